@@ -2,11 +2,16 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import fc from 'fast-check';
 import { OWN_NEEDS } from '../../functions/own-needs.ts';
 import { Boards } from '../../functions/storage/boards.ts';
+import { newIncidentId } from '../../shared/incident/id.ts';
 import { awsTap, discard, fieldsOf, partitionOf, refusal, tableOf } from '../support/aws-tap.ts';
 
 // The seed fixes the stories and the stream of faults. Which call meets which fault also depends on real timing.
 export const SEED = Number(process.env.FAULT_SEED ?? 1);
 export const RUNS = Number(process.env.FAULT_RUNS ?? 104);
+
+/** How far ahead a wrong clock is. An incident that opens under such a clock runs under it to its end. */
+export const CLOCK_ERROR_MS = 400 * 86_400_000;
+export const isFromTheFuture = (incident) => incident > newIncidentId(new Date(Date.now() + CLOCK_ERROR_MS / 2));
 
 const OFTEN = 40;
 const STATE_FAULTS = ['throttle', 'crash before', 'crash after', 'repeat', 'repeat at once'];
@@ -49,6 +54,9 @@ export function createChaos(seed, { doubled } = {}) {
   const denied = new Set();
   const chaos = { on: true, had, denied, count: 0 };
 
+  /** Pizarra's clock, as the calling process sees it. */
+  chaos.now = () => new Date(Date.now() + (invocation.getStore()?.ahead ?? 0));
+
   /** The places that were often passed, and still have not had every kind of fault. */
   chaos.spared = () =>
     [...had].filter(
@@ -85,8 +93,8 @@ export function createChaos(seed, { doubled } = {}) {
   });
 
   /** Runs code as one process. Once that has crashed, none of its calls arrives and it returns nothing. */
-  chaos.inProcess = async (name, work, diesAt) => {
-    const process = { name, diesAt, dead: false };
+  chaos.inProcess = async (name, work, { diesAt, ahead } = {}) => {
+    const process = { name, diesAt, ahead, dead: false };
     const result = await invocation.run(process, work);
     if (process.dead) throw failure('Sandbox.Timedout');
     return result;
@@ -95,11 +103,12 @@ export function createChaos(seed, { doubled } = {}) {
   /** On AWS, a call may land in a new container that has read nothing. */
   const cold = (runtime) => ({
     ...runtime,
-    boards: new Boards({ ...runtime.control, table: 'Blackboard', redact: runtime.redactor.value }),
+    boards: new Boards({ ...runtime.control, table: 'Blackboard', redact: runtime.redactor.value, now: chaos.now }),
   });
 
   async function aroundFunction(name, event, call) {
-    const run = () => chaos.inProcess(name, () => call(random() < 0.5 ? cold(chaos.runtime) : undefined));
+    const ahead = isFromTheFuture(event.incident ?? '') ? CLOCK_ERROR_MS : 0;
+    const run = () => chaos.inProcess(name, () => call(random() < 0.5 ? cold(chaos.runtime) : undefined), { ahead });
     const fault = pick(`state ${name} ${event.round?.split('-')[0] ?? ''}`.trim(), STATE_FAULTS, 0.05);
     if (fault === 'throttle') throw failure('Lambda.TooManyRequestsException');
     if (fault === 'crash before') throw failure('Lambda.Unknown');

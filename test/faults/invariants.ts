@@ -1,5 +1,5 @@
 import { claims, openIncidents } from '../../functions/storage/partitions.ts';
-import { expirySeconds, namesOf } from './story.ts';
+import { expirySeconds, incidentsOf, namesOf } from './story.ts';
 
 const WRITTEN_ONCE =
   /^(opened|investigation|proposal|follows|outcome|actionStarted|actionEnded|ending|closed|(evidence|turn|verification|note|notice):.*)$/;
@@ -17,11 +17,10 @@ export async function inspectLog(api, id) {
 export async function judge(story, promised, { api, engine, town }) {
   const broken = [];
   const check = (holds, what) => holds || broken.push(`${story.backend}: ${what}`);
-  const pages = await Promise.all(namesOf(story).map((service) => api.list({ service })));
-  const incidents = await Promise.all(pages.flatMap((page) => page.incidents).map(({ id }) => api.incident(id)));
+  const incidents = await Promise.all((await incidentsOf(story, api)).map(({ id }) => api.incident(id)));
   const taken = new Set();
 
-  for (const { id, action, closed, status, alerts, proposal } of incidents) {
+  for (const { id, action, closed, status, alerts, proposal, follows } of incidents) {
     const { fields, faults } = await inspectLog(api, id);
     for (const fault of faults) check(false, fault);
     check(closed, `an incident left open as ${status}`);
@@ -33,6 +32,10 @@ export async function judge(story, promised, { api, engine, town }) {
     );
     const told = town.notices.some((notice) => notice.thread === id) || fields.includes('notice:closed');
     check(!closed || told, 'an ending in silence');
+    const startedAt = action && Date.parse(action.startedAt);
+    const held = promised.holds.some(({ from, until = Infinity }) => from < startedAt && startedAt < until);
+    check(!held, 'an action on a held resource');
+    check(promised.past.has(id) || !promised.past.has(follows), 'a new outage followed a finished one');
     for (const alert of alerts)
       if (fields.indexOf(`alert:${alert.key}`) < fields.indexOf('ending')) taken.add(alert.name);
 
@@ -48,15 +51,43 @@ export async function judge(story, promised, { api, engine, town }) {
   check(town.runs(story.backend) <= incidents.filter((incident) => incident.action).length, 'an action run twice');
   check(promised.decisions.length <= 1, 'two decisions counted');
   check(
-    [...promised.alarms].every((name) => taken.has(name)),
+    [...promised.sender.accepted].every((name) => taken.has(name)),
     'an alarm dropped',
   );
+  for (const name of unheardAlarms(story, promised, incidents, town)) check(false, `an alarm in silence: ${name}`);
   for (const service of namesOf(story)) {
     const claim = await claims(engine.runtime.control).get(service);
     const stuck = claim && incidents.some((one) => one.id === claim.incident && !one.ending);
     check(!stuck, 'a service stuck');
   }
   return { broken, statuses: incidents.map((incident) => incident.status) };
+}
+
+/** The alarms that still fire, though they are in no open incident and the channel has taken no notice of them. */
+function unheardAlarms(story, { sender, holds }, incidents, town) {
+  const heard = town.delivered.filter(({ channel }) => channel === story.backend);
+  const statusOf = ({ thread }) => incidents.find(({ id }) => id === thread)?.status;
+  const stillHeld = holds.some(({ until }) => !until);
+
+  /** Whether the notice leaves a person knowing that the alarm needs them, or knowing and having decided. */
+  function tellsOf(notice, name, since) {
+    const text = notice.lines.join('\n');
+    const service = name.split('/')[0];
+    const ofItsCause = notice.services.includes(service) && notice.incident.diagnosis?.cause === 'dependency-down';
+    if (text.includes(name) && text.includes('flapping')) return true;
+    // An earlier notice of the service's outage says nothing of an alarm that has since been raised on the side.
+    const sharedOutage = ofItsCause && notice.services.length > 1 && notice.kind === 'closed';
+    if (!text.includes(name) && !(sharedOutage && (notice.receivedAt >= since || story.past !== 'flapped')))
+      return false;
+    const status = statusOf(notice);
+    if (status === 'resolved' || status === 'recovered') return stillHeld;
+    if (notice.urgency === 'page') return notice.receivedAt >= since || sharedOutage;
+    return notice.receivedAt >= since && (status === 'rejected' || stillHeld);
+  }
+  const isOpen = (name) => incidents.some(({ ending, alerts }) => !ending && alerts.some((one) => one.name === name));
+  return [...sender.firing]
+    .filter(([name, { since }]) => !isOpen(name) && !heard.some((notice) => tellsOf(notice, name, since)))
+    .map(([name]) => name);
 }
 
 /** How many incidents have been opened and not yet closed. */

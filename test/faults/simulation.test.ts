@@ -5,10 +5,21 @@ import { runEngine } from '../support/engine.ts';
 import { startTown } from '../support/town.ts';
 import { createChaos, RUNS, SEED } from './chaos.ts';
 import { judge, stillOpen } from './invariants.ts';
-import { play, rejectLeftovers, servicesOf, stories } from './story.ts';
+import { play, rejectLeftovers } from './play.ts';
+import { servicesOf, stories } from './story.ts';
 
 const BATCH = 125;
 const AT_ONCE = 35;
+
+// Longer than the three minutes after which a workflow wakes by itself, unless a broken guard is being shown.
+const PATIENCE_SECONDS = process.env.BREAK_GUARD ? 20 : 240;
+
+async function drain(world, seconds = PATIENCE_SECONDS) {
+  for (let waited = 0; waited < seconds && (await stillOpen(world.engine.runtime)) > 0; waited++) {
+    await rejectLeftovers(world);
+    await sleep(1000);
+  }
+}
 
 async function simulate(seed, runs) {
   const all = fc
@@ -17,7 +28,7 @@ async function simulate(seed, runs) {
   const town = await startTown(all.map((story) => story.backend));
   const chaos = createChaos(seed);
   const services = Object.fromEntries(all.flatMap((story) => servicesOf(story, town)));
-  const run = await runEngine({ services, notify: town.notify }, { taps: chaos.taps });
+  const run = await runEngine({ services }, { taps: chaos.taps, now: chaos.now });
   const world = { ...run, town, chaos: Object.assign(chaos, { runtime: run.engine.runtime }) };
 
   let playing = true;
@@ -30,15 +41,18 @@ async function simulate(seed, runs) {
     for (let story = queue.shift(); story; story = queue.shift()) promises.set(story, await play(story, world));
   };
   await Promise.all(Array.from({ length: AT_ONCE }, player));
-  // Longer than the three minutes after which a workflow wakes by itself, unless a broken guard is being shown.
-  const patience = process.env.BREAK_GUARD ? 40 : 240;
-  for (let waited = 0; waited < patience && (await stillOpen(run.engine.runtime)) > 0; waited++) {
-    await rejectLeftovers(world);
-    await sleep(1000);
-  }
+  town.hook.failing.clear();
+  await drain(world);
   playing = false;
   chaos.on = false;
   await sweeping;
+  // A sweep opens an incident for what outlived the last one, and that one may leave work for the next sweep.
+  for (let quiet = 0, sweeps = 0; quiet < 2 && sweeps < 6; sweeps++) {
+    await sleep(1100);
+    await run.engine.sweep();
+    quiet = (await stillOpen(run.engine.runtime)) > 0 ? 0 : quiet + 1;
+    await drain(world, 10);
+  }
 
   const verdicts = [];
   for (const story of all) verdicts.push(await judge(story, promises.get(story), world));

@@ -17,3 +17,17 @@ export function alarmEvent(name, state = 'ALARM', at = new Date(), detail = {}) 
     },
   };
 }
+
+/** A webhook call of Alertmanager. Each alert is its labels, with any `status`, `startsAt` and `endsAt` among them. */
+export function alertGroup(...alerts) {
+  return {
+    version: '4',
+    receiver: 'pizarra',
+    alerts: alerts.map(({ status = 'firing', startsAt = '2026-01-05T08:00:00Z', endsAt, ...labels }) => ({
+      status,
+      labels,
+      startsAt,
+      endsAt: endsAt ?? (status === 'resolved' ? new Date() : undefined),
+    })),
+  };
+}

@@ -12,17 +12,25 @@ import { scratchFolder } from './pizarra.ts';
  */
 export async function startTown(backends = ['db']) {
   const folder = scratchFolder();
+  /** Every notice that arrived, and those of them that were answered with 200. */
   const notices = [];
-  /** `hang` leaves every request unanswered. */
-  const hook = { status: 200, hang: false };
+  const delivered = [];
+  /** `hang` leaves every request unanswered. `failing` holds the names of the channels that answer 500. */
+  const hook = { status: 200, hang: false, failing: new Set() };
   const upFile = (backend) => join(folder, `${backend}.up`);
   const answer = async (request, response) => {
     if (hook.hang) return;
-    const [, kind, backend] = request.url.split('/');
-    if (kind === 'hook') notices.push(JSON.parse(await text(request)));
-    response.statusCode = kind === 'hook' ? hook.status : kind === 'health' || existsSync(upFile(backend)) ? 200 : 503;
+    const [, kind, name] = request.url.split('/');
+    if (kind === 'hook') response.statusCode = take(JSON.parse(await text(request)), name);
+    else response.statusCode = kind === 'health' || existsSync(upFile(name)) ? 200 : 503;
     response.end();
   };
+  function take(notice, channel) {
+    const status = hook.failing.has(channel) ? 500 : hook.status;
+    notices.push(notice);
+    if (status === 200) delivered.push({ ...notice, channel, receivedAt: Date.now() });
+    return status;
+  }
   async function listen() {
     const server = createServer(answer);
     await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -38,8 +46,11 @@ export async function startTown(backends = ['db']) {
     url,
     hook,
     notices,
+    delivered,
     notify: [{ type: 'webhook', url: `${url}/hook` }],
+    channel: (name) => ({ type: 'webhook', url: `${url}/hook/${name}` }),
     mend: (backend = 'db') => writeFileSync(upFile(backend), ''),
+    isUp: (backend = 'db') => existsSync(upFile(backend)),
     spoil: (backend = 'db') => rmSync(upFile(backend), { force: true }),
     runs(backend = 'db') {
       const file = join(folder, `${backend}.runs`);
