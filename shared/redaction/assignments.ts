@@ -1,126 +1,119 @@
-import type { Span } from './spans.ts';
+import { blockAfter, OPENING_QUOTE } from './extent.ts';
+import { inElement, inRecord } from './markup.ts';
+import { type Mention, nextMention, reachOf, secretAt } from './mention.ts';
+import { isSecretFlag } from './names.ts';
+import { ERROR_WORD, isSecret, WORDS } from './secrecy.ts';
+import { matchAt, type Span } from './spans.ts';
 
-const PASSWORD = 'pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)';
-const TOKEN =
-  'secret|token|credentials?|authorization|session_?id|(?:api|access|secret|private|routing|signing|encryption|integration|account|license|master)[ _-]?key';
+export { isPasswordName, isSecretFlag, isSecretName } from './names.ts';
 
-const PASSWORD_NAME = new RegExp(`(?:${PASSWORD})$`, 'i');
-// The name must end there, so that `tokens`, `token_count` and `--password-file` name no secret.
-const SECRET_NAME = new RegExp(`(?:${PASSWORD}|${TOKEN})$`, 'i');
-/** A name, then what parts it from its value: `=`, `:` or `=>`, perhaps after a closing quote, or only spaces. */
-const ASSIGNMENT = new RegExp(
-  `(${PASSWORD}|${TOKEN}|identified by)(?:\\\\{0,3}["'])?([ \\t]{0,8}(?:=>|[=:])[ \\t]{0,8}|[ \\t]{1,8})`,
-  'gi',
+/** What can close a name: `"a"`, `user[a]`, `["a"]`, `(a)`, `<<"a">>`, PHP's `["a":protected]`. */
+const CLOSE = String.raw`(?:["'\x60]{1,2}(?:>>)?)?(?::(?:[\w"\\]{1,60}:)?(?:private|protected))?(?:[\])]{1,2}|\[\d{0,3}\]){0,2}`;
+const SEPARATOR = new RegExp(
+  String.raw`(${CLOSE})(?:[ \t]{0,40}(?:=>\s{0,80}|:=|={1,3}|:(?!:)|：)| (?:->|→) )[ \t]{0,40}`,
+  'y',
 );
-const SCHEME = /(?:Bearer|Basic|Token|Digest|Negotiate|NTLM|ApiKey|AWS4-HMAC-SHA256) /iy;
-const OPENING_QUOTE = /\\{0,3}["'`]|E'|\$\$/y;
-
-/** Nothing, a placeholder, or a pointer to a secret. */
-const NO_SECRET =
-  /[\s,;&)}]|$|arn:aws|(?:null|nil|none|undefined|true|false|\$\d{1,3}|\?|\*{1,16})(?![^\s,;&)}"'\\])/iy;
-/** A password can be any word, so after `password: ` only the words of common errors are left standing. */
-const ERROR_WORD =
-  /(?:authentication|required|missing|invalid|incorrect|wrong|expired|empty|failed|must|cannot|is|not|no|yes)(?![^\s,.;:)])/iy;
-/** Tokens are not words, so words after `token: ` are a sentence. */
-const WORDS = /[A-Za-z][a-z]{1,14}(?:[A-Z_-][a-z]{2,14}){0,5}[.,:;!?)]{0,2}(?!\S)|\S{1,5}(?!\S)/y;
-const END_OF_BARE_VALUE = /[\s"'`]|\\["n]|[&;,][\w.-]{1,40}=|[,;.)\]}]{1,4}(?![^\s"'])/g;
-
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name.slice(-20));
-}
-
-export function isPasswordName(name: string): boolean {
-  return PASSWORD_NAME.test(name.slice(-20));
-}
-
-/** `--password`, after which the next argument is the secret. */
-export function isSecretFlag(argument: string): boolean {
-  return /^--?(?!no-)\w[\w.-]{0,60}$/.test(argument) && isSecretName(argument);
-}
+const END_OF_LINE = /(?:[|>][+-]?)?(?=\r?\n)/y;
+const COMMA = /(?:["'](?:>>)?)?,\s{0,40}|";s:\d{1,6}:/y;
+const SPACE =
+  /["']?(?: for(?: [^\s:]{1,40}){1,3}?(?= is |:))?(?: (?:is|was|(?:set |changed )?to))?(?::| {1,40}\|)?[ \t]{1,40}/y;
 
 /**
- * The values given to a secret's name, as in `password=x`, `"token": "x"`, `Authorization: Basic x`, `--password x`
- * and SQL's `PASSWORD 'x'`. `ownNames` are services and the like, which may well be called `reset-password`.
+ * The values given to a secret's name, in whatever way the text joins the two. `ownNames` are services and the like,
+ * which may well be called `reset-password`.
  */
 export function assignedSecrets(text: string, ownNames: ReadonlySet<string>): Span[] {
   const spans: Span[] = [];
-  for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
-    const [whole, word = '', separator = ''] = match;
-    const name = nameEndingAt(text, match.index + word.length);
-    const quotedName = whole.length > word.length + separator.length;
-    const quote = matchAt(OPENING_QUOTE, text, ASSIGNMENT.lastIndex);
-    let start = ASSIGNMENT.lastIndex + (quote?.length ?? 0);
-    start += matchAt(SCHEME, text, start)?.length ?? 0;
-
-    const given = { text, name, word, separator: separator.trim(), spaced: separator !== separator.trimEnd(), start };
-    const assigned = given.separator
-      ? quote !== undefined || quotedName || given.separator !== ':' || !isProse(given, ownNames)
-      : !quotedName && (isSecretFlag(name) ? text[start] !== '-' : isSqlPassword(word, quote));
-    if (!assigned || holdsNoSecret(given, quote, quotedName)) continue;
-
-    const end = quote ? closingQuoteAfter(text, start, quote) : indexOf(END_OF_BARE_VALUE, text, start + 1);
-    if (end > start) spans.push([start, end]);
-    ASSIGNMENT.lastIndex = end;
+  let mention = nextMention(text, 0);
+  while (mention) {
+    const span = secretOf(mention, ownNames.has(mention.name));
+    if (span) spans.push(span);
+    mention = nextMention(text, Math.max(mention.end, span?.[1] ?? 0));
   }
   return spans;
 }
 
-interface Given {
-  readonly text: string;
-  /** The whole name, such as `DB_PASSWORD`, and the word that it ends in. */
-  readonly name: string;
-  readonly word: string;
-  readonly separator: string;
-  readonly spaced: boolean;
-  /** Where the value begins. */
-  readonly start: number;
+function secretOf(mention: Mention, isOwn: boolean): Span | undefined {
+  SEPARATOR.lastIndex = mention.end;
+  const [separator, close] = SEPARATOR.exec(mention.text) ?? [];
+  if (separator) {
+    const isColon = !close && separator.trim() === ':';
+    return isColon && isOwn ? undefined : afterSeparator(mention, mention.end + separator.length, isColon);
+  }
+  if (isOwn) return undefined;
+  return inRecord(mention) ?? inElement(mention) ?? inTuple(mention) ?? inCall(mention) ?? afterSpace(mention);
+}
+
+/** `password=x`, `"token": ["x"]`, `[password] => x`. */
+function afterSeparator(mention: Mention, start: number, isColon: boolean): Span | undefined {
+  const { text, name, kind } = mention;
+  const indicator = matchAt(END_OF_LINE, text, start);
+  if (indicator !== undefined) return onNextLines(mention, start + indicator.length);
+  // `PWD` is also the shell's folder.
+  if (name === 'PWD' && text[start] === '/') return undefined;
+  // These group a secret with facts that are none, such as the user.
+  if (/cred/i.test(name) && text[start] === '{') return secretAt(text, start, 'possible', 'word');
+  if (/authorization|cookie/i.test(name)) {
+    if (matchAt(/(?:[\w-]{1,20} )?[\w.-]{1,64}=[^\s=]/y, text, start)) return secretAt(text, start, kind, 'line');
+    const scheme = matchAt(/[\w-]{2,20} /y, text, start);
+    const isKnown = scheme && /^(?:basic|bearer) /i.test(scheme);
+    const secret = scheme && secretAt(text, start + scheme.length, isKnown ? kind : 'possible', 'word');
+    if (secret && !isSecret(scheme, 'possible')) return secret;
+  }
+  if (isColon && isProse(mention, start)) return undefined;
+  return secretAt(text, start, kind, name.startsWith('-') ? 'word' : reachOf(kind));
 }
 
 /** A colon also stands in sentences, ARNs and addresses. */
-function isProse({ text, name, word, spaced, start }: Given, ownNames: ReadonlySet<string>): boolean {
-  if (ownNames.has(name)) return true;
-  if (/authorization/i.test(word) && /[a-z] $/i.test(text.slice(start - 2, start))) return false;
-  if (!spaced && (/[:/]/.test(text.charAt(start - name.length - 2)) || matchAt(/\d{1,5}\b/y, text, start))) {
-    return true;
+function isProse({ text, name, kind, before }: Mention, start: number): boolean {
+  if (matchAt(OPENING_QUOTE, text, start) || matchAt(/(?:[A-Z]\w{1,30}|str|string) (?:= )?["'{[]/y, text, start)) {
+    return false;
   }
-  return matchAt(isPasswordName(word) ? ERROR_WORD : WORDS, text, start) !== undefined;
+  if (text[start - 1] === ':' && (/[:/]$/.test(before) || matchAt(/\d{1,5}\b/y, text, start))) return true;
+  // In `could not read the secret: …`, the word alone is a noun.
+  const isAnyWord = kind === 'password' && !(/^secret$/i.test(name) && /\w $/.test(before));
+  return matchAt(isAnyWord ? ERROR_WORD : WORDS, text, start) !== undefined;
 }
 
-function isSqlPassword(word: string, quote: string | undefined): boolean {
-  return quote !== undefined && /^(?:password|identified by)$/i.test(word);
+function onNextLines({ text, kind, before, start }: Mention, from: number): Span | undefined {
+  const next = from + (matchAt(/\s{1,80}/y, text, from)?.length ?? 0);
+  if (/["']$/.test(before)) return secretAt(text, next, kind, 'word');
+  const line =
+    text
+      .slice(Math.max(0, start - 80), start)
+      .split('\n')
+      .at(-1) ?? '';
+  const startsLine = /^[\s-]*$/.test(line);
+  const block = blockAfter(text, from, startsLine ? line.length : 0);
+  if (!block || (!startsLine && text[from - 1] === ':' && matchAt(/at |\w+:? \w/y, text, next))) return undefined;
+  return isSecret(text.slice(...block), kind) ? block : undefined;
 }
 
-function holdsNoSecret({ text, name, start }: Given, quote: string | undefined, quotedName: boolean): boolean {
-  if (quote) return text.startsWith('arn:aws', start);
-  // In JSON, the members of an object are judged by their own names. And `PWD` is also the shell's folder.
-  if ((quotedName && /[{[]/.test(text.charAt(start))) || (name === 'PWD' && text[start] === '/')) return true;
-  return matchAt(NO_SECRET, text, start) !== undefined;
+/** `("password", "x")` and `{:password, "x"}`. Further on in a list, the next item may be just another name. */
+function inTuple({ text, kind, before, end }: Mention): Span | undefined {
+  const comma = matchAt(COMMA, text, end);
+  if (!comma) return undefined;
+  const start = end + comma.length;
+  const isQuoted = /^["']/.test(comma);
+  const isFirst = /[([{]\s*(?:b?["']|<<"|:)?$/.test(before);
+  if (!isQuoted && !isFirst) return undefined;
+  const isSure = isFirst && (isQuoted || matchAt(/["'<]/y, text, start));
+  return secretAt(text, start, isSure || comma.startsWith('";') ? kind : 'possible', 'word');
 }
 
-function nameEndingAt(text: string, end: number): string {
-  let start = end;
-  while (start > 0 && end - start < 64 && /[\w.-]/.test(text.charAt(start - 1))) start--;
-  return text.slice(start, end);
+/** `setPassword("x")` and `Secret(x)`, but not `checkPassword(Login.java:7)` of a stack trace. */
+function inCall({ text, kind, end }: Mention): Span | undefined {
+  if (text[end] !== '(' || matchAt(/\([\w$]{1,80}\.\w{1,6}:\d/y, text, end)) return undefined;
+  return secretAt(text, end + 1, matchAt(OPENING_QUOTE, text, end + 1) ? kind : 'possible', 'word');
 }
 
-/** A value whose quote never closes was cut short, and ends with its line. */
-function closingQuoteAfter(text: string, start: number, opening: string): number {
-  const closing = opening === "E'" ? "'" : opening;
-  for (let at = start; at < text.length; at++) {
-    if (text[at] === '\n') return at;
-    if (closing === "'" && text.startsWith("''", at)) at++;
-    else if (text.startsWith(closing, at)) return at;
-    else if (text[at] === '\\') at++;
-  }
-  return text.length;
-}
-
-function matchAt(sticky: RegExp, text: string, at: number): string | undefined {
-  sticky.lastIndex = at;
-  return sticky.exec(text)?.[0];
-}
-
-function indexOf(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.exec(text)?.index ?? text.length;
+/** `--password x`, `PASSWORD 'x'` and `the token is x`. Mostly a sentence goes on, so the value must stand out. */
+function afterSpace({ text, name, kind, before, end }: Mention): Span | undefined {
+  const space = matchAt(SPACE, text, end);
+  const start = end + (space?.length ?? 0);
+  if (!space || text[start] === '-' || before.endsWith('/') || name.startsWith('--no-')) return undefined;
+  if (kind === 'possible' && !name.startsWith('-')) return undefined;
+  const isQuotedPassword = kind === 'password' && !/^secret$/i.test(name) && matchAt(OPENING_QUOTE, text, start);
+  if (isSecretFlag(name) || isQuotedPassword) return secretAt(text, start, kind, 'word');
+  return matchAt(/[\w.-]{1,40}=[^\s=]/y, text, start) ? undefined : secretAt(text, start, 'possible', 'word');
 }

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { isSecretFlag, isSecretName } from './assignments.ts';
+import { isSecretFlag, isSecretName } from './names.ts';
 import { type Detector, matching } from './spans.ts';
 
 /** Passwords that are everyday words of logs. Blanking those would spoil the evidence, and give the password away. */
@@ -16,11 +16,19 @@ export function namesIn({ services, agents }: Config): Set<string> {
   return new Set([services, agents, ...inServices].flatMap((named) => Object.keys(named)));
 }
 
+/** The names of the secrets in Secrets Manager that the configuration points to. */
+export function pointersIn(value: unknown, key = ''): string[] {
+  if (typeof value === 'string') return key === 'secret' ? [value] : [];
+  return value instanceof Object ? Object.entries(value).flatMap(([name, item]) => pointersIn(item, name)) : [];
+}
+
 /** The secrets that the configuration itself holds, in each spelling that a log could show. */
 export function secretsIn(config: Config, detect: Detector): string[] {
   const secrets = [...config.redact];
   const open = [...namesIn(config)];
-  const found = (text: string) => detect(text).map(([start, end]) => text.slice(start, end));
+  // A span may run past its secret, as in `PGPASSWORD=x pg_ctl restart`, so its first word counts too.
+  const found = (text: string) =>
+    detect(text).flatMap((span) => [text.slice(...span), ...text.slice(...span).split(' ', 1)]);
 
   function visit(value: unknown, key: string): void {
     if (typeof value === 'string') {

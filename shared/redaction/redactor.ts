@@ -1,8 +1,10 @@
 import type { Config } from '../config/config.ts';
-import { assignedSecrets, isPasswordName, isSecretFlag, isSecretName } from './assignments.ts';
-import { isDistinctive, literalDetectors, namesIn, secretsIn } from './literals.ts';
+import { assignedSecrets } from './assignments.ts';
+import { throughEncodings } from './encodings.ts';
+import { isDistinctive, literalDetectors, namesIn, pointersIn, secretsIn } from './literals.ts';
 import { SHAPE_DETECTORS } from './shapes.ts';
 import { type Detector, MARK, masked } from './spans.ts';
+import { redactStructure } from './structures.ts';
 
 /** The one place where secrets are taken out. Redacting twice changes nothing more. */
 export interface Redactor {
@@ -11,13 +13,6 @@ export interface Redactor {
   value<Value>(value: Value): Value;
 }
 
-/** Fields that code decides by. A password that happens to be a word, such as `running`, must not change them. */
-const STRUCTURE = new Set(
-  `account action by cause component confidence consumer definition digest evidence field fixedBy guard hash id incident
-   key kind level link path probe realCause region resource result round scope service services signal signature source
-   state status subject thread tool type unmet urgency`.split(/\s+/),
-);
-const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ][\d:.]{5,18}(?:Z|[+-][\d:]{2,5})?$/;
 const MAX_PASSES = 5;
 
 const redactors = new WeakMap<Config, Redactor>();
@@ -36,34 +31,17 @@ function build(config: Config | undefined): Redactor {
   const inProse = anyOf([...general, ...literalDetectors(secrets)]);
   const inStructure = anyOf([...general, ...literalDetectors(secrets.filter(isDistinctive))]);
 
-  function redact(value: unknown, key: string): unknown {
-    if (typeof value === 'string') {
-      if (isSecretName(key) && value !== '' && !value.startsWith('arn:aws')) return MARK;
-      if (TIMESTAMP.test(value)) return value;
-      return settle(value, STRUCTURE.has(key) && !/\s/.test(value) ? inStructure : inProse);
-    }
-    if (typeof value === 'number' && isPasswordName(key)) return MARK;
-    if (Array.isArray(value)) return value.map((item, index) => (followsFlag(value, index) ? MARK : redact(item, key)));
-    if (typeof value !== 'object' || value === null) return value;
-    if (value instanceof Date) return value.toJSON();
-    return Object.fromEntries(
-      Object.entries(value).map(([given, item]) => {
-        const name = /^[a-z]+(?:[A-Z][a-z]+){0,2}$/.test(given) ? given : settle(given, inStructure);
-        return [name, redact(item, name)];
-      }),
-    );
-  }
-
-  return { text: (text) => settle(text, inProse), value: <Value>(value: Value) => redact(value, '') as Value };
+  const pointers = new Set(pointersIn(config));
+  const prose = (text: string) => settle(text, inProse);
+  const structure = (text: string) => settle(text, inStructure);
+  return {
+    text: prose,
+    value: <Value>(value: Value) => redactStructure(value, { prose, structure, ownNames, pointers }) as Value,
+  };
 }
 
 function anyOf(detectors: readonly Detector[]): Detector {
-  return (text) => detectors.flatMap((detect) => detect(text));
-}
-
-function followsFlag(items: readonly unknown[], index: number): boolean {
-  const [flag, item] = [items[index - 1], items[index]];
-  return typeof flag === 'string' && typeof item === 'string' && isSecretFlag(flag) && !item.startsWith('-');
+  return throughEncodings((text) => detectors.flatMap((detect) => detect(text)));
 }
 
 /**

@@ -5,13 +5,13 @@ export type Span = readonly [start: number, end: number];
 
 export type Detector = (text: string) => Span[];
 
-/** Finds what the pattern's first group matches or, where it has none, all that it matches. */
+/** Finds what the first group that took part matches or, where there is none, all that the pattern matches. */
 export function matching(pattern: RegExp): Detector {
   const all = new RegExp(pattern, `${pattern.flags}dg`);
   return (text) => {
     const spans: Span[] = [];
     for (let match = all.exec(text); match?.indices?.[0]; match = all.exec(text)) {
-      spans.push(match.indices[1] ?? match.indices[0]);
+      spans.push(match.indices.slice(1).find(Boolean) ?? match.indices[0]);
     }
     return spans;
   };
@@ -29,4 +29,10 @@ export function masked(text: string, spans: readonly Span[]): string {
     done = Math.max(done, end);
   }
   return result + text.slice(done);
+}
+
+/** What a sticky pattern matches at that very place. */
+export function matchAt(sticky: RegExp, text: string, at: number): string | undefined {
+  sticky.lastIndex = at;
+  return sticky.exec(text)?.[0];
 }
