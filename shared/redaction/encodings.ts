@@ -1,7 +1,10 @@
 import type { Detector } from './spans.ts';
 
 const ESCAPE =
-  /%[2-7][0-9a-f]|%0[9ad]|\\u00[0-7][0-9a-f]|\\x[0-7][0-9a-f]|\\[\\/"'nrt]|&(?:quot|apos|amp|lt|gt|#\d\d|#x[2-7][0-9a-f]);/gi;
+  /%[2-7][0-9a-f]|%0[9ad]|%1b|\\u00[0-7][0-9a-f]|\\x[0-7][0-9a-f]|\\[\\/"'nrt]|&(?:quot|apos|amp|lt|gt|#\d\d|#x[2-7][0-9a-f]);/;
+/** A terminal's colours, which stand between a name and its value and mean nothing. */
+const COLOUR = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}m`);
+const ENCODED = new RegExp(`${ESCAPE.source}|${COLOUR.source}`, 'gi');
 const NAMED: Readonly<Record<string, string>> = {
   '\\n': '\n',
   '\\r': '\r',
@@ -21,7 +24,7 @@ export function throughEncodings(detect: Detector, layers = LAYERS): Detector {
   const deeper = throughEncodings(detect, layers - 1);
   return (text) => {
     const spans = detect(text);
-    if (text.search(ESCAPE) < 0) return spans;
+    if (text.search(ENCODED) < 0) return spans;
     const { plain, origins } = decoded(text);
     return spans.concat(deeper(plain).map(([start, end]) => [origins[start] ?? 0, origins[end] ?? text.length]));
   };
@@ -32,10 +35,11 @@ function decoded(text: string): { plain: string; origins: Uint32Array } {
   const origins = new Uint32Array(text.length + 1);
   let length = 0;
   let done = 0;
-  const plain = text.replace(ESCAPE, (sequence: string, at: number) => {
-    while (done <= at) origins[length++] = done++;
+  const plain = text.replace(ENCODED, (sequence: string, at: number) => {
+    const character = COLOUR.test(sequence) ? '' : characterOf(sequence);
+    while (done < at + character.length) origins[length++] = done++;
     done = at + sequence.length;
-    return characterOf(sequence);
+    return character;
   });
   while (done <= text.length) origins[length++] = done++;
   return { plain, origins };

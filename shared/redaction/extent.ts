@@ -14,7 +14,8 @@ const NEXT_FIELD = new RegExp(String.raw`[&;,](?:[\w.[\]-]{1,40}|(?:User|Initial
 const NEXT_FIELD_OR_ARGUMENT = new RegExp(String.raw`[,;]?[ \t]{1,8}(?:${FIELD}|--?[a-z]|\.?\/\w|&& |\|\|? )|\t`, 'y');
 /** The punctuation that closes a sentence, or whatever the name stands in. */
 const CLOSERS = /[,;.)\]}]{1,6}(?=\s|$|\\{0,7}["'](?:[\s,)\]}]|$)|\\n)|[)\]}]{0,4},(?=["'{([])|<\//y;
-const ENCLOSING_QUOTE = /\\{0,7}["'`](?=[\s)\]}]|[,;][\s"'\\]|\/?>|\.?$)|(?:\\r)?\\n(?=[\s"\\]|[\w-]{1,40}[=:]|$)/y;
+const ENCLOSING_QUOTE =
+  /\\{0,7}["'`](?=[\s)\]}]|[,;](?:[\s"'\\]|$)|\/?>|\.?$)|(?:\\r)?\\n(?=[\s"\\]|[\w-]{1,40}[=:]|$)/y;
 /** The rest of `string(8) "x"`, `Just "x"` or `Secret { inner: "x" }`. */
 const REST_OF_EXPRESSION = / (?:= )?(?=\\{0,7}["'[{])|(?<=\)) (?=\()|(?<=[Aa]rray)\s{1,40}(?=\()/y;
 /** `PGPASSWORD=x psql`: one last word is far more often a command or a verb than half a password. */
@@ -24,7 +25,10 @@ const LAST_WORD = / [a-z]{1,15}(?=[\r\n]|$| --?[a-z])/y;
 export function valueAt(text: string, start: number, reach: Reach): Span {
   const quote = matchAt(OPENING_QUOTE, text, start);
   if (!quote) return [start, endOfBare(text, start, reach)];
-  return [start + quote.length, closingQuoteAfter(text, start + quote.length, quote)];
+  const end = closingQuoteAfter(text, start + quote.length, quote);
+  // An old and a new value, as in Terraform's `"a" -> "b"`.
+  const change = matchAt(/["'] [-=]> ["']/y, text, end);
+  return [start + quote.length, change ? closingQuoteAfter(text, end + change.length, quote) : end];
 }
 
 /** A value whose quote never closes was cut short, and ends with its line. */

@@ -7,16 +7,17 @@
 export type Kind = 'password' | 'token' | 'possible';
 
 /** Every name that has a kind holds one of these, so a text is searched for them first. */
-export const NAME_STEMS = 'pass|pw|secret|token|cred|auth|cookie|sess|sid|key|sig|jwt|bearer|hmac|psk|salt|pepper|otp';
+export const NAME_STEMS =
+  'pass|pw|secret|token|cred|auth|cookie|sess|sid|key|sig|jwt|bearer|hmac|psk|salt|pepper|otp|pin';
 export const LONGEST_NAME = 80;
 
 const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join('|')})`;
 const oneOf = (words: string) => new RegExp(`^${anyOf(words)}$`);
 
 const STEM = new RegExp(NAME_STEMS, 'i');
-const PASSWORD = /pass(?:word|wd|phrase|code)s?$/;
+const PASSWORD = /pass(?:wor[dt]|wd|phrase|code)s?$/;
 const SHORT_PASSWORD = /(?<!by|com|sur|over|under)pass$|(?<!old)pwd$|^pw$/;
-const TOKEN = /(?:token|credentials?|authorization|cookies?|sess(?:ion)?id)$|^(?:creds|psk|pepper|t?otp)$/;
+const TOKEN = /(?:token|credentials?|authorization|cookies?|sess(?:ion)?id)$|^(?:creds|psk|pepper|t?otp|pin)$/;
 const POSSIBLE = /^(?:tokens|secrets|session|sid|signature|sig|jwt|bearer|hmac|salt)$|(?<!o)auth$/;
 const SECRET_KEY = new RegExp(
   `${anyOf(`api access secret private routing signing encryption integration account licen[sc]e master auth client app

@@ -22,18 +22,20 @@ const TOKEN_PREFIXES = Object.values({
   others: 'lin_api_|figd_|PMAK-|tskey-|pscale_(?:pw|tkn)_|AGE-SECRET-KEY-',
 });
 
-// Each pattern begins with a fixed word, and each repeat in it is bounded, or cannot run over that word, or cannot
-// fail. That keeps them linear. `x{8}x*` stands for `x{8,}`, with which V8 runs out of stack on a line of 10 MB.
+// Each repeat in a pattern is bounded, or cannot run over the fixed word that begins the pattern, or cannot fail.
+// That keeps them linear. `x{8}x*` stands for `x{8,}`, with which V8 runs out of stack on a line of 10 MB.
 const PATTERNS = [
   // A URL's password, up to the last "@" before the path. Digits and then a path are a port.
   /:\/\/[^\s:/"[]*:(?!\d{1,5}[/?#])([^\s/"]+)@/,
   // One with a bare "/", quote or space, which is a mistake that clients quote in their errors.
   /:\/\/[^\s:/"[]*:(?!\d{1,5}(?:[/?#"',;:)\s]|\.\s)|[^\s/"]{0,256}\[redacted\]@[^\s@]{0,256}(?:\s|$))((?:(?!:\/\/|",|"\s)[^\r\n]){1,128}?)@(?![^\s@"]{0,64}@)/,
+  // One that begins like a port. Only a web address has an "@" in its path.
+  /(?<!https?|wss?):\/\/[\w.-]{1,64}:(\d{1,5}[/?#][^\s"=@]{0,128})@/,
   // A token or a password in place of the user.
   /https?:\/\/([\w-]{20,256})@/,
-  /\b(?:rediss?|valkeys?|nats):\/\/([^\s:/"@]+)@/,
+  /\b(?:rediss?|valkeys?|nats):\/\/([^\s:"=]{1,256})@/,
   // An address without a scheme: `app:x@tcp(db)`, `app:x@/orders`, `app:x@db:5432`.
-  /(?<![^\s"'=(,[])[\w.-]{1,64}:(?!\/\/)(?<!mailto:|jdbc:)([^\s"]{1,128})@(?=(?:tcp6?|unix)?\(|\/\w|[\w.-]{1,128}(?::\d{2,5}\b|\/\w))/,
+  /(?<![^\s"'=(,[])[\w.-]{1,64}:(?!\/\/)(?<!mailto:|jdbc:)([^\s"]{1,128})@(?=(?:tcp6?|unix)?\(|\/\w|[\w.-]{1,128}(?::\d{2,5}\b|\/\w)|(?<=[\dA-Z][^\s:]{0,64}@)[\w-]{1,63}\.[a-z])/,
   /:([^\s:@]+)@(?:tcp|unix)\(/,
   // Oracle's `app/x@db`.
   /\b(?:jdbc:oracle:\w{3,4}:|(?:sqlplus|expdp|impdp|sqlldr|rman|conn|connect)(?: -\w{1,9}){0,3} )[\w$#]{1,64}\/("[^"\n]{1,128}"|[^\s"]{1,128}(?=@)|[^\s"]{1,128})/i,
@@ -67,12 +69,15 @@ const PATTERNS = [
   afterFlag('redis-cli|valkey-cli', '-a '),
   afterFlag('sshpass|(?:docker|az|oc|cf) login|mongosh|mongo|mongodump|mongorestore|cqlsh', '-p ?'),
   afterFlag('sqlcmd|bcp|mosquitto_[ps]ub', '-P ?'),
+  afterFlag('ConvertTo-SecureString', '(?:-String )?(?!-)'),
   afterFlag('ldapsearch|ldapadd|ldapmodify', '-w '),
 ];
 
-/** For programs that take a password after a flag of one letter. */
+/** For programs that take a password after a flag that does not name it. */
 function afterFlag(programs: string, flag: string): RegExp {
-  return new RegExp(String.raw`\b(?:${programs})\b[^\n]{0,200}? ${flag}(?:'([^\n']+)|"([^\n"]+)|([^\s'"]+))`);
+  return new RegExp(
+    String.raw`\b(?:${programs})\b[^\n]{0,200}? ${flag}(?:'([^\n']+)|"([^\n"]+)|((?:[^\s'"]|['"]\w){1,512}))`,
+  );
 }
 
 /** Secrets that are known by their own shape, or by that of what surrounds them. */

@@ -20,8 +20,8 @@ const STRUCTURE = new Set(
 );
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ][\d:.]{5,18}(?:Z|[+-][\d:]{2,5})?$/;
 /** The two members of a record such as `{ name: 'DB_PASSWORD', value: 'x' }`. */
-const LABEL = /(?:name|key)$|^(?:header|field|param|parameter|variable)$/i;
-const VALUE = /values?$|^(?:val|args)$/i;
+const LABEL = /(?:name|key)$|^(?:header|field|param|parameter|variable|k)$/i;
+const VALUE = /values?$|^(?:val|v|args)$/i;
 /** No colon, so a blackboard's field such as `evidence:dependency:token` says nothing of what it holds. */
 const IDENTIFIER = /^[\w./-]{1,80}$/;
 

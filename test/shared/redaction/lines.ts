@@ -81,6 +81,17 @@ CREATE USER app IDENTIFIED WITH caching_sha2_password BY '§'
 INSERT INTO users (name, password) VALUES ('ana', '§')
 Key (password)=(§) already exists.
 mysql -h db -p'§' orders
+~ password = "old" -> "§"
+new NetworkCredential("ana", "§")
+header 'X-Api-Key' has invalid value '§'
+Invalid value "§" for field password
+<env-entry-name>dbPassword</env-entry-name><env-entry-value>§</env-entry-value>
+\x1b[36mpassword\x1b[0m=§ \x1b[36muser\x1b[0m=ana
+password.........: §
+**Password:** §
+[name] => DB_PASSWORD⏎[value] => §
+name=token password="§" value=1
+ConvertTo-SecureString "§" -AsPlainText
 `);
 
 /** Lines in which the secret is known only if it has no spaces, or looks random. */
@@ -121,6 +132,14 @@ redis://§@cache:6379
 db:5432:orders:app:§
 CREATE USER app IDENTIFIED BY §;
 sqlcmd -S db -U sa -P §
+token: !secret §
+Incorrect API key provided: §
+password(String): §
+Password:⏎§
+postgres://app:123/§@db/orders
+HTTPBasicAuth('ana', '§')
+ana:§@shop.example.com
+GET /reset-password/§ 404
 `);
 
 /** Lines that hold no secret, and that a diagnosis may need. */
@@ -130,6 +149,8 @@ TokenExpiredError: jwt expired
 JsonWebTokenError: invalid signature
 failed to reset password: dial tcp 10.0.0.7:5432: connection refused
 failed to refresh access_token: connection refused
+error refreshing token: Post "https://auth/token": i/o timeout
+password authentication failed for user "app_user2024"
 getSecret: connection refused
 BCryptPasswordEncoder : Empty encoded password
 auth-service: connection refused

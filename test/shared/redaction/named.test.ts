@@ -72,7 +72,7 @@ describe('a line that names its secret', () => {
     'password=(',
     'password=a "',
     'a_key=[',
-    'a_key:\n ',
+    'x a_key:\n ',
     '<password> ',
     'name=token ',
     '("token",',
