@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { auditChain, chainEntries, emptyHead } from '../../shared/blackboard/chain.ts';
 import { type Audit, type Entry, entrySchema, type Head } from '../../shared/blackboard/entry.ts';
 import { type FamilyOf, type Fields, schemaOfField } from '../../shared/blackboard/fields.ts';
+import { jsonValue, kindOf, NotJsonError, propertiesOf } from '../../shared/blackboard/json-value.ts';
 import { backoff } from './backoff.ts';
 import { insertItem, type Table } from './insert-only.ts';
 
@@ -11,6 +12,8 @@ export const MAX_WRITE_BYTES = 32 * 1024;
 // Room for the keys and attribute names beside the entries.
 const ITEM_OVERHEAD_BYTES = 256;
 const entriesSchema = z.array(entrySchema);
+// Parsing would drop a key that was added to an entry, and the audit must see it.
+const areEntries = (stored: unknown): stored is Entry[] => entriesSchema.safeParse(stored).success;
 
 export interface BlackboardProps<Schema extends z.ZodObject> extends Table {
   /** One for each incident or run, never reused. */
@@ -29,7 +32,7 @@ export interface BlackboardProps<Schema extends z.ZodObject> extends Table {
   readonly redact?: (value: unknown) => unknown;
 }
 
-/** A write names an unknown field, breaks the schema or is too large. Nothing was written. */
+/** A write is malformed, breaks the schema, is too large, or would not be read back as given. Nothing was written. */
 export class InvalidWriteError extends Error {
   override readonly name = 'InvalidWriteError';
 }
@@ -118,7 +121,11 @@ export class Blackboard<Schema extends z.ZodObject> {
 
   /** Appends one entry for each field: all of them, or none. */
   async write(writer: string, fields: Fields<Schema>): Promise<void> {
-    await this.writeIf(writer, () => fields);
+    await this.writeIf(writer, () => {
+      // To `writeIf`, nothing would mean that the writer declines.
+      if (!fields) throw notFields(fields);
+      return fields;
+    });
   }
 
   /**
@@ -133,6 +140,12 @@ export class Blackboard<Schema extends z.ZodObject> {
   }
 
   async #append(writer: string, decide: (state: Fields<Schema>) => Fields<Schema> | undefined): Promise<boolean> {
+    if (typeof writer !== 'string') {
+      throw new InvalidWriteError(`The writer must be a string, such as "booking_agent"; got ${kindOf(writer)}.`);
+    }
+    if (typeof decide !== 'function') {
+      throw new InvalidWriteError(`writeIf takes a function from the state to the fields; got ${kindOf(decide)}.`);
+    }
     // Lets this call, and no other, recognise its own item after a lost reply.
     const callKey = randomUUID();
     const pause = backoff(`to the blackboard ${this.id}`);
@@ -162,11 +175,11 @@ export class Blackboard<Schema extends z.ZodObject> {
   }
 
   #itemFor(writer: string, fields: Fields<Schema>, callKey: string): Record<string, AttributeValue> | undefined {
-    const values = Object.entries(fields)
-      .filter(([, value]) => value !== undefined)
-      .map(([field, value]): [string, unknown] => [field, this.#storable(field, value)]);
+    const values = this.#valuesOf(fields);
     if (values.length === 0) return undefined;
-    const at = (this.#props.now?.() ?? new Date()).toISOString();
+    const now = this.#props.now?.() ?? new Date();
+    if (Number.isNaN(now.getTime())) throw new InvalidWriteError('The "now" option gave an invalid Date.');
+    const at = now.toISOString();
     const entries = JSON.stringify(chainEntries(this.head, writer, at, values));
     const bytes = Buffer.byteLength(entries + this.id) + ITEM_OVERHEAD_BYTES;
     if (bytes > MAX_WRITE_BYTES) {
@@ -181,11 +194,23 @@ export class Blackboard<Schema extends z.ZodObject> {
     };
   }
 
+  #valuesOf(fields: Fields<Schema>): [string, unknown][] {
+    if (kindOf(fields) !== 'Object') throw notFields(fields);
+    try {
+      return propertiesOf(fields, 'the object of fields').map(([field, value]) => [
+        field,
+        this.#storable(field, value),
+      ]);
+    } catch (error) {
+      throw error instanceof NotJsonError ? new InvalidWriteError(`Nothing was written: ${error.message}`) : error;
+    }
+  }
+
   #storable(field: string, given: unknown): unknown {
     const schema = schemaOfField(this.#props.schema, field);
     if (!schema) throw new InvalidWriteError(`The blackboard's schema has no field "${field}".`);
-    const plain: unknown = JSON.parse(JSON.stringify(given));
-    const value = this.#props.redact ? this.#props.redact(plain) : plain;
+    const plain = jsonValue(given, `"${field}"`);
+    const value = this.#props.redact ? jsonValue(this.#props.redact(plain), `after redact, "${field}"`) : plain;
     const { error } = schema.safeParse(value);
     if (error) throw new InvalidWriteError(`The value of "${field}" is not valid as JSON: ${z.prettifyError(error)}`);
     return value;
@@ -206,10 +231,22 @@ export class Blackboard<Schema extends z.ZodObject> {
   }
 }
 
+function notFields(given: unknown): InvalidWriteError {
+  if (kindOf(given) !== 'Promise') {
+    return new InvalidWriteError(`The fields must be an object, such as { room: "Focus" }; got ${kindOf(given)}.`);
+  }
+  // Nobody else holds the promise, so its rejection would end the process.
+  Promise.resolve(given).catch(() => {});
+  return new InvalidWriteError(
+    'The fields are a Promise. Await what you need before the write: the function given to writeIf cannot be async.',
+  );
+}
+
 /** A damaged item yields no entries, so that the rest still opens and the audit names the gap. */
 function entriesOf(item: Record<string, AttributeValue>): Entry[] {
   try {
-    return entriesSchema.parse(JSON.parse(item.entries?.S ?? ''));
+    const stored: unknown = JSON.parse(item.entries?.S ?? '');
+    return areEntries(stored) ? stored : [];
   } catch {
     return [];
   }

@@ -7,7 +7,8 @@ export const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.string
 
 /** Cuts long text and the ends of long lists until the evidence fits one write, and says that it did. */
 export function fitEvidence(evidence: Evidence): Evidence {
-  let fitted = evidence;
+  // The blackboard refuses what JSON would change, and a stray NaN in a probe's data is no reason to lose the rest.
+  let fitted: Evidence = JSON.parse(JSON.stringify(evidence));
   const partial = [evidence.partial, 'It was too large to keep whole, so long lists and text were cut.'];
   for (let most = 256; bytesOf(fitted) > MAX_EVIDENCE_BYTES && most >= 2; most /= 2) {
     const shorten = (_key: string, value: unknown) => {
