@@ -32,7 +32,10 @@ it('takes an incident from alarm to audit, one command after another, with no se
   expect((await run('audit', '--file', write('log.json', log), '--json')).json()).toEqual({
     ok: true,
     firstBadSeq: null,
+    count: log.length,
+    lastHash: log.at(-1).hash,
   });
+  expect((await run('audit', id)).stdout).toContain(`${log.length} entries, last hash ${log.at(-1).hash}`);
   const forged = await run('audit', '--file', write('forged.json', log.with(4, { ...log[4], value: 'x' })), '--json');
   expect([forged.code, forged.json().firstBadSeq]).toEqual([1, 5]);
 });

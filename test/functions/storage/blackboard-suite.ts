@@ -122,6 +122,15 @@ export function blackboardSuite(table) {
     expect((await open(board.id)).audit()).toMatchObject({ ok: false, firstBadSeq: 2 });
   });
 
+  it('names a stored entry that has gained a key', async () => {
+    const board = await booking();
+    const { client, table: TableName } = table();
+    const { Item } = await client.send(new GetItemCommand(keyOf(board, 4)));
+    const entries = { S: Item.entries.S.replace('"seq"', '"approvedBy":"ana","seq"') };
+    await client.send(new PutItemCommand({ TableName, Item: { ...Item, entries } }));
+    expect((await open(board.id)).audit()).toMatchObject({ ok: false, firstBadSeq: 10 });
+  });
+
   it('sees a cut tail only with a seal', async () => {
     const board = await booking();
     await table().client.send(new DeleteItemCommand(keyOf(board, 4)));
