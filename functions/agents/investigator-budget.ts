@@ -5,7 +5,7 @@ import { checkBudget } from '../../shared/guards/budget.ts';
 import { costOf } from '../../shared/guards/cost.ts';
 import { guardGrowth, spend, spentToday } from '../../shared/guards/guard-run.ts';
 import type { Runtime } from '../runtime.ts';
-import { changeLedger, type Ledger, withRun } from './ledger.ts';
+import { changeLedger, isAhead, type Ledger, withRun } from './ledger.ts';
 
 // Incidents differ in size, so one large one, or two, must not pause the investigator.
 const LARGE_RUNS_IN_A_ROW = 3;
@@ -100,7 +100,15 @@ export class InvestigatorBudget {
 /** Counts the runs that the rules superseded or that crashed, if there are any. */
 export function endLapsedRuns(ledger: Ledger, now: Date): Ledger | undefined {
   const lapsed = ledger.open.filter((run) => Date.parse(run.until) < now.getTime());
-  return lapsed.length > 0 ? lapsed.reduce(endRun, ledger) : undefined;
+  const ahead = ledger.open.filter((run) => isAhead(run.at, now)).map((run) => begunAt(run, now));
+  if (lapsed.length + ahead.length === 0) return undefined;
+  return lapsed.reduce(endRun, ahead.reduce(withOpenRun, ledger));
+}
+
+/** A run that began in the future would stay open until then. It may be live, so it keeps its tokens. */
+function begunAt(run: OpenRun, now: Date): OpenRun {
+  const length = Date.parse(run.until) - Date.parse(run.at);
+  return { ...run, at: now.toISOString(), until: new Date(now.getTime() + length).toISOString() };
 }
 
 function withOpenRun(ledger: Ledger, run: OpenRun): Ledger {

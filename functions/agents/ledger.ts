@@ -9,6 +9,8 @@ import { AGENTS_PARTITION, INVESTIGATOR_PARTITION } from './partitions.ts';
 const KEPT_RUNS = 30;
 const KEPT_VIOLATIONS = 10;
 const KEPT_CHANGES = 50;
+// Functions' clocks differ a little, and one may have read its own just before another wrote.
+const CLOCK_SKEW_MS = 60_000;
 
 const ledgerSchema = z.object({
   memory: guardMemorySchema,
@@ -32,6 +34,11 @@ const EMPTY: Ledger = { memory: NO_MEMORY, runs: [], open: [], changes: [] };
 
 /** Incidents in one process take turns. Racing, a storm of them spends its deadlines on reading the row again. */
 const lastChange = new WeakMap<Runtime, Promise<unknown>>();
+
+/** The time was stored by a clock that was ahead, or that has been set back since. */
+export function isAhead(stored: string, now: Date): boolean {
+  return Date.parse(stored) > now.getTime() + CLOCK_SKEW_MS;
+}
 
 function partitionOf({ control }: Runtime, agent: string): Partition<Ledger> {
   return new Partition(control, agent === INVESTIGATOR ? INVESTIGATOR_PARTITION : AGENTS_PARTITION, ledgerSchema);

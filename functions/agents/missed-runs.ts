@@ -4,7 +4,7 @@ import { span } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Agent, agentsOf } from './agents.ts';
 import { endLapsedRuns } from './investigator-budget.ts';
-import { changeLedger, type Ledger } from './ledger.ts';
+import { changeLedger, isAhead, type Ledger } from './ledger.ts';
 import { tellOfPause, tellPeople } from './notices.ts';
 import { scheduleOf } from './status.ts';
 
@@ -15,6 +15,7 @@ export async function noticeMissedRuns(runtime: Runtime): Promise<void> {
       const ledger = await changeLedger(runtime, agent.name, (current) => caughtUp(agent, current, runtime.now()));
       await tellOfPause(runtime, agent, ledger);
       await tellOfMissedRun(runtime, agent, ledger);
+      await withdrawMissedRun(runtime, agent, ledger);
     } catch (error) {
       runtime.log.error('An agent could not be looked at.', { agent: agent.name, error: messageOf(error) });
     }
@@ -24,8 +25,9 @@ export async function noticeMissedRuns(runtime: Runtime): Promise<void> {
 
 function caughtUp(agent: Agent, ledger: Ledger, now: Date): Ledger | undefined {
   if (agent.name === INVESTIGATOR) return endLapsedRuns(ledger, now);
-  // A job that never starts at all must be missed too.
-  return agent.every && !ledger.dueFrom ? { ...ledger, dueFrom: now.toISOString() } : undefined;
+  // A job that never starts at all must be missed too, and so must one whose last run is dated in the future.
+  const unknown = !ledger.dueFrom || isAhead(ledger.dueFrom, now);
+  return agent.every && unknown ? { ...ledger, dueFrom: now.toISOString() } : undefined;
 }
 
 async function tellOfMissedRun(runtime: Runtime, agent: Agent, ledger: Ledger): Promise<void> {
@@ -44,4 +46,16 @@ async function tellOfMissedRun(runtime: Runtime, agent: Agent, ledger: Ledger): 
   await changeLedger(runtime, agent.name, (current) =>
     current.dueFrom === ledger.dueFrom ? { ...current, missed: true } : undefined,
   );
+}
+
+/** A clock that was ahead made the run look missed. While that notice stands, a real miss would not be told. */
+async function withdrawMissedRun(runtime: Runtime, agent: Agent, ledger: Ledger): Promise<void> {
+  const { dueAt } = scheduleOf(agent, ledger, runtime.now());
+  if (!ledger.missed || !dueAt || new Date(dueAt) <= runtime.now()) return;
+  const told = await tellPeople(runtime, agent, {
+    urgency: 'settled',
+    title: `The agent ${agent.name} is no longer overdue`,
+    lines: [`The clock or its schedule has changed. Its next run is due at ${dueAt}.`],
+  });
+  if (told) await changeLedger(runtime, agent.name, (current) => ({ ...current, missed: false }));
 }

@@ -4,7 +4,7 @@ import { baselineOf } from '../../shared/guards/growth.ts';
 import { spentToday } from '../../shared/guards/guard-run.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Agent } from './agents.ts';
-import { type Ledger, readLedger } from './ledger.ts';
+import { isAhead, type Ledger, readLedger } from './ledger.ts';
 
 // A job reports when it ends, and one run takes longer than another.
 const GRACE = 0.1;
@@ -16,7 +16,7 @@ export function verdictOf({ pause }: Ledger): AgentVerdict {
 /** A paused agent is not expected to run. */
 export function scheduleOf({ every }: Agent, ledger: Ledger, now: Date): Pick<AgentStatus, 'dueAt' | 'overdue'> {
   if (!every || !ledger.dueFrom || ledger.pause) return { dueAt: null, overdue: false };
-  const due = Date.parse(ledger.dueFrom) + every;
+  const due = (isAhead(ledger.dueFrom, now) ? now.getTime() : Date.parse(ledger.dueFrom)) + every;
   return { dueAt: new Date(due).toISOString(), overdue: now.getTime() > due + every * GRACE };
 }
 
@@ -24,7 +24,8 @@ export async function statusOf(runtime: Runtime, agent: Agent): Promise<AgentSta
   const ledger = await readLedger(runtime, agent.name);
   const now = runtime.now();
   const today = spentToday(ledger.memory, now);
-  const runs = [...ledger.open.map(({ until, ...run }) => run), ...ledger.runs];
+  // In the order recorded. By time, a run stamped by a clock that was ahead would pass for the latest.
+  const runs = [...ledger.open.map(({ until, ...run }) => run).reverse(), ...ledger.runs];
   return {
     ...verdictOf(ledger),
     name: agent.name,
@@ -36,6 +37,6 @@ export async function statusOf(runtime: Runtime, agent: Agent): Promise<AgentSta
       budget: agent.dailyTokens ?? null,
       cost: agent.prices ? costOf(today, agent.prices) : null,
     },
-    runs: runs.sort((a, b) => b.at.localeCompare(a.at)),
+    runs,
   };
 }

@@ -8,13 +8,20 @@ import { checkStuck, NO_CALLS, rememberCalls, type StuckLimits } from './stuck.t
 
 const strings = z.array(z.string()).readonly();
 const sizes = z.array(z.object({ tokens: z.number(), iterations: z.number() }));
+const daySchema = z.object({ date: z.string(), tokens: z.number(), outputTokens: z.number() });
+
+const DAY_MS = 86_400_000;
+const KEPT_DAYS = 7;
 
 export const guardMemorySchema = z.object({
   calls: z.object({ last: strings, runs: strings }),
   values: z.record(z.string(), strings).readonly(),
   firstRuns: sizes,
   latestRuns: sizes,
-  day: z.object({ date: z.string(), tokens: z.number(), outputTokens: z.number() }),
+  /** The day that was last spent on. */
+  day: daySchema,
+  /** The days that were spent on before it, last first, in case the clock returns to one. */
+  otherDays: z.array(daySchema).optional(),
 });
 
 /** What the guards keep between an agent's runs. It is plain JSON, of bounded size, with none of a run's content. */
@@ -69,16 +76,31 @@ export function guardGrowth(memory: GuardMemory, { tokens, iterations }: RunSize
   return { violations, memory: { ...memory, latestRuns } };
 }
 
-/** What was spent in the UTC day of `now`. A clock that is behind does not bring back yesterday. */
-export function spentToday({ day }: GuardMemory, now: Date): GuardMemory['day'] {
-  const date = now.toISOString().slice(0, 10);
-  return day.date >= date ? day : { date, tokens: 0, outputTokens: 0 };
+function dateOf(now: Date, daysLater = 0): string {
+  return new Date(now.getTime() + daysLater * DAY_MS).toISOString().slice(0, 10);
+}
+
+/**
+ * What was spent in the UTC day of `now`. Each date has one budget, in whatever order the clock visits them. A clock
+ * that is just behind, on the eve of the day last spent on, goes on with that day.
+ */
+export function spentToday({ day, otherDays = [] }: GuardMemory, now: Date): GuardMemory['day'] {
+  if (day.date === dateOf(now, 1)) return day;
+  const date = dateOf(now);
+  return [day, ...otherDays].find((known) => known.date === date) ?? { date, tokens: 0, outputTokens: 0 };
 }
 
 export function spend(memory: GuardMemory, usage: Pick<AgentRun, 'tokens' | 'outputTokens'>, now: Date): GuardMemory {
   const { date, tokens, outputTokens } = spentToday(memory, now);
-  const day = { date, tokens: tokens + usage.tokens, outputTokens: outputTokens + (usage.outputTokens ?? 0) };
-  return { ...memory, day };
+  // A refund can be for a day that has been forgotten since.
+  const total = Math.max(tokens + usage.tokens, 0);
+  const day = { date, tokens: total, outputTokens: outputTokens + (usage.outputTokens ?? 0) };
+  // A clock that passes midnight in the usual way is believed, so the dates still to come get their budgets back.
+  const believed = memory.day.date === dateOf(now, -1);
+  const otherDays = [memory.day, ...(memory.otherDays ?? [])]
+    .filter((other) => other.tokens > 0 && (believed ? other.date < date : other.date !== date))
+    .slice(0, KEPT_DAYS);
+  return { ...memory, day, otherDays };
 }
 
 /** For when a person has looked: forgets the streaks, and the baseline if asked. Values and spending stay. */

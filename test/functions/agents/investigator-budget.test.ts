@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { InvestigatorBudget } from '../../../functions/agents/investigator-budget.ts';
+import { readLedger } from '../../../functions/agents/ledger.ts';
 import { agentClient } from '../../../shared/contract/agent-client.ts';
 import { awsTap, discard, refusal } from '../../support/aws-tap.ts';
 import { runEngine } from '../../support/engine.ts';
@@ -65,4 +66,18 @@ it('counts runs that something else ended towards the baseline', async () => {
   clock.now = new Date('2026-03-01T23:10:00Z');
   await engine.sweep();
   expect((await status()).baseline).toBe(800);
+});
+
+it('has a budget again, and ends its open run, after a clock that was a year ahead', async () => {
+  const { budgetOf, status, clock, engine } = await start();
+  clock.now = new Date('2027-03-01T12:00:00Z');
+  const budget = budgetOf('early');
+  await budget.settle(await budget.reserve(9000), { input: 9000, output: 0, toolCalls: 0 });
+
+  clock.now = new Date('2026-03-01T12:00:00Z');
+  expect(await budgetOf('next').reserve(9000)).toMatchObject({ tokens: 9000 });
+  clock.now = new Date('2026-03-01T12:10:00Z');
+  await engine.sweep();
+  expect((await readLedger(engine.runtime, 'investigator')).open).toEqual([]);
+  expect((await status()).runs).toContainEqual(expect.objectContaining({ id: 'early', tokens: 9000 }));
 });

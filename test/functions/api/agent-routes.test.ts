@@ -144,3 +144,27 @@ it('refuses an unknown agent and a malformed run, and stores nothing', async () 
   await expect(agents.report('sync', run({ tokens: 'many' }))).rejects.toMatchObject({ status: 400 });
   expect((await agents.status('sync')).runs).toEqual([]);
 });
+
+const YEAR = 365 * 24 * HOUR;
+
+it('still notices a missed run, and lists the latest first, after a run dated a year ahead', async () => {
+  const { agents, titles, sweepAfter } = await start({ sync: { every: '1h' } });
+  await sweepAfter(YEAR);
+  await agents.report('sync', run({ tokens: 900 }));
+  await sweepAfter(-YEAR);
+  expect(await agents.status('sync')).toMatchObject({ dueAt: '2026-03-01T10:00:00.000Z', today: { tokens: 0 } });
+  await sweepAfter(2 * HOUR);
+  expect(titles()).toEqual(['page: The agent sync has missed a run']);
+  await agents.report('sync', run());
+  expect((await agents.status('sync')).runs.map(({ tokens }) => tokens)).toEqual([100, 900]);
+});
+
+it('withdraws a miss that the clock made up, and tells of the next real one', async () => {
+  const { titles, sweepAfter } = await start({ sync: { every: '1h' } });
+  for (const ms of [0, YEAR, -YEAR, 0, 2 * HOUR]) await sweepAfter(ms);
+  expect(titles()).toEqual([
+    'page: The agent sync has missed a run',
+    'settled: The agent sync is no longer overdue',
+    'page: The agent sync has missed a run',
+  ]);
+});

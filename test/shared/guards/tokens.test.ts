@@ -47,6 +47,23 @@ describe('budget', () => {
     expect(guardsOn(run(401), rules, memory, new Date('2026-03-02T00:00:00Z'))).toEqual([]);
   });
 
+  it.each([
+    ['starts each day afresh after a clock that was a year ahead', [365, 0, 1, 2], []],
+    ['gives back a date that the clock had visited early', [3, 0, 1, 2, 3], []],
+    ['remembers the day that the clock returns to from the future', [0, 365, 0], [2]],
+    ['remembers the day that the clock returns to from the past', [0, -365, 0], [2]],
+    ['gives no second budget for a day that the clock is set back to', [0, 1, 2, 3, 0], [4]],
+    ['goes on with the day when the clock is set back over midnight', [0, -1], [1]],
+  ])('%s', (_name, days, overBudget) => {
+    let memory;
+    const over = days.flatMap((day, index) => {
+      const guarded = guardRun(run(600), { dailyTokens: 1000 }, memory, new Date(NOON.getTime() + day * 86_400_000));
+      memory = guarded.memory;
+      return guarded.violations.length > 0 ? [index] : [];
+    });
+    expect(over).toEqual(overBudget);
+  });
+
   it('refuses a call that could pass the limit of a run', () => {
     expect(checkBudget({ run: 700, day: 700, next: 301 }, { runTokens: 1000 })).toEqual([
       {
