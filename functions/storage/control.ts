@@ -12,6 +12,7 @@ import { backoff } from './backoff.ts';
 import type { Table } from './insert-only.ts';
 
 type Item = Record<string, AttributeValue>;
+type Range = { readonly limit?: number; readonly before?: string };
 
 /** Rows of one kind in the `Control` table. IAM grants go by the partition's name, up to any `#`. */
 export class Partition<Row> {
@@ -67,8 +68,13 @@ export class Partition<Row> {
   }
 
   /** By key, descending; `before` continues from a key. */
-  async list({ limit, before }: { limit?: number; before?: string } = {}): Promise<Row[]> {
-    const rows: Row[] = [];
+  async list(range: Range = {}): Promise<Row[]> {
+    return (await this.entries(range)).map(([, row]) => row);
+  }
+
+  /** As `list`, with each row's key. */
+  async entries({ limit, before }: Range = {}): Promise<[string, Row][]> {
+    const rows: [string, Row][] = [];
     let start: Item | undefined;
     do {
       const page = await this.#table.client.send(
@@ -82,7 +88,7 @@ export class Partition<Row> {
           ExclusiveStartKey: start,
         }),
       );
-      rows.push(...(page.Items ?? []).map((item) => this.#parse(item)));
+      rows.push(...(page.Items ?? []).map((item): [string, Row] => [item.sk?.S ?? '', this.#parse(item)]));
       start = page.LastEvaluatedKey;
     } while (start && rows.length !== limit);
     return rows;

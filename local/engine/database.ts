@@ -54,7 +54,7 @@ export async function openDatabase(path: string, onStorageError: (error: unknown
     }
   };
 
-  for (const [kind, name] of Object.entries(LOCAL_TABLES)) await ensureTable(operate, kind as TableName, name);
+  for (const [kind, name] of Object.entries(LOCAL_TABLES)) await ensureTable(store, operate, kind as TableName, name);
   await rememberTables(store);
   return { operate, close: () => new Promise((resolve) => store.db.close(() => resolve())) };
 }
@@ -86,13 +86,16 @@ async function insert(operate: Operate, input: unknown): Promise<unknown> {
   }
 }
 
-async function ensureTable(operate: Operate, kind: TableName, name: string): Promise<void> {
+async function ensureTable(store: Store, operate: Operate, kind: TableName, name: string): Promise<void> {
   const status = () =>
     operate('DescribeTable', { TableName: name }).then(
       (reply) => z.object({ Table: z.object({ TableStatus: z.string() }) }).parse(reply).Table.TableStatus,
       (error: unknown) => (error instanceof ServiceError ? undefined : Promise.reject(error)),
     );
-  if (!(await status())) await operate('CreateTable', tableDefinition(kind, name));
+  if ((await status()) === 'ACTIVE') return;
+  // A killed first start can leave a table that is being created for ever. This removes its description, and no item.
+  await promisify(store.tableDb.del)(name);
+  await operate('CreateTable', tableDefinition(kind, name));
   while ((await status()) !== 'ACTIVE') await sleep(2);
 }
 

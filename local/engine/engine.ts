@@ -5,6 +5,7 @@ import { TOOL_FUNCTIONS } from '../../functions/catalogue.ts';
 import { createRuntime, type Deployment, type Log, type Runtime } from '../../functions/runtime.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { InputError, messageOf, Refusal } from '../../shared/errors.ts';
+import { FIRST_ROUND } from '../../shared/incident/rounds.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { openDataFolder, storageFailure } from './data-folder.ts';
 import { LOCAL_TABLES, openDatabase } from './database.ts';
@@ -12,6 +13,7 @@ import { forInterpreter, readDefinition } from './definition.ts';
 import { Executions } from './executions.ts';
 import { loadFunction } from './functions.ts';
 import { startGateway } from './gateway.ts';
+import { recover } from './recover.ts';
 import { LOCAL_STATE_MACHINE_ARN, stepFunctionsApi } from './step-functions.ts';
 
 /** Lets a test or a benchmark stand between the engine's parts, to count calls or to make them fail. */
@@ -67,11 +69,12 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
     reportBroken(storageFailure(dataFolder, error));
   };
 
-  const folder = await openDataFolder(dataFolder).catch(explain);
+  const folder = await openDataFolder(dataFolder, log).catch(explain);
   const database = await openDatabase(folder.database, onStorageError).catch(async (error: unknown) => {
     await folder.release();
     return explain(error);
   });
+  folder.noteLogLength();
 
   async function invoke(name: string, event: unknown): Promise<unknown> {
     const call = async (own = runtime) => (await loadFunction(name))(event, own);
@@ -82,9 +85,10 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
       throw error;
     }
   }
-  const checkpoints = new Checkpoints(folder.executions);
+  const checkpoints = new Checkpoints(folder.executions, (incident) => runtime.boards.lastSeen(incident).head.seq);
+  const definition = forInterpreter(readDefinition());
   const workflow = new Executions({
-    definition: forInterpreter(readDefinition()),
+    definition,
     checkpoints,
     invoke,
     onFailure: (name, error) => {
@@ -109,27 +113,43 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
     clientOptions,
   };
   const client = new DynamoDBClient(clientOptions);
-  const runtime = createRuntime({ config, deployment, client, tables: LOCAL_TABLES, log, now });
+  const parts = { config, deployment, tables: LOCAL_TABLES, log, now };
+  const runtime = createRuntime({ ...parts, client });
   const api = createApi({ runtime, invokeTool: (tool, event) => invoke(TOOL_FUNCTIONS[tool], event) });
+
+  async function stop(): Promise<void> {
+    if (stopped) return;
+    stopped = true;
+    workflow.stop();
+    await gateway.stop();
+    client.destroy();
+    await database.close();
+    folder.noteLogLength();
+    await folder.release();
+  }
+
+  // A tap may fail any call, and is meant for the handlers' alone.
+  const untapped =
+    taps.requestHandler && createRuntime({ ...parts, client: new DynamoDBClient(gateway.clientOptions) });
+  await recover(untapped ?? runtime, folder, checkpoints, definition.StartAt).catch(async (error: unknown) => {
+    await stop();
+    explain(error);
+  });
 
   return {
     runtime,
     broken,
     fetch: async (request, caller) => api.fetch(request, { caller }),
     unfinished: () => checkpoints.names(),
-    resume: (incident) => void workflow.resume(incident),
+    resume(incident) {
+      const { opened, closed } = runtime.boards.lastSeen(incident).state;
+      // A command has no sweeper to start an incident whose checkpoint is gone, and would wait for it for ever.
+      if (!workflow.resume(incident) && opened && !closed) workflow.start(incident, { incident, round: FIRST_ROUND });
+    },
     settled: () => workflow.settled(),
     // A failure is logged, and the next sweep tries again.
     sweep: () => invoke('sweeper', {}).then(noop, noop),
-    async stop() {
-      if (stopped) return;
-      stopped = true;
-      workflow.stop();
-      await gateway.stop();
-      client.destroy();
-      await database.close();
-      await folder.release();
-    },
+    stop,
   };
 }
 
