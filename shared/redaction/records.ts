@@ -9,9 +9,9 @@ const NEAR = 300;
 
 /** What stands before the name in `"name": "DB_PASSWORD"`, `<Key>password` or `Name=/prod/db/password`. */
 const LABEL =
-  /(?:name|key|header|field|param|parameter|variable|type|id|\bk)["'\]]?\s?(?:=>|[=:> ])\s?b?["']?[\w/:.-]*$/i;
+  /(?:name|key|header|field|param|parameter|variable|type|id|first|\bk)["'\]]?\s?(?:=>|[=:> ])\s?b?["']?[\w/:.-]*$/i;
 const VALUE =
-  /(?:values?|\bval|\bv|\bargs)(?<!<\/[\w:-]{1,40})["'\]]?(?:[ \t]{0,8}(?:=>|[=:])[ \t]{0,8}|>| (?=["'[]))|<string>/gi;
+  /(?:values?|\bval|\bv|\bargs|\bsecond)(?<!<\/[\w:-]{1,40})["'\]]?(?:[ \t]{0,8}(?:=>|[=:])[ \t]{0,8}|>| (?=["'[]))|<string>/gi;
 /** The end of a record, or the name of the next. */
 const BOUNDARY = /[{}]|\/>|\n\s{0,40}- |[)\]],\s?\w{0,30}[([]|(?<![\w/-])(?:name|key)["'\]]?\s?[=:>]/i;
 

@@ -1,4 +1,4 @@
-import { isSecretFlag, type Kind, kindOf } from './names.ts';
+import { isPasswordName, isSecretFlag, type Kind, kindOf } from './names.ts';
 import { isSecret } from './secrecy.ts';
 import { MARK } from './spans.ts';
 
@@ -23,7 +23,7 @@ const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ][\d:.]{5,18}(?:Z|[+-][\d:]{2,5})?$/;
 const LABEL = /(?:name|key)$|^(?:header|field|param|parameter|variable|k)$/i;
 const VALUE = /values?$|^(?:val|v|args)$/i;
 /** No colon, so a blackboard's field such as `evidence:dependency:token` says nothing of what it holds. */
-const IDENTIFIER = /^[\w./-]{1,80}$/;
+const IDENTIFIER = /^[\w ./[\]-]{1,80}$/;
 
 /** Redacts a JSON value, in which a secret's name is a key, the item before it, or the `name` beside it. */
 export function redactStructure(root: unknown, { prose, structure, ownNames, pointers }: Knowledge): unknown {
@@ -51,12 +51,14 @@ export function redactStructure(root: unknown, { prose, structure, ownNames, poi
   function redactMembers(object: object, parent: string | undefined): object {
     const members = Object.entries(object);
     const label = members.find(([key, item]) => LABEL.test(key) && isName(item) && kindOf(item))?.[1];
+    // `db` is no secret's name, but is one within `passwords` or `secrets`.
+    const inherited = parent ? (isPasswordName(parent) ? 'password' : 'possible') : undefined;
     return Object.fromEntries(
       members.map(([given, item]) => {
         const key = /^[a-z]+(?:[A-Z][a-z]+){0,2}$/.test(given) ? given : structure(given);
         if (typeof label === 'string' && VALUE.test(key)) return [key, redact(item, key, label, kindOf(label))];
         const name = parent && !kindOf(key) ? `${parent}.${key}` : key;
-        return [key, redact(item, key, name, kindOf(name))];
+        return [key, redact(item, key, name, kindOf(name) ?? inherited)];
       }),
     );
   }
@@ -64,7 +66,7 @@ export function redactStructure(root: unknown, { prose, structure, ownNames, poi
   /** `['--password', 'x']` and `[['password', 'x']]`. In another list, the next item may be just another name. */
   function kindAfter(items: readonly unknown[], index: number, key: string): Kind | undefined {
     const [name, item] = [items[index - 1], items[index]];
-    if (!isName(name) || STRUCTURE.has(key)) return undefined;
+    if (!isName(name) || name.includes(' ') || STRUCTURE.has(key)) return undefined;
     if (name.startsWith('-') && (name.startsWith('--no-') || String(item).startsWith('-'))) return undefined;
     const kind = kindOf(name);
     return isSecretFlag(name) || (items.length === 2 && key === '') ? kind : kind && 'possible';

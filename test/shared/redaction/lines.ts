@@ -89,6 +89,8 @@ Invalid value "§" for field password
 \x1b[36mpassword\x1b[0m=§ \x1b[36muser\x1b[0m=ana
 password.........: §
 **Password:** §
+<Secret><Current>§</Current></Secret>
+Pair(first=password, second=§)
 [name] => DB_PASSWORD⏎[value] => §
 name=token password="§" value=1
 ConvertTo-SecureString "§" -AsPlainText
@@ -133,6 +135,7 @@ db:5432:orders:app:§
 CREATE USER app IDENTIFIED BY §;
 sqlcmd -S db -U sa -P §
 token: !secret §
+<td>DB_PASSWORD</td><td>§</td>
 Incorrect API key provided: §
 password(String): §
 Password:⏎§

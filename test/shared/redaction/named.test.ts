@@ -74,6 +74,7 @@ describe('a line that names its secret', () => {
     'a_key=[',
     'x a_key:\n ',
     '<password> ',
+    '<password>',
     'name=token ',
     '("token",',
     'key',
@@ -107,7 +108,8 @@ describe('a value that names its secret', () => {
     { headers: [{ key: 'Authorization', values: ['§'] }] },
     { headers: [['x-api-key', '§']], cookie: '§' },
     { password: { old: '§', history: [{ was: '§' }] } },
-    { token: { value: '§' } },
+    { token: { value: '§' }, passwords: { db: '§' } },
+    { name: 'DB Password', value: '§' },
   ])('loses it in %j', (form) => {
     const value = (secret) => JSON.parse(filled(JSON.stringify(form), secret));
     expect(redactValue(value('plain words'))).toEqual(value('[redacted]'));
