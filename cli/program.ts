@@ -6,6 +6,7 @@ import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
 import { addDecisions } from './commands/decide.ts';
 import { addDemo } from './commands/demo.ts';
+import { addHolds } from './commands/hold.ts';
 import { addIncidentViews } from './commands/incidents.ts';
 import { addInit } from './commands/init.ts';
 import { addInvestigate } from './commands/investigate.ts';
@@ -22,6 +23,7 @@ const COMMANDS = [
   addInvestigate,
   addIncidentViews,
   addDecisions,
+  addHolds,
   addAudit,
   addReport,
   addAgent,

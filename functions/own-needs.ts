@@ -11,34 +11,35 @@ export interface OwnNeeds {
   readonly invokesTools?: boolean;
 }
 
-const INTAKE = ['claims', 'open', 'alerts', 'unmatched'];
-const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'closed', 'seals'];
+const INTAKE = ['claims', 'open', 'alerts', 'unmatched', 'muted', 'unread'];
+const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'closed', 'seals', 'loose', 'keys'];
 const AGENTS = ['agent', 'investigator'];
 
 export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
   'check-service': {},
   'read-logs': {},
   'get-system-metrics': {},
-  'check-dependency': {},
+  'check-dependency': { writes: ['turns'] },
   'list-changes': {},
   'query-database': {},
   diagnose: {},
   'ask-model': { writes: ['investigator'] },
-  'consult-runbook': { reads: ['runs', 'holds'], writes: ['locks'] },
-  'await-approval': { writes: ['tokens', 'pages'], executions: ['wake'], sendsNotices: true },
+  'consult-runbook': { reads: ['runs', 'holds'], writes: ['locks', 'keys'] },
+  'await-approval': { reads: ['alerts'], writes: ['tokens', 'pages'], executions: ['wake'], sendsNotices: true },
   'read-outcome': {},
   recheck: {},
-  remediate: { reads: ['locks'], writes: ['runs'], approvals: 'read' },
+  remediate: { reads: ['locks', 'holds', 'keys'], writes: ['runs'], approvals: 'read' },
   verify: {},
-  close: { writes: CLOSING, executions: ['wake'], sendsNotices: true },
-  intake: { reads: ['tokens'], writes: INTAKE, executions: ['start', 'wake'] },
+  close: { reads: ['holds'], writes: CLOSING, executions: ['wake'], sendsNotices: true },
+  intake: { reads: ['tokens', 'holds'], writes: INTAKE, executions: ['start', 'wake'] },
   sweeper: {
+    reads: ['holds'],
     writes: [...new Set([...INTAKE, ...CLOSING, ...AGENTS])],
     executions: ['start', 'wake', 'describe'],
     sendsNotices: true,
   },
   api: {
-    reads: ['tokens', 'closed', 'seals'],
+    reads: ['tokens', 'closed', 'seals', 'locks', 'loose'],
     writes: [...INTAKE, 'holds', ...AGENTS],
     approvals: 'insert',
     executions: ['start', 'wake'],

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { ApiClient } from '../../shared/contract/client.ts';
 import type { ProbeTrial } from '../../shared/contract/routes.ts';
+import type { Receipt } from '../../shared/incident/records.ts';
 import { plural } from '../../shared/text.ts';
-import { warningsAbout } from '../config/warnings.ts';
-import { withApi } from '../connect/with-api.ts';
+import { channelWarnings, warningsAbout } from '../config/warnings.ts';
+import { type Link, withApi } from '../connect/with-api.ts';
 import { DEFAULT_CONFIG, type Options, optionsOf } from '../options.ts';
 import { markOf, section, table } from '../render/layout.ts';
 import { print } from '../terminal.ts';
@@ -16,18 +17,36 @@ interface ServiceTrial {
   readonly probes: readonly Omit<ProbeTrial, 'data'>[];
 }
 
+interface Findings {
+  readonly services: readonly ServiceTrial[];
+  readonly warnings: readonly string[];
+  /** With `--notify`. */
+  readonly channels?: readonly Receipt[];
+}
+
 export function addCheck(program: Command): void {
   program
     .command('check')
     .description('validate the configuration and try every probe once, changing nothing')
     .argument('[services...]', 'only these')
+    .option('--notify', 'also send a test notice to each channel')
     .action(async (names: string[], _own, command: Command) => {
-      const options = optionsOf(command);
-      const warnings = await localWarnings(options);
-      const services = await withApi(options, ({ api }) => tryProbes(api, names), { scratch: true });
+      const options = optionsOf<{ notify?: boolean }>(command);
+      const ofTheFile = await localWarnings(options);
+      const check = async ({ api }: Link): Promise<Findings> => {
+        const session = await api.session();
+        return {
+          services: await tryProbes(api, names.length > 0 ? names : session.services),
+          warnings: options.stack ? channelWarnings(session.servicesWithNoChannel) : ofTheFile,
+          channels: options.notify ? await api.testChannels(names.length > 0 ? names : undefined) : undefined,
+        };
+      };
+      const findings = await withApi(options, check, { scratch: true });
+      const { services, channels } = findings;
       // A service that is down is no fault of the configuration. A probe that cannot look is.
-      const ok = services.every(({ probes }) => probes.every(({ status }) => status !== 'failed'));
-      print(options, { ok, services, warnings }, () => render(options, services, warnings));
+      const canLook = services.every(({ probes }) => probes.every(({ status }) => status !== 'failed'));
+      const ok = canLook && (!channels || (channels.length > 0 && channels.every((receipt) => receipt.ok)));
+      print(options, { ok, ...findings }, () => render(options, findings));
       if (!ok) process.exitCode = 1;
     });
 }
@@ -38,8 +57,7 @@ async function localWarnings({ stack, config = DEFAULT_CONFIG }: Options): Promi
   return warningsAbout(loadConfig(config, process.env).config, process.env.PATH ?? '');
 }
 
-async function tryProbes(api: ApiClient, given: readonly string[]): Promise<ServiceTrial[]> {
-  const names = given.length > 0 ? given : (await api.session()).services;
+async function tryProbes(api: ApiClient, names: readonly string[]): Promise<ServiceTrial[]> {
   const trials: ServiceTrial[] = [];
   for (let next = 0; next < names.length; next += SERVICES_AT_ONCE) {
     const batch = names.slice(next, next + SERVICES_AT_ONCE).map(async (name) => {
@@ -51,7 +69,7 @@ async function tryProbes(api: ApiClient, given: readonly string[]): Promise<Serv
   return trials;
 }
 
-function render(options: Options, services: readonly ServiceTrial[], warnings: readonly string[]): string {
+function render(options: Options, { services, warnings, channels }: Findings): string {
   const subject = options.stack ? `The stack ${options.stack} answers` : `${options.config ?? DEFAULT_CONFIG} is valid`;
   const tables = services.map(({ name, probes }) => {
     const rows = probes.map((trial) => [
@@ -62,7 +80,18 @@ function render(options: Options, services: readonly ServiceTrial[], warnings: r
   });
   const verdict = services.length > 0 ? [verdictOf(services.flatMap(({ probes }) => probes))] : [];
   const opening = `${subject}: ${plural(services.length, 'service')}.`;
-  return [opening, ...tables, ...section('Warnings', warnings), ...verdict].join('\n\n');
+  return [
+    opening,
+    ...tables,
+    ...section('Test notices', channels ? receiptLines(channels) : []),
+    ...section('Warnings', warnings),
+    ...verdict,
+  ].join('\n\n');
+}
+
+function receiptLines(receipts: readonly Receipt[]): string[] {
+  if (receipts.length === 0) return ['✗ There is no channel to send one to.'];
+  return receipts.map(({ channel, ok, detail }) => (ok ? `✓ ${channel} took it` : `✗ ${channel}: ${detail}`));
 }
 
 function verdictOf(probes: ServiceTrial['probes']): string {

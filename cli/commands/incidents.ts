@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ApiClient } from '../../shared/contract/client.ts';
+import { type ApiClient, ApiError } from '../../shared/contract/client.ts';
 import type { IncidentSummary } from '../../shared/contract/incident.ts';
 import type { ListQuery } from '../../shared/contract/routes.ts';
 import { statusSchema } from '../../shared/incident/records.ts';
@@ -25,12 +25,9 @@ export function addIncidentViews(program: Command): void {
     .addOption(new Option('--status <status>', 'only those with this status').choices(statusSchema.options))
     .action(async (_own, command: Command) => {
       const options = optionsOf<ListQuery>(command);
-      const read = (api: ApiClient) => Promise.all([listAll(api, options), options.json ? [] : api.unmatchedAlarms()]);
-      const [incidents, unmatched] = await withApi(options, ({ api }) => read(api), READS);
-      const strays = unmatched.map(({ name, count, lastAt }) => `${name}: ${plural(count, 'time')}, last at ${lastAt}`);
-      print(options, incidents, () =>
-        [renderList(incidents), ...section('Alarms that match no service', strays)].join('\n\n'),
-      );
+      const read = (api: ApiClient) => Promise.all([listAll(api, options), options.json ? [] : renderUnheard(api)]);
+      const [incidents, unheard] = await withApi(options, ({ api }) => read(api), READS);
+      print(options, incidents, () => [renderList(incidents), ...unheard].join('\n\n'));
     });
 
   program
@@ -54,6 +51,38 @@ export function addIncidentViews(program: Command): void {
       const entries = all.filter(({ field }) => options.field === undefined || field === options.field);
       print(options, entries, () => renderBlackboard(entries));
     });
+}
+
+async function renderUnheard(api: ApiClient): Promise<string[]> {
+  const [unmatched, unheard] = await Promise.all([
+    api.unmatchedAlarms(),
+    // A stack of an earlier version has no such route.
+    api
+      .unheard()
+      .catch((error: unknown) =>
+        error instanceof ApiError && error.status === 404 ? undefined : Promise.reject(error),
+      ),
+  ]);
+  const { notices = [], payloads = [], muted = [] } = unheard ?? {};
+  const times = ({ count, lastAt }: { count: number; lastAt: string }) => `${plural(count, 'time')}, last at ${lastAt}`;
+  return [
+    ...section(
+      'Notices not delivered',
+      notices.map(({ incident, service, detail }) => `${incident} on ${service}: ${detail}`),
+    ),
+    ...section(
+      'Alarm payloads not taken whole',
+      payloads.map((payload) => `${payload.reason} (${times(payload)})`),
+    ),
+    ...section(
+      'Alarms that match no service',
+      unmatched.map((alarm) => `${alarm.name}: ${times(alarm)}`),
+    ),
+    ...section(
+      'Muted alarms',
+      muted.map((alarm) => `${alarm.name}: ${times(alarm)}`),
+    ),
+  ];
 }
 
 async function listAll(api: ApiClient, { service, status, limit }: ListQuery): Promise<IncidentSummary[]> {

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
+import { servicesWithNoChannel } from '../../functions/notices/destinations.ts';
 import { alarmPatternsOf } from '../../shared/alarms/route.ts';
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
@@ -7,9 +8,16 @@ import type { Service } from '../../shared/config/service.ts';
 /** What is valid, but would come as a surprise during an incident. `searchPath` is the value of PATH. */
 export function warningsAbout(config: Config, searchPath: string): string[] {
   const services = servicesOf(config);
-  const silent = services.length > 0 && [config, ...services].every(({ notify }) => notify.length === 0);
-  const untold = silent ? ['There is no channel under notify, so nobody is told of an incident.'] : [];
-  return [...untold, ...sharedAlarms(services), ...services.flatMap((service) => actionWarnings(service, searchPath))];
+  return [
+    ...channelWarnings(servicesWithNoChannel(config)),
+    ...sharedAlarms(services),
+    ...services.flatMap((service) => actionWarnings(service, searchPath)),
+  ];
+}
+
+export function channelWarnings(services: readonly string[]): string[] {
+  if (services.length === 0) return [];
+  return [`There is no channel under notify for ${services.join(', ')}, so nobody is told of an incident there.`];
 }
 
 function sharedAlarms(services: readonly Service[]): string[] {

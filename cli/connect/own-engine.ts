@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { retryFailedNotices } from '../../functions/intake/loose-ends.ts';
 import { FolderInUseError } from '../../local/engine/data-folder.ts';
 import { type Engine, startEngine } from '../../local/engine/engine.ts';
 import { machineUser } from '../../local/engine/local-callers.ts';
@@ -50,7 +51,7 @@ async function runOn<Result>(engine: Engine, { closesOverdue }: OwnEngineProps, 
     fetch: (url, init) => engine.fetch(new Request(url, init), caller),
   };
   const work = async () => {
-    if (closesOverdue) await closeOverdue(engine);
+    if (closesOverdue) await catchUp(engine);
     const attend = (incident: string) => {
       engine.resume(incident);
       return engine.settled();
@@ -67,13 +68,14 @@ async function runOn<Result>(engine: Engine, { closesOverdue }: OwnEngineProps, 
   }
 }
 
-/** No timer runs between commands, so a proposal that has expired meanwhile is closed before anything is shown. */
-async function closeOverdue(engine: Engine): Promise<void> {
+/** No timer runs between commands, so each first closes what has expired meanwhile and retries what was not delivered. */
+async function catchUp(engine: Engine): Promise<void> {
   for (const incident of engine.unfinished()) {
     const { state } = await engine.runtime.boards.open(incident);
     if (state.ending || expiryFields(state, engine.runtime.now())) engine.resume(incident);
   }
   await engine.settled();
+  await retryFailedNotices(engine.runtime);
 }
 
 /** Such an incident looks busy, though nothing is running it. */

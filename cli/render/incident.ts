@@ -4,6 +4,8 @@ import type { Plan, Proposal } from '../../shared/incident/proposal.ts';
 import { oneLine, span } from '../../shared/text.ts';
 import { markOf, section, table } from './layout.ts';
 
+const NOTICE_STATES = { sent: 'delivered', failed: 'NOT delivered', withheld: 'not sent', uncovered: 'not sent' };
+
 function planLines({ summary, target, before, after, details, sideEffects }: Plan) {
   return [
     summary,
@@ -43,7 +45,11 @@ export function renderIncident(incident: Incident): string {
   return [
     ...section(`Incident ${id} on ${service}: ${status}`, [
       `Opened at ${incident.openedAt}${incident.openedBy ? ` by ${incident.openedBy}` : ''}`,
-      ...incident.alerts.map((alert) => `Alarm ${alert.name}: ${alert.state} at ${alert.at}`),
+      ...incident.alerts.map((alert) =>
+        alert.summary
+          ? `And ${alert.name}, ${alert.state}: ${alert.reason}`
+          : `Alarm ${alert.name}: ${alert.state} at ${alert.at}`,
+      ),
       incident.follows && `Follows incident ${incident.follows}`,
       incident.followers.length > 0 && `Followed by ${incident.followers.map((one) => one.service).join(', ')}`,
     ]),
@@ -60,9 +66,14 @@ export function renderIncident(incident: Incident): string {
     ...section('Result', [
       outcome?.result === 'approved' && `Approved by ${outcome.by} at ${outcome.at}`,
       action && `${proposal?.action}: ${action.end ? `${action.end.result}; ${action.end.detail}` : 'running'}`,
-      takenOver && `${takenOver.by} took over until ${takenOver.until}`,
+      ...incident.holds.map(({ by, until }) => `${by} holds it until ${until}`),
+      takenOver && incident.holds.length === 0 && `${takenOver.by} took over; that hold has ended`,
       ending && `${ending.status}: ${ending.reason}`,
     ]),
+    ...section(
+      'Notices',
+      incident.notices.map(({ kind, state, detail }) => `${kind}: ${NOTICE_STATES[state]}. ${detail ?? ''}`),
+    ),
     ...section(
       'Notes',
       incident.notes.map(({ by, text, realCause, falseAlarm }) =>

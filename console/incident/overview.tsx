@@ -2,6 +2,7 @@ import { EvidenceList } from '../evidence/evidence-list.tsx';
 import { PendingDecision } from './decision.tsx';
 import { Investigation } from './investigation.tsx';
 import { Notes } from './notes.tsx';
+import { Notices, Undelivered } from './notices.tsx';
 import { Progress } from './progress.tsx';
 import type { ChangeProps } from './props.ts';
 import { Grounds, OtherCauses } from './reasoning.tsx';
@@ -16,9 +17,10 @@ export function Overview({ incident, change, query }: ChangeProps & { query: URL
     <div class="columns">
       <div class="sections">
         <div class="stack">
+          <Undelivered incident={incident} />
           <Followers followers={incident.followers} />
           {proposal && <PendingDecision incident={incident} proposal={proposal} change={change} />}
-          {!(proposal && status === 'awaiting-approval') && <Standing incident={incident} />}
+          {!(proposal && status === 'awaiting-approval') && <Standing incident={incident} change={change} />}
           <TakeOver incident={incident} change={change} />
         </div>
         {diagnosis && <Grounds incident={incident} diagnosis={diagnosis} />}
@@ -29,6 +31,7 @@ export function Overview({ incident, change, query }: ChangeProps & { query: URL
       <div class="sections">
         <Progress incident={incident} />
         <Alarms alerts={incident.alerts} />
+        <Notices notices={incident.notices} />
         <Notes incident={incident} change={change} />
       </div>
     </div>

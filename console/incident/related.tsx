@@ -27,6 +27,11 @@ export function Alarms({ alerts }: { alerts: readonly Alert[] }) {
               <Badge {...ALERT_LOOKS[alert.state]} />
             </p>
             {alert.reason && <p class="said">{printable(alert.reason)}</p>}
+            {alert.outlived && (
+              <p class="small">
+                It went on firing after <a href={links.incident(alert.outlived)}>an earlier incident</a>.
+              </p>
+            )}
             <p class="muted small dotted">
               <Time at={alert.at} />
               {[alert.source, alert.account, alert.region].map((fact) => fact && <span>{fact}</span>)}

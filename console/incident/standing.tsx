@@ -6,9 +6,10 @@ import { Callout } from '../parts/callout.tsx';
 import { Code } from '../parts/data.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { Time } from '../parts/time.tsx';
 import { links } from '../routes.ts';
+import { Holds } from './holds.tsx';
 import { PlanView, RunbookNotes } from './plan.tsx';
+import type { ChangeProps } from './props.ts';
 import { ACTION_LOOKS } from './stages.ts';
 
 function inWords({ ending, status, follows, action, diagnosis }: Incident): string {
@@ -21,7 +22,7 @@ function inWords({ ending, status, follows, action, diagnosis }: Incident): stri
 }
 
 /** Where an incident stands when there is nothing to decide. */
-export function Standing({ incident }: { incident: Incident }) {
+export function Standing({ incident, change }: ChangeProps) {
   const { proposal, outcome, action, runbook, takenOver, follows } = incident;
   const { label, tone, icon } = lookOf(incident);
   const round = incident.verification.at(-1);
@@ -41,11 +42,7 @@ export function Standing({ incident }: { incident: Incident }) {
             Open the incident that it follows
           </a>
         )}
-        {takenOver && (
-          <Callout tone="busy" icon="person" title={`${takenOver.by} is handling this`}>
-            New proposals are held until <Time at={takenOver.until} />.
-          </Callout>
-        )}
+        <Holds incident={incident} change={change} />
         {round && <Passes round={round} />}
         {action?.end && action.end.result !== 'succeeded' && (
           <Callout {...ACTION_LOOKS[action.end.result]} title={ACTION_LOOKS[action.end.result].label}>

@@ -26,8 +26,8 @@ export function TakeOver({ incident, change }: ChangeProps) {
           onClose={() => setAsking(false)}
         >
           <p class="muted">
-            Pizarra withdraws its proposal and holds new ones, so that it does not act while you do. An action that has
-            already started is not stopped.
+            Pizarra withdraws any proposal for this service or for what it blames, and makes no new one, so that it does
+            not act while you do. Their alarms page nobody meanwhile. An action that has already started is not stopped.
           </p>
           <label class="field">
             Hold new proposals for

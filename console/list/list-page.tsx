@@ -8,7 +8,7 @@ import { Section } from '../parts/section.tsx';
 import { Empty, Loaded, useTitle } from '../parts/states.tsx';
 import { links } from '../routes.ts';
 import { IncidentRow } from './incident-row.tsx';
-import { UnmatchedAlarms } from './unmatched.tsx';
+import { LostPages, PassedOver } from './unheard.tsx';
 
 const PAGE_SIZE = 25;
 
@@ -32,6 +32,7 @@ export function ListPage({ query }: { query: URLSearchParams }) {
     return { incidents: [...byId.values()], next: page.next };
   }
   const live = useLive(String(query), load, () => 5000);
+  const unheard = useLive('unheard', api.unheard, () => 10_000);
   const waiting = live.value?.incidents.filter(needsDecision).length;
   useTitle(waiting ? `(${waiting}) Incidents` : 'Incidents');
 
@@ -42,6 +43,7 @@ export function ListPage({ query }: { query: URLSearchParams }) {
         <Filters filter={filter} />
       </header>
       <div class="sections">
+        {unheard.value && <LostPages unheard={unheard.value} />}
         <Loaded live={live} what="the incidents">
           {({ incidents, next }) => (
             <>
@@ -58,7 +60,7 @@ export function ListPage({ query }: { query: URLSearchParams }) {
             </>
           )}
         </Loaded>
-        {live.value && <UnmatchedAlarms />}
+        {live.value && <PassedOver unheard={unheard} />}
       </div>
     </>
   );

@@ -4,12 +4,13 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import { codeOf } from '../../shared/errors.ts';
+import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { printable, span } from '../../shared/text.ts';
 import { onDeadline } from '../probes/deadline.ts';
-import { excerpt } from '../probes/excerpt.ts';
 import { readTail } from '../probes/file-tail.ts';
 import { sampleProcess } from '../probes/process-sample.ts';
 import type { Action, Progress, RunContext } from './action.ts';
+import { commandPlan } from './command-plan.ts';
 import { KILL_GRACE_MS, RUN_FILES, supervise } from './command-supervisor.ts';
 
 /** `start` waits this long, so that a quick command needs no polling. */
@@ -35,17 +36,8 @@ export function commandAction(config: CommandConfig): Action {
     needs: { plan: needs, run: needs },
     timeoutMs: timeout + KILL_GRACE_MS + CLAIM_WITHIN_MS,
 
-    async plan() {
-      const line = command.map(quoted).join(' ');
-      return {
-        summary: `Run ${excerpt(line, 200)}`,
-        target: line,
-        // Not the arguments one by one: apart from its flag, a password could not be recognised and redacted.
-        parameters: { cwd: cwd ?? null },
-        details: [`Runs with no shell${cwd ? `, in ${cwd}` : ''}, and is stopped after ${span(timeout)}`],
-        sideEffects: ['Whatever the command does: Pizarra cannot see into it or undo it'],
-      };
-    },
+    // Each argument is redacted by itself first. In the whole line, `PGPASSWORD=x` could hide the program that follows.
+    plan: async () => commandPlan(config, createRedactor().text),
 
     // The stored plan has been redacted, so the command comes from the configuration.
     async start(_plan, context) {
@@ -128,9 +120,4 @@ function readIfThere(path: string): Promise<string | undefined> {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw error;
   });
-}
-
-/** As a shell would need it, so that the approver can see where each argument ends. */
-function quoted(argument: string): string {
-  return /^[\w@%+=:,./-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
 }

@@ -17,13 +17,14 @@ export function lambdaInvokeAction(service: string, config: ActionConfigOf<'lamb
     config.function.startsWith('arn:') ? config.function : arnIn(target, 'lambda', `function:${target.label}`),
   ];
   const read = { actions: ['lambda:GetFunctionConfiguration'], resources: exactly };
-  return awsAction({
+  const input = config.payload === undefined ? "the incident's id and service" : JSON.stringify(config.payload);
+  const action = awsAction({
     needs: {
       plan: { rights: [read] },
       run: { rights: [read, { actions: ['lambda:InvokeFunction'], resources: exactly }] },
     },
     timeoutMs: 20 * 60_000,
-    parameters: z.object({ code: z.string(), input: z.string(), timeoutSeconds: z.number() }),
+    parameters: z.object({ code: z.string(), timeoutSeconds: z.number() }),
 
     async decide(signal) {
       const { describeFunction } = await import('../aws/lambda.ts');
@@ -36,16 +37,11 @@ export function lambdaInvokeAction(service: string, config: ActionConfigOf<'lamb
         Timeout = 900,
       } = await describeFunction(target, signal);
       demand(State !== 'Failed' && State !== 'Pending', `The function ${target.label} is ${State}.`);
-      const input = config.payload === undefined ? "the incident's id and service" : JSON.stringify(config.payload);
       return {
         summary: `Invoke the Lambda function ${target.label}${config.description ? `: ${config.description}` : ''}`,
         target: FunctionArn ?? target.label,
-        // Hashes, so that what runs is what was approved, with no secret in the parameters.
-        parameters: {
-          code: hashOf([Version, CodeSha256]).slice(0, 16),
-          input: hashOf(input).slice(0, 16),
-          timeoutSeconds: Timeout,
-        },
+        // The payload may hold a secret, so it is the proposal's fingerprint that covers it.
+        parameters: { code: hashOf([Version, CodeSha256]).slice(0, 16), timeoutSeconds: Timeout },
         before: `version ${Version}, last updated at ${LastModified}`,
         after: `run once, for at most ${span(Timeout * 1000)}`,
         details: [`Payload: ${input.length > 4000 ? 'as in the configuration, too long to show' : input}`],
@@ -67,4 +63,13 @@ export function lambdaInvokeAction(service: string, config: ActionConfigOf<'lamb
       return { result: 'unknown', detail: `No reply came from ${target.label}, and its timeout has passed.` };
     },
   });
+  return {
+    ...action,
+    // A plan of version 0.1 has no fingerprint, but a hash of the payload.
+    async start({ parameters: { input: approved, ...parameters }, ...plan }, context) {
+      if (approved === undefined || approved === hashOf(input).slice(0, 16))
+        return action.start({ ...plan, parameters }, context);
+      return { result: 'refused', detail: 'Its payload has changed since the proposal.' };
+    },
+  };
 }

@@ -6,12 +6,14 @@ import { probeTrialSchema, type Session } from '../../shared/contract/routes.ts'
 import { InputError, messageOf, Refusal } from '../../shared/errors.ts';
 import { MANDATORY_TOOLS, type MandatoryTool } from '../../shared/evidence/evidence.ts';
 import { agentNames } from '../agents/agents.ts';
+import { listUnread } from '../intake/passed-over.ts';
 import { takeAlarms } from '../intake/take-alarms.ts';
+import { servicesWithNoChannel } from '../notices/destinations.ts';
 import type { Runtime } from '../runtime.ts';
-import { unmatchedAlarms } from '../storage/partitions.ts';
 import { agentRoutes } from './agent-routes.ts';
 import { type ApiEnv, callerWho } from './caller.ts';
 import { incidentRoutes } from './incident-routes.ts';
+import { noticeRoutes } from './notice-routes.ts';
 import { serviceNamed } from './request.ts';
 
 export interface ApiParts {
@@ -48,6 +50,7 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
       mayDecide: may.has('decide'),
       services: Object.keys(services),
       agents: agentNames(runtime.config),
+      servicesWithNoChannel: servicesWithNoChannel(runtime.config),
     };
     return c.json(session);
   });
@@ -56,12 +59,6 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
     callerWho(c, 'alarm');
     const payload = parseAlarmBody(new Uint8Array(await c.req.arrayBuffer()));
     return c.json(await takeAlarms(runtime, readAlarms(payload, runtime.now())));
-  });
-
-  api.get('/api/alarms/unmatched', async (c) => {
-    callerWho(c, 'read');
-    const rows = (await unmatchedAlarms(runtime.control).list()).sort((a, b) => b.lastAt.localeCompare(a.lastAt));
-    return c.json(rows.slice(0, 100).map(({ name, count, lastAt }) => ({ name, count, lastAt })));
   });
 
   api.post('/api/services/:name/check', async (c) => {
@@ -76,12 +73,21 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
     return c.json((await Promise.all(MANDATORY_TOOLS.map(tryTool))).flat());
   });
 
+  api.route('/api', noticeRoutes(runtime));
   api.route('/api/incidents', incidentRoutes(runtime));
   api.route('/api/agents', agentRoutes(runtime));
 
   api.all('/api/*', (c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));
-  api.onError((error, c) => {
+  api.onError(async (error, c) => {
     const message = runtime.redactor.text(messageOf(error));
+    // The sender of an alarm is a program, and nobody reads what it is answered.
+    const isTooLarge = error instanceof Refusal && error.status === 413;
+    if (c.req.path === '/api/alarms' && c.env.caller?.may.has('alarm') && (isTooLarge || error instanceof InputError)) {
+      const advice = isTooLarge
+        ? " Its alerts were not taken: lower the sender's max_alerts, or group them by more labels."
+        : '';
+      await listUnread(runtime, isTooLarge ? 'too-large' : 'unreadable', message + advice).catch(() => {});
+    }
     if (error instanceof InputError) return c.json({ error: message }, 400);
     if (error instanceof Refusal) return c.json({ error: message }, error.status);
     runtime.log.error('A request failed.', { method: c.req.method, path: c.req.path, error: message });

@@ -2,12 +2,10 @@ import type { DecisionRequest } from '../../shared/contract/routes.ts';
 import { Refusal } from '../../shared/errors.ts';
 import type { IncidentState } from '../../shared/incident/board.ts';
 import { endingFields, expiryFields } from '../../shared/incident/endings.ts';
-import { openingOf } from '../../shared/incident/view.ts';
 import { wake } from '../executions.ts';
 import type { Runtime } from '../runtime.ts';
 import { recordApproval } from '../storage/approvals.ts';
 import type { Board } from '../storage/boards.ts';
-import { holds } from '../storage/partitions.ts';
 
 const WRITER = 'api';
 
@@ -49,20 +47,4 @@ export async function decide(runtime: Runtime, board: Board, by: string, request
   // After a repeat too: the first caller may have been cut off before it could.
   if (board.state.outcome && !board.state.closed) await wake(runtime, board.id);
   if (refusal) throw new Refusal(409, refusal);
-}
-
-/** A person takes the incident. Whatever has not started is withdrawn, and nothing new is proposed for a while. */
-export async function takeOver(runtime: Runtime, board: Board, by: string, holdForMs: number): Promise<void> {
-  const now = runtime.now();
-  const hold = { by, until: new Date(now.getTime() + holdForMs).toISOString() };
-  const { proposal, follows } = board.state;
-  const resources = new Set([`service:${openingOf(board).service}`, proposal?.resource ?? follows?.resource]);
-  for (const resource of resources) if (resource) await holds(runtime.control).put(resource, hold);
-
-  await board.writeIf(WRITER, (state) => {
-    // An action that has started cannot be called back, so it is still followed and verified.
-    const ending = state.actionStarted ? undefined : endingFields(state, now, 'escalated', `${by} is handling this.`);
-    return { takenOver: hold, ...ending, outcome: ending?.outcome && { ...ending.outcome, by } };
-  });
-  await wake(runtime, board.id);
 }

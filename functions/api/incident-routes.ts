@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { type Context, Hono } from 'hono';
+import type { Incident } from '../../shared/contract/incident.ts';
 import {
   decisionRequestSchema,
   investigateRequestSchema,
   listQuerySchema,
   noteRequestSchema,
+  releaseRequestSchema,
   takeoverRequestSchema,
 } from '../../shared/contract/routes.ts';
 import { InputError, Refusal } from '../../shared/errors.ts';
@@ -13,13 +15,17 @@ import { INCIDENT_ID } from '../../shared/incident/id.ts';
 import { incidentOf, openingOf } from '../../shared/incident/view.ts';
 import { clip } from '../../shared/text.ts';
 import { startExecution } from '../executions.ts';
-import { openOrJoin } from '../intake/open-incident.ts';
+import { needsStart, openOrJoin } from '../intake/open-incident.ts';
+import { holdsOn } from '../resources/holds.ts';
+import { resourcesOf } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Board } from '../storage/boards.ts';
 import { listIncidents } from '../storage/incident-lists.ts';
 import { seals } from '../storage/partitions.ts';
 import { type ApiEnv, callerWho, type Permission } from './caller.ts';
-import { decide, takeOver } from './decide.ts';
+import { decide } from './decide.ts';
 import { jsonBody, parseInput, serviceNamed } from './request.ts';
+import { release, takeOver } from './take-over.ts';
 
 const LARGEST_PAGE = 200;
 
@@ -36,6 +42,12 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     const board = await runtime.boards.open(idIn(c));
     openingOf(board);
     return { board, by };
+  }
+
+  /** A hold is on a resource and can be released through any incident, so the blackboard alone cannot tell. */
+  async function withHolds(board: Board): Promise<Incident> {
+    const mayBeHeld = board.state.takenOver || board.state.ending?.status === 'escalated';
+    return { ...incidentOf(board), holds: mayBeHeld ? await holdsOn(runtime, resourcesOf(runtime, board)) : [] };
   }
 
   /** The table as it is now, whatever was read before, and even if its first entry is gone. */
@@ -70,11 +82,12 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
         throw new InputError('A question needs a model. Add "model" to the configuration.');
       if (since && new Date(since) > runtime.now())
         throw new InputError(`The trouble cannot begin in the future: ${since}.`);
-      const { incident, result, toStart } = await openOrJoin(runtime, { service, byHand: { by, since, question } });
-      if (toStart) await startExecution(runtime, toStart);
-      return c.json(incidentOf(runtime.boards.lastSeen(incident ?? '')), result === 'opened' ? 201 : 200);
+      const { board, opened } = await openOrJoin(runtime, { service, alerts: [], by, since, question });
+      if (!board) throw new Error(`No incident could be opened for ${service}.`);
+      if (needsStart(board)) await startExecution(runtime, board.id);
+      return c.json(incidentOf(board), opened ? 201 : 200);
     })
-    .get('/:id', async (c) => c.json(incidentOf((await open(c, 'read')).board)))
+    .get('/:id', async (c) => c.json(await withHolds((await open(c, 'read')).board)))
     .get('/:id/log', async (c) => {
       const { entries } = (await openAfresh(c)).board;
       const field = c.req.query('field');
@@ -99,12 +112,17 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     .post('/:id/takeover', async (c) => {
       const { board, by } = await open(c, 'decide');
       await takeOver(runtime, board, by, (await jsonBody(c, takeoverRequestSchema)).holdFor);
-      return c.json(incidentOf(board));
+      return c.json(await withHolds(board));
+    })
+    .post('/:id/release', async (c) => {
+      const { board, by } = await open(c, 'decide');
+      await release(runtime, board, by, (await jsonBody(c, releaseRequestSchema)).holder ?? by);
+      return c.json(await withHolds(board));
     })
     .post('/:id/notes', async (c) => {
       const { board, by } = await open(c, 'decide');
       const note = { ...(await jsonBody(c, noteRequestSchema)), by, at: runtime.now().toISOString() };
       await board.write('api', member('note', randomUUID().slice(0, 8), note));
-      return c.json(incidentOf(board));
+      return c.json(await withHolds(board));
     });
 }

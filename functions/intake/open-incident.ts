@@ -1,37 +1,43 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
-import { type IncidentState, member } from '../../shared/incident/board.ts';
+import { isNews } from '../../shared/alarms/news.ts';
+import { alertWrite } from '../../shared/incident/alerts.ts';
+import type { IncidentState } from '../../shared/incident/board.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
 import type { Opening } from '../../shared/incident/records.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
-import { claims, openIncidents, seenAlerts } from '../storage/partitions.ts';
-import { isNews } from './seen-alerts.ts';
+import { claims, openIncidents } from '../storage/partitions.ts';
+import { outlives, SeenAlerts } from './seen-alerts.ts';
 
 /** An alarm fires some minutes after its trouble begins. */
 const LOOK_BACK_MS = 15 * 60_000;
 
-export interface Trigger {
+/** Firing alerts, or none when a person asks. */
+export interface Trigger extends Partial<Pick<Opening, 'by' | 'since' | 'question'>> {
   readonly service: string;
-  readonly alert?: Alert;
-  readonly byHand?: Partial<Pick<Opening, 'by' | 'since' | 'question'>>;
+  readonly alerts: readonly Alert[];
 }
 
 export interface Placement {
-  readonly incident: string | null;
-  readonly result: 'opened' | 'joined' | 'repeat';
-  /** The incident, if its execution may not have been started. That is for the caller to do. */
-  readonly toStart?: string;
+  /** Absent if every alert turned out to have been handled already. */
+  readonly board?: Board;
+  readonly opened: boolean;
+  /** The alerts that are now in the incident, and the keys of those that this call put there. */
+  readonly placed: readonly Alert[];
+  readonly written: ReadonlySet<string>;
+  /** Those that need a further call. */
+  readonly left: readonly Alert[];
 }
 
 /**
  * Opens the service's incident, or joins the one that is open. Each stage can be repeated, so whoever comes next
  * finishes what a crash left:
  *
- *   claim the service -> list the incident -> write the alert -> (the caller) start the execution
+ *   claim the service -> list the incident -> write the alerts -> (the caller) start the execution
  */
 export async function openOrJoin(runtime: Runtime, trigger: Trigger): Promise<Placement> {
   // Entering is conditional on the incident being open, so a remembered one can be tried without reading the claim.
-  const remembered = trigger.alert && runtime.boards.lastSeenOpen(trigger.service);
+  const remembered = trigger.alerts.length > 0 && runtime.boards.lastSeenOpen(trigger.service);
   const joined = remembered && (await enter(runtime, remembered, trigger));
   if (joined) return joined;
 
@@ -39,7 +45,7 @@ export async function openOrJoin(runtime: Runtime, trigger: Trigger): Promise<Pl
   for (;;) {
     const fresh = { incident: newIncidentId(runtime.now()) };
     // A question gets an incident of its own, as one that is under way may be past the model's turn.
-    const claim = trigger.byHand?.question
+    const claim = trigger.question
       ? fresh
       : await claims(runtime.control).update(trigger.service, (now) =>
           !now || now.incident === ended ? fresh : undefined,
@@ -51,43 +57,46 @@ export async function openOrJoin(runtime: Runtime, trigger: Trigger): Promise<Pl
   }
 }
 
-/** Returns nothing if the incident has ended without this alert, which then needs a new one. */
+/** Whether the incident's execution may not have been started. */
+export const needsStart = (board: Board): boolean => !board.state.ending && board.all('evidence').length === 0;
+
+/** Returns nothing if the incident has ended without these alerts, which then need a new one. */
 async function enter(runtime: Runtime, board: Board, trigger: Trigger): Promise<Placement | undefined> {
-  const { service, alert } = trigger;
+  const { service } = trigger;
+  const byHand = trigger.alerts.length === 0;
   const now = runtime.now();
+  let { alerts } = trigger;
   if (!board.state.opened) {
     const [seen] = await Promise.all([
-      // A slow copy of an alert must not reopen what its twin opened and has since closed.
-      alert && seenAlerts(runtime.control).get(alert.key),
+      new SeenAlerts(runtime, service).read(alerts),
       openIncidents(runtime.control).put(board.id, { id: board.id, service, at: now.toISOString() }),
     ]);
-    if (alert && !isNews(alert, seen)) return { incident: seen?.incident ?? null, result: 'repeat' };
+    // A slow copy of an alert must not reopen what its twin opened and has since closed.
+    alerts = alerts.filter((alert) => isNews(alert, seen.get(alert.key), now) || outlives(alert, seen.get(alert.key)));
+    if (alerts.length === 0 && !byHand) return { opened: false, placed: [], written: new Set(), left: [] };
   }
 
-  let result: Placement['result'] = 'repeat';
-  const entered = await board.writeIf('intake', (state): IncidentState | undefined => {
-    result = 'repeat';
-    if (alert && !isNews(alert, state[`alert:${alert.key}`])) return {};
-    // With nothing to write, only a read shows whether it is still open; declining brings one.
-    if (state.ending || (state.opened && !alert)) return undefined;
-    result = state.opened ? 'joined' : 'opened';
-    return {
-      opened: state.opened ? undefined : opening(board.id, trigger, now),
-      ...(alert && member('alert', alert.key, alert)),
-    };
+  let placement: Placement = { board, opened: false, placed: alerts, written: new Set(), left: [] };
+  const unchanged = placement;
+  await board.writeIf('intake', (state): IncidentState | undefined => {
+    const { fields, written, left } = alertWrite(board, alerts, runtime.now());
+    placement = unchanged;
+    // With nothing to write, only a read shows whether that is still so; declining brings one.
+    if (state.ending || (state.opened && written.size === 0)) return undefined;
+    const placed = alerts.filter((alert) => !left.includes(alert));
+    placement = { board, opened: !state.opened, placed, written, left };
+    return { opened: state.opened ? undefined : opening(board.id, { ...trigger, alerts }, now), ...fields };
   });
-  if (!entered && board.state.ending) return undefined;
-
-  const toStart = !board.state.ending && board.all('evidence').length === 0 ? board.id : undefined;
-  return { incident: board.id, result: entered ? result : 'joined', toStart };
+  if (placement !== unchanged || !board.state.ending) return placement;
+  // Close may not have got to marking them yet, and without the marks a copy of one would open the next incident.
+  const had = board.state.closed ? [] : alerts.flatMap(({ key }) => board.state[`alert:${key}`] ?? []);
+  await new SeenAlerts(runtime, service).mark(had, board.id);
+  return undefined;
 }
 
-function opening(id: string, { service, alert, byHand }: Trigger, now: Date): Opening {
+function opening(id: string, { alerts, since, ...given }: Trigger, now: Date): Opening {
+  const earliest = alerts.reduce((first, { at }) => Math.min(first, Date.parse(at)), now.getTime());
   // A late or replayed alarm still gets a window that ends now, and not one that reaches back for years.
-  const firedAt = Math.min(
-    Math.max(alert ? Date.parse(alert.at) : now.getTime(), now.getTime() - 4 * LOOK_BACK_MS),
-    now.getTime(),
-  );
-  const since = byHand?.since ?? new Date(firedAt - LOOK_BACK_MS).toISOString();
-  return { id, service, at: now.toISOString(), ...byHand, since };
+  const firedAt = Math.max(earliest, now.getTime() - 4 * LOOK_BACK_MS);
+  return { id, ...given, at: now.toISOString(), since: since ?? new Date(firedAt - LOOK_BACK_MS).toISOString() };
 }

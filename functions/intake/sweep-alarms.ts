@@ -1,8 +1,10 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
+import { serviceFor } from '../../shared/alarms/route.ts';
+import { isRecent } from '../../shared/clock.ts';
 import { servicesOf } from '../../shared/config/config.ts';
 import { firingAlarms } from '../probes/alarms.ts';
 import type { Runtime } from '../runtime.ts';
-import { seenAlerts } from '../storage/partitions.ts';
+import { type Seen, SeenAlerts } from './seen-alerts.ts';
 import { takeAlarms } from './take-alarms.ts';
 
 /** The local engine sweeps every few seconds, which is far more often than CloudWatch needs asking. */
@@ -13,25 +15,27 @@ const SAME_TRANSITION_MS = 30_000;
 
 const lastSwept = new WeakMap<Runtime, number>();
 
-async function wasSeen({ control }: Runtime, alert: Alert): Promise<boolean> {
-  const seen = await seenAlerts(control).get(alert.key);
-  return seen?.state === 'firing' && Date.parse(alert.at) - Date.parse(seen.at) < SAME_TRANSITION_MS;
+/** Gives an alarm that is known to fire the time that its event gave, so that it counts as a repeat. */
+function asSeen(alert: Alert, seen: Seen): Alert {
+  const known = seen.get(alert.key);
+  const same = known?.state === 'firing' && isRecent(known.at, new Date(alert.at), SAME_TRANSITION_MS);
+  return same ? { ...alert, at: known.at } : alert;
 }
 
 /** One chore for each service: to take in its alarms that fire although no event has said so. */
 export function firingAlarmChores(runtime: Runtime): (() => Promise<void>)[] {
   const { config, deployment } = runtime;
   const now = runtime.now().getTime();
-  if (!deployment.deployed && now - (lastSwept.get(runtime) ?? 0) < LOCAL_EVERY_MS) return [];
+  if (!deployment.deployed && Math.abs(now - (lastSwept.get(runtime) ?? 0)) < LOCAL_EVERY_MS) return [];
   lastSwept.set(runtime, now);
 
   let deadline: AbortSignal | undefined;
   return servicesOf(config).map((service) => async () => {
     deadline ??= AbortSignal.timeout(DEADLINE_MS);
-    const alerts: Alert[] = [];
-    for (const alert of await firingAlarms({ config, service, deployed: deployment.deployed }, deadline)) {
-      if (!(await wasSeen(runtime, alert))) alerts.push(alert);
-    }
-    await takeAlarms(runtime, { source: 'cloudwatch', alerts });
+    const firing = await firingAlarms({ config, service, deployed: deployment.deployed }, deadline);
+    // Several services can match one alarm, and only the one that takes it knows whether it has been seen.
+    const own = firing.filter((alert) => serviceFor(config, alert)?.name === service.name);
+    const seen = await new SeenAlerts(runtime, service.name).read(own);
+    await takeAlarms(runtime, { source: 'cloudwatch', alerts: own.map((alert) => asSeen(alert, seen)) });
   });
 }

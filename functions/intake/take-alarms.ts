@@ -1,108 +1,84 @@
 import type { AlarmReading, Alert } from '../../shared/alarms/alert.ts';
+import { isNews } from '../../shared/alarms/news.ts';
 import { serviceFor } from '../../shared/alarms/route.ts';
 import type { Delivery } from '../../shared/contract/routes.ts';
-import { hashOf } from '../../shared/hash.ts';
-import { member } from '../../shared/incident/board.ts';
-import { startExecution, wake } from '../executions.ts';
+import { startExecution } from '../executions.ts';
 import type { Runtime } from '../runtime.ts';
-import { claims, seenAlerts, unmatchedAlarms } from '../storage/partitions.ts';
-import { openOrJoin } from './open-incident.ts';
-import { isNews, markSeen } from './seen-alerts.ts';
+import { allFinished, groupBy } from './batches.ts';
+import { needsStart } from './open-incident.ts';
+import { listMuted, listUnmatched, listUnread } from './passed-over.ts';
+import { SeenAlerts } from './seen-alerts.ts';
+import { type Taken, takeClearing, tellOfClearing } from './take-clearing.ts';
+import { takeFiring } from './take-firing.ts';
 
-type Delivered = Delivery['alerts'][number];
+/** Takes a payload's alerts. Those of one service go together; services do not wait for each other. */
+export async function takeAlarms(runtime: Runtime, reading: AlarmReading): Promise<Delivery> {
+  const { source, reason } = reading;
+  const heardAt = runtime.now().toISOString();
+  const alerts = reading.alerts.map((alert) => ({ heardAt, ...alert }));
+  const names = new Set(alerts.map(({ name }) => name));
+  const services = new Map([...names].map((name) => [name, serviceFor(runtime.config, { name })?.name ?? null]));
+  const serviceOf = ({ name }: Alert) => services.get(name) ?? null;
 
-interface Taken extends Pick<Delivered, 'incident' | 'result'> {
-  readonly toStart?: string;
-  /** What is left to do once the execution has started. */
-  readonly finish?: () => Promise<void>;
+  const groups = [...groupBy(alerts, serviceOf)].map(async ([service, group]) => {
+    if (service !== null) return [...(await takeAlertsOf(runtime, service, group))];
+    await listUnmatched(runtime, group);
+    return [];
+  });
+  const taken = new Map((await allFinished(groups)).flat());
+  if (reason) await listUnread(runtime, 'unreadable', reason);
+  const delivered = alerts.map((alert) => {
+    const { name, state, at } = alert;
+    const { incident = null, result = 'unmatched' } = taken.get(alert) ?? {};
+    return { name, state, at, service: serviceOf(alert), incident, result };
+  });
+  return { source, alerts: delivered, reason };
 }
 
-/** Takes a payload's alerts. Those of one service go in order; services do not wait for each other. */
-export async function takeAlarms(runtime: Runtime, { source, alerts, reason }: AlarmReading): Promise<Delivery> {
-  const byService = new Map<string | null, Alert[]>();
-  for (const alert of alerts) {
-    const service = serviceFor(runtime.config, alert)?.name ?? null;
-    byService.set(service, [...(byService.get(service) ?? []), alert]);
-  }
-  const groups = await allFinished([...byService].map(([service, group]) => takeGroup(runtime, group, service)));
-  const delivered = new Map(groups.flat());
-  return { source, alerts: alerts.flatMap((alert) => delivered.get(alert) ?? []), reason };
-}
+/** Takes alerts of one service, with a number of calls that does not grow with theirs. */
+export async function takeAlertsOf(runtime: Runtime, service: string, alerts: readonly Alert[]) {
+  const now = runtime.now();
+  const seen = new SeenAlerts(runtime, service);
+  // A muted one is not marked as seen, so that the same transition counts once it is no longer muted.
+  const isMuted = ({ state, suppressed }: Alert) => state === 'firing' && suppressed !== undefined;
+  const heard = alerts.filter((alert) => !isMuted(alert));
+  await listMuted(runtime, alerts.filter(isMuted));
 
-/** The execution starts after the last alert. An incident can end within a second, and the rest would open more. */
-async function takeGroup(runtime: Runtime, alerts: readonly Alert[], service: string | null) {
-  const taken: [Alert, Taken][] = [];
-  for (const alert of alerts) taken.push([alert, await takeAlert(runtime, alert, service)]);
-  for (const id of new Set(taken.flatMap(([, { toStart }]) => toStart ?? []))) await startExecution(runtime, id);
-  await allFinished(taken.map(async ([, { finish }]) => finish?.()));
-  return taken.map(([alert, { incident, result }]): [Alert, Delivered] => [
-    alert,
-    { name: alert.name, state: alert.state, at: alert.at, service, incident, result },
-  ]);
-}
+  const firing = await takeFiring(runtime, seen, service, newestOfEach(heard.filter(fires), now));
+  const cleared = newestOfEach(heard, now).filter((alert) => !fires(alert));
+  const clearing = await takeClearing(runtime, seen, service, cleared);
+  // Only now, since an incident can end within a second, and would not have seen the rest of the payload.
+  for (const board of firing.placed.keys()) if (needsStart(board)) await startExecution(runtime, board.id);
 
-/** Lambda freezes whatever is still running when a handler throws, so all finish first. */
-async function allFinished<Value>(work: Promise<Value>[]): Promise<Value[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}
-
-async function takeAlert(runtime: Runtime, alert: Alert, service: string | null): Promise<Taken> {
-  if (service === null) return countUnmatched(runtime, alert);
-  if (alert.state !== 'firing') return takeClearing(runtime, alert, service);
-  // Not marked as seen, so that the same transition counts once it is no longer muted.
-  if (alert.suppressed) return { incident: null, result: 'suppressed' };
-
-  // A storm is mostly repeats. One that is on a running incident's blackboard needs no call: Close will mark it.
-  const open = runtime.boards.lastSeenOpen(service);
-  if (open?.state.diagnosis && !isNews(alert, open.state[`alert:${alert.key}`]))
-    return { incident: open.id, result: 'repeat' };
-
-  const seen = await seenAlerts(runtime.control).get(alert.key);
-  if (!isNews(alert, seen)) return { incident: seen?.incident ?? null, result: 'repeat' };
-  const placement = await openOrJoin(runtime, { service, alert });
-  if (placement.result === 'opened') runtime.log.count('IncidentsOpened');
-  const finish = async () => {
-    // Last, so that a redelivery finishes what a crash left.
-    const newest = await markSeen(runtime.control, alert, placement.incident ?? undefined, !seen);
-    // Its clearing may have come by while there was no incident to tell.
-    if (newest && newest.state !== 'firing') {
-      await tellOpenIncident(runtime, { ...alert, state: newest.state, at: newest.at, reason: undefined }, service);
-    }
-  };
-  return { ...placement, finish };
-}
-
-/** Marks first and tells second, the reverse of a firing alert, so that of two that race one sees the other. */
-async function takeClearing(runtime: Runtime, alert: Alert, service: string): Promise<Taken> {
-  await markSeen(runtime.control, alert);
-  return tellOpenIncident(runtime, alert, service);
-}
-
-async function tellOpenIncident(runtime: Runtime, alert: Alert, service: string): Promise<Taken> {
-  const claim = await claims(runtime.control).get(service);
-  const board = claim && (await runtime.boards.open(claim.incident));
-  const field = `alert:${alert.key}` as const;
-  if (!board?.state[field] || board.state.ending) return { incident: null, result: 'quiet' };
-
-  const joined = await board.writeIf('intake', (state) =>
-    !state.ending && isNews(alert, state[field]) ? member('alert', alert.key, alert) : undefined,
-  );
-  if (board.all('alert').every(({ state }) => state === 'resolved')) await wake(runtime, board.id);
-  return { incident: board.id, result: joined ? 'joined' : 'repeat' };
-}
-
-async function countUnmatched(runtime: Runtime, alert: Alert): Promise<Taken> {
-  if (alert.state === 'firing' && !alert.suppressed) {
-    const name = runtime.redactor.text(alert.name);
-    const transition = hashOf([alert.key, alert.at]).slice(0, 12);
-    await unmatchedAlarms(runtime.control).update(hashOf(name), (row) => {
-      if (row?.seen.includes(transition)) return undefined;
-      const seen = [...(row?.seen.slice(-49) ?? []), transition];
-      return { name, count: (row?.count ?? 0) + 1, lastAt: runtime.now().toISOString(), seen };
+  // Last, so that a redelivery finishes what a crash left.
+  for (const [board, placed] of firing.placed) {
+    const newest = await seen.mark(placed, board.id);
+    // A clearing may have come by while there was no incident to tell.
+    const overtaken = placed.flatMap((alert) => {
+      const { state = 'firing', at = alert.at, heardAt } = newest.get(alert.key) ?? {};
+      return state === 'firing' ? [] : [{ ...alert, state, at, heardAt, reason: undefined }];
     });
-    runtime.log.info('An alarm matches no service.', { alarm: name });
-    runtime.log.count('AlarmsUnmatched');
+    await tellOfClearing(runtime, seen, service, overtaken);
   }
-  return { incident: null, result: 'unmatched' };
+
+  const taken = new Map([...firing.taken, ...clearing]);
+  const incidents = new Map([...taken].map(([{ key }, { incident }]) => [key, incident]));
+  const otherwise = (alert: Alert): Taken =>
+    isMuted(alert)
+      ? { incident: null, result: 'suppressed' }
+      : { incident: incidents.get(alert.key) ?? null, result: 'repeat' };
+  return new Map(alerts.map((alert) => [alert, taken.get(alert) ?? otherwise(alert)]));
+}
+
+const fires = ({ state }: Alert) => state === 'firing';
+
+/** A batch can hold several transitions of one alarm. */
+function newestOfEach(alerts: readonly Alert[], now: Date): Alert[] {
+  const newest = new Map<string, Alert>();
+  for (const alert of alerts) {
+    const earlier = newest.get(alert.key);
+    // They were all heard at once, so their order in the payload stands for the order of arrival.
+    if (isNews(alert, earlier && { state: earlier.state, at: earlier.at }, now)) newest.set(alert.key, alert);
+  }
+  return [...newest.values()];
 }

@@ -1,24 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel } from '../../shared/config/channels.ts';
-import { type Config, findService } from '../../shared/config/config.ts';
+import type { Config } from '../../shared/config/config.ts';
 import type { Notice } from '../../shared/contract/notice.ts';
 import { isNamed, messageOf } from '../../shared/errors.ts';
-import { canonicalJson } from '../../shared/hash.ts';
+import type { Receipt } from '../../shared/incident/records.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { secretNeeds } from '../aws/secrets.ts';
 import type { Needs } from '../needs.ts';
 import { NoticeRefused } from './channel.ts';
+import { channelsFor, type Destination } from './destinations.ts';
 import { sendPagerDuty } from './pagerduty.ts';
 import { sendSlack } from './slack.ts';
 import { sendSns } from './sns.ts';
 import { sendWebhook } from './webhook.ts';
-
-export interface Receipt {
-  /** The channel's type and its place in the configuration, never its address. */
-  readonly channel: string;
-  readonly ok: boolean;
-  readonly detail?: string;
-}
 
 interface Patience {
   readonly tryMs: number;
@@ -29,11 +23,19 @@ interface Patience {
 
 const PATIENCE: Patience = { tryMs: 6000, totalMs: 24_000, pausesMs: [250, 1000, 2500] };
 
-/** Tells every channel that the notice concerns, all at once and each once. Never throws. */
+/** For a notice that is tried again at the next sweep anyway. */
+export const ONE_TRY: Patience = { ...PATIENCE, pausesMs: [] };
+
+/** Tells every channel that the notice concerns. */
 export function deliverNotice(notice: Notice, config: Config, patience = PATIENCE): Promise<Receipt[]> {
+  return deliverTo(channelsFor(notice.services, config), notice, patience);
+}
+
+/** Tells them all at once, and returns their receipts in the same order. Never throws. */
+export function deliverTo(to: readonly Destination[], notice: Notice, patience = PATIENCE): Promise<Receipt[]> {
   return Promise.all(
-    channelsFor(notice.services, config).map(async ({ channel, place }) => ({
-      channel: `${channel.type} (${place})`,
+    to.map(async ({ name, channel }) => ({
+      channel: name,
       ...(await persist((signal) => send(channel, notice, signal), patience)),
     })),
   );
@@ -45,22 +47,6 @@ export function noticeNeeds(config: Config): Needs[] {
       ? { rights: [{ actions: ['sns:Publish'], resources: [channel.topic] }] }
       : { internet: true, ...(channel.secret && secretNeeds(channel.secret)) },
   );
-}
-
-function channelsFor(services: readonly string[], config: Config): { channel: Channel; place: string }[] {
-  const lists = [
-    { path: 'notify', channels: config.notify },
-    ...services.map((name) => ({ path: `services.${name}.notify`, channels: findService(config, name)?.notify ?? [] })),
-  ];
-  const byDestination = new Map<string, { channel: Channel; place: string }>();
-  for (const { path, channels } of lists) {
-    for (const [index, channel] of channels.entries()) {
-      if (channel.services && !channel.services.some((name) => services.includes(name))) continue;
-      const destination = canonicalJson({ ...channel, services: undefined });
-      if (!byDestination.has(destination)) byDestination.set(destination, { channel, place: `${path}[${index}]` });
-    }
-  }
-  return [...byDestination.values()];
 }
 
 function send(channel: Channel, notice: Notice, signal: AbortSignal): Promise<void> {

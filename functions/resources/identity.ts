@@ -1,40 +1,100 @@
-import type { Service } from './service.ts';
-import type { Dependency, PostgresDependency } from './sources.ts';
-import { parsePostgresUrl } from './values.ts';
+import type { ActionConfig } from '../../shared/config/actions.ts';
+import { type Config, findService, servicesOf } from '../../shared/config/config.ts';
+import type { Service } from '../../shared/config/service.ts';
+import { addressOfUrl, namesOfDependency, namesOfService } from './names.ts';
+import { isSameResource, keyOf, type Place } from './resource-name.ts';
 
-const RDS_HOST = /^([^.]+)\.(cluster-(?:ro-)?)?[a-z0-9]+\.[a-z0-9-]+\.rds\.amazonaws\.com$/;
+export interface Scope {
+  readonly config: Config;
+  readonly deployment: Place;
+}
+
+/** What locks, holds and rate limits go by. */
+export interface Resource {
+  /** The same however a service names it. Locks and holds are written under this. */
+  readonly id: string;
+  /** What the service's own configuration calls it. */
+  readonly given: readonly string[];
+  /** Both of those. A lock or a hold under any of them counts, so one outlasts an edit or an upgrade. */
+  readonly names: readonly string[];
+}
+
+/** The dependency or the configured service named `subject`; for anything else, the service itself. */
+export function resourceOf(scope: Scope, service: Service, subject = service.name): Resource {
+  const dependency = Object.hasOwn(service.dependencies, subject) ? service.dependencies[subject] : undefined;
+  if (dependency) return resourceNamed(scope, namesOfDependency(dependency, scope.deployment));
+  return resourceNamed(scope, namesOfService(findService(scope.config, subject) ?? service, scope.deployment));
+}
+
+/** What an action changes. One that is opaque, such as a command, is taken to change the `blamed` subject. */
+export function targetOf(scope: Scope, service: Service, action: ActionConfig | undefined, blamed: string): Resource {
+  if (!action || action.type === 'command' || action.type === 'lambda-invoke')
+    return resourceOf(scope, service, blamed);
+  if ('dependency' in action) return resourceOf(scope, service, action.dependency);
+  // A service can run on both ECS and Lambda, and `ecs-redeploy` changes only the one.
+  const platform = `${action.type.split('-')[0]}:`;
+  const names = namesOfService(service, scope.deployment);
+  return resourceNamed(scope, names.slice(names.findIndex((name) => name.startsWith(platform))));
+}
+
+/** The services that depend on a resource, call it or run on it. */
+export function usersOf(scope: Scope, { id }: Resource): string[] {
+  const uses = usesIn(scope).get(keyOf(id)) ?? [];
+  return [...new Set(uses.filter((use) => isSameResource(use.id, id)).map((use) => use.service))];
+}
+
+function resourceNamed(scope: Scope, given: readonly string[]): Resource {
+  const id = bestName(aliasesIn(scope), given[0] ?? '');
+  return { id, given, names: [...new Set([id, ...given])] };
+}
+
+interface Alias {
+  readonly name: string;
+  readonly standsFor: string;
+}
 
 /**
- * What locks and rate limits go by: the address of the dependency named `subject`, else the service. Services that
- * spell one address differently, or use other accounts and databases on one server, get the same text.
+ * One service may give a database's host, and another both that host and its RDS identifier: the identifier is then
+ * the name for both. A host that stands for several things, as a pooler's or a load balancer's does, stays itself.
  */
-export function resourceOf(service: Service, subject: string): string {
-  const dependency = Object.hasOwn(service.dependencies, subject) ? service.dependencies[subject] : undefined;
-  return dependency ? addressOf(dependency) : `service:${service.name}`;
+function bestName(aliases: Map<string, Alias[]>, name: string, steps = 3): string {
+  const better = (aliases.get(keyOf(name)) ?? []).filter((alias) => steps > 0 && isSameResource(alias.name, name));
+  const [first, ...others] = better.map(({ standsFor }) => bestName(aliases, standsFor, steps - 1));
+  return first && others.every((other) => isSameResource(other, first)) ? first : name;
 }
 
-function addressOf(dependency: Dependency): string {
-  if (dependency.type === 'postgres') return databaseAddress(dependency);
-  if (dependency.type === 'tcp') return hostAndPort(dependency.host, dependency.port);
-  // A queue's URL and its ARN both end in its name.
-  if (dependency.type === 'sqs') return `sqs:${dependency.queue.split(/[:/]/).findLast(Boolean)}`;
-  const url = new URL(dependency.url);
-  return hostAndPort(url.hostname, url.port || (url.protocol === 'https:' ? 443 : 80));
-}
+const aliasesIn = perConfiguration<Alias>(({ config, deployment }) => {
+  const lists = servicesOf(config).flatMap((service) => {
+    const dependencies = Object.values(service.dependencies).map((one) => namesOfDependency(one, deployment));
+    const addresses = service.endpoints.map(({ url }) => addressOfUrl(url));
+    const own = addresses.filter((address) => !dependencies.flat().includes(address));
+    return [[...namesOfService(service, deployment), ...own], ...dependencies];
+  });
+  return lists.flatMap(([standsFor = '', ...names]) =>
+    names.filter((name) => keyOf(name) !== keyOf(standsFor)).map((name) => [keyOf(name), { name, standsFor }] as const),
+  );
+});
 
-function databaseAddress(database: PostgresDependency): string {
-  if (database.rds) return `rds:${database.rds.toLowerCase()}`;
-  if (database.rdsCluster) return `rds-cluster:${database.rdsCluster.toLowerCase()}`;
-  const url = database.url ? parsePostgresUrl(database.url) : undefined;
-  if (!url && !database.host) return `secretsmanager/${database.secret}`;
-  const host = database.host ?? (url?.searchParams.get('host') || url?.hostname || 'localhost');
-  return hostAndPort(host, database.port ?? (url?.searchParams.get('port') || url?.port || 5432));
-}
+const usesIn = perConfiguration<{ id: string; service: string }>((scope) =>
+  servicesOf(scope.config).flatMap((service) =>
+    [service.name, ...Object.keys(service.dependencies), ...service.calls].map((subject) => {
+      const { id } = resourceOf(scope, service, subject);
+      return [keyOf(id), { id, service: service.name }] as const;
+    }),
+  ),
+);
 
-function hostAndPort(written: string, port: number | string): string {
-  const host = written.toLowerCase().replace(/^\[|[\].]$/g, '');
-  const [, identifier, cluster] = RDS_HOST.exec(host) ?? [];
-  if (identifier) return `${cluster ? 'rds-cluster' : 'rds'}:${identifier}`;
-  if (host === 'localhost' || host === '::1') return `127.0.0.1:${port}`;
-  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+/** An index of distinct items by key, which is built once for each configuration. */
+function perConfiguration<Item>(entriesOf: (scope: Scope) => (readonly [string, Item])[]) {
+  const indexes = new WeakMap<Config, Map<string, Item[]>>();
+  return (scope: Scope): Map<string, Item[]> => {
+    const known = indexes.get(scope.config);
+    if (known) return known;
+    const index = new Map<string, Item[]>();
+    for (const [key, item] of new Map(entriesOf(scope).map((entry) => [JSON.stringify(entry), entry])).values()) {
+      index.set(key, [...(index.get(key) ?? []), item]);
+    }
+    indexes.set(scope.config, index);
+    return index;
+  };
 }

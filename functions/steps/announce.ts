@@ -1,119 +1,138 @@
+import { isRecent } from '../../shared/clock.ts';
 import { findService } from '../../shared/config/config.ts';
-import { resourceOf } from '../../shared/config/resource.ts';
-import { hashOf } from '../../shared/hash.ts';
+import type { Notice } from '../../shared/contract/notice.ts';
+import { alarmNames } from '../../shared/incident/alerts.ts';
 import { member } from '../../shared/incident/board.ts';
-import { composeNotice, type IncidentNoticeKind, servicesAffected } from '../../shared/incident/notices.ts';
+import { composeNotice, urgencyOf } from '../../shared/incident/notices.ts';
+import { isHealthy, type NoticeKind, type NoticeRecord } from '../../shared/incident/records.ts';
+import { attemptsIn, wasTold } from '../../shared/incident/told.ts';
 import { openingOf } from '../../shared/incident/view.ts';
-import { deliverNotice } from '../notices/deliver.ts';
+import { reminderTime } from '../../shared/incident/waiting.ts';
+import { clip } from '../../shared/text.ts';
+import { SeenAlerts } from '../intake/seen-alerts.ts';
+import { deliverTo, ONE_TRY } from '../notices/deliver.ts';
+import { channelsFor, type Destination, hasAnyChannel } from '../notices/destinations.ts';
+import { whoNeedsTelling } from '../notices/withholding.ts';
+import { servicesAffected } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
-import { pages } from '../storage/partitions.ts';
 
-const HOUR_MS = 3_600_000;
-const SAME_OUTAGE_MS = 600_000;
-/** The fourth is told too: it is where an action that keeps being needed is escalated. */
-const PAGES_AN_HOUR = 4;
+/** How long a notice is tried where no firing alarm can show that it still matters. */
+const TRIED_FOR_MS = 86_400_000;
 
-interface Verdict {
-  /** Why people are not told. */
-  readonly withheld?: string;
-  /** A line to add to what they are told. */
-  readonly remark?: string;
-}
+type Outcome = Pick<NoticeRecord, 'state' | 'detail' | 'receipts'> & {
+  /** Nothing more is to be done about this notice. */
+  readonly done: boolean;
+};
 
 /**
- * Tells people, and records what came of it. The record follows the sending, so a crash between the two repeats a
- * notice and never loses one.
+ * Sends the notice that the incident's present state calls for, to each channel that has not yet taken it, and records
+ * what came of that. Call it any number of times; it returns true once nothing is left to try. The record follows the
+ * sending, so a crash between the two repeats a notice and never loses one.
  */
-export async function announce(runtime: Runtime, board: Board, kind: IncidentNoticeKind): Promise<void> {
-  const { config, deployment } = runtime;
-  const field = `notice:${kind}` as const;
-  const hasChannels =
-    config.notify.length > 0 || Object.values(config.services).some(({ notify }) => notify.length > 0);
-  if (board.state[field] || !hasChannels) return;
-
-  const { withheld, remark } = await judge(runtime, board, kind);
-  const send = (what: IncidentNoticeKind) =>
-    deliverNotice(runtime.redactor.value(composeNotice(what, board, config, deployment, remark)), config);
-  const receipts = withheld ? [] : await send(kind);
-  const failures = receipts.filter(({ ok }) => !ok);
-  const detail = withheld ?? (failures.map(({ channel, detail }) => `${channel}: ${detail}`).join('; ') || undefined);
-  const state = withheld ? 'withheld' : failures.length > 0 ? 'failed' : 'sent';
-  if (state === 'failed') {
-    runtime.log.error('A notice could not be delivered.', { incident: board.id, detail });
-    runtime.log.count('NoticeFailed');
+export async function announce(runtime: Runtime, board: Board): Promise<boolean> {
+  for (;;) {
+    const kind = noticeDue(runtime, board);
+    if (!kind || !hasAnyChannel(runtime.config)) return true;
+    const before = concernsOf(board);
+    const { done, ...outcome } = await attempt(runtime, board, kind);
+    await record(runtime, board, kind, outcome);
+    // Whoever joined meanwhile saw no record, and so left it to this call to speak for them.
+    const settled = outcome.state !== 'withheld' && unaskedChannels(runtime, board, kind).length === 0;
+    if (settled || concernsOf(board) === before) return done;
   }
-  await board.writeIf('notify', (now) =>
-    now[field] ? {} : member('notice', kind, { state, detail, at: runtime.now().toISOString() }),
+}
+
+/** The channels that the incident concerns now, but did not when its notice was sent. */
+export function unaskedChannels(runtime: Runtime, board: Board, kind: NoticeKind): Destination[] {
+  const attempts = attemptsIn(board, kind);
+  const asked = new Set(attempts.flatMap(({ receipts = [] }) => receipts.map(({ channel }) => channel)));
+  const channels = channelsFor(servicesAffected(runtime, board), runtime.config);
+  return channels.filter(({ name }) => !asked.has(name) && !wasTold(attempts, name));
+}
+
+const concernsOf = (board: Board) => alarmNames(board).length + board.all('follower').length;
+
+function noticeDue({ config, now }: Runtime, board: Board): NoticeKind | undefined {
+  const { ending, proposal, outcome } = board.state;
+  if (ending) return 'closed';
+  const service = findService(config, openingOf(board).service);
+  if (!service || !proposal || outcome) return undefined;
+  const asked = attemptsIn(board, 'approval-requested').some(
+    ({ state, receipts }) => state === 'sent' || receipts?.some(({ ok }) => ok),
   );
+  return asked && now().getTime() >= reminderTime(proposal, service) ? 'reminder' : 'approval-requested';
+}
+
+async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promise<Outcome> {
+  const earlier = attemptsIn(board, kind);
+  const services = servicesAffected(runtime, board);
+  const channels = channelsFor(services, runtime.config);
+  let owed = channels.filter(({ name }) => !wasTold(earlier, name));
+  if (owed.length === 0 && channels.length > 0) return { state: 'sent', receipts: [], done: true };
+
+  if (kind === 'closed' && earlier.length > 0 && !(await stillMatters(runtime, board))) {
+    // A page that a channel did take stays open there until it hears of the end.
+    const lastWord =
+      urgencyOf(board) === 'settled' && isRecent(board.state.ending?.at ?? '', runtime.now(), TRIED_FOR_MS);
+    owed = owed.filter(({ name }) => lastWord && wasTold(attemptsIn(board), name, 'page'));
+    if (owed.length === 0) return { state: 'withheld', detail: 'Nobody is needed any more.', done: true };
+  }
+
+  const verdict = await whoNeedsTelling(runtime, board, kind, owed);
+  if (verdict.withheld) return { state: 'withheld', detail: verdict.withheld, done: !verdict.forNow };
+  if (channels.length === 0) {
+    const detail = `No channel under notify covers ${openingOf(board).service}.`;
+    return { state: 'uncovered', detail, done: false };
+  }
+
+  const compose = (what: NoticeKind): Notice =>
+    runtime.redactor.value(composeNotice(what, board, services, runtime.deployment, verdict.remark));
+  const isRetry = earlier.some(({ state }) => state === 'failed');
+  const receipts = await deliverTo(verdict.channels, compose(kind), isRetry ? ONE_TRY : undefined);
+  const reached = verdict.channels.filter((_, index) => receipts[index]?.ok);
+  if (reached.length > 0) await verdict.onReceipt?.();
   // The end can overtake a slow request for approval, which would leave a page open that nothing resolves.
-  if (kind !== 'closed' && board.state['notice:closed'] && receipts.some(({ ok }) => ok)) await send('closed');
+  if (kind !== 'closed' && attemptsIn(await board.refresh(), 'closed').length > 0)
+    await deliverTo(reached, compose('closed'));
+
+  const failures = receipts.filter(({ ok }) => !ok).map(({ channel, detail }) => `${channel}: ${detail}`);
+  if (failures.length === 0) return { state: 'sent', receipts, done: true };
+  runtime.log.count('NoticeFailed');
+  return { state: 'failed', detail: clip(failures.join('; '), 2000), receipts, done: false };
 }
 
-async function judge(runtime: Runtime, board: Board, kind: IncidentNoticeKind): Promise<Verdict> {
-  const { ending, follows, investigation, 'notice:approval-requested': request } = board.state;
-  if (ending?.status === 'failed' || (kind === 'closed' && investigation?.guard && !request)) return {};
-  if (request?.state === 'withheld' && !board.state.actionStarted) return { withheld: request.detail };
-  if (request) return {};
-
-  const healthy = ending?.status === 'resolved' || ending?.status === 'recovered';
-  if (follows && (healthy || ending?.told))
-    return { withheld: `People are told through incident ${follows.incident}.` };
-  if (ending?.status === 'recovered') return { withheld: 'Nobody had been paged, and nobody is needed.' };
-  // Someone has decided or taken over before the first notice went out.
-  if (board.state.outcome?.by || board.state.takenOver) return {};
-  return (kind === 'closed' && (await sameOutage(runtime, board))) || flapping(runtime, board);
+/** Whether people still need to hear of an incident that has ended. */
+async function stillMatters(runtime: Runtime, board: Board): Promise<boolean> {
+  const { ending } = board.state;
+  if (!ending || isHealthy(ending.status)) return false;
+  if (!board.all('alert').some(({ state }) => state === 'firing'))
+    return urgencyOf(board) === 'page' && isRecent(ending.at, runtime.now(), TRIED_FOR_MS);
+  return (await new SeenAlerts(runtime, openingOf(board).service).firingIn(board.id)).length > 0;
 }
 
-/** Services on one failed dependency, with nothing to propose, are one piece of news: the first notice lists them all. */
-async function sameOutage(runtime: Runtime, board: Board): Promise<Verdict | undefined> {
-  const { diagnosis, follows } = board.state;
-  const service = findService(runtime.config, openingOf(board).service);
-  if (!service || !diagnosis || follows || servicesAffected(board, runtime.config).length < 2) return undefined;
-  const topic = { resource: resourceOf(service, diagnosis.subject), cause: diagnosis.cause };
-  const recent = await countPage(
-    runtime,
-    board,
-    topic,
-    SAME_OUTAGE_MS,
-    (earlier) => !earlier.some((page) => page.told),
-  );
-  const first = recent.find((page) => page.told);
-  return first && first.incident !== board.id
-    ? { withheld: `People were told through incident ${first.incident}.` }
-    : undefined;
-}
-
-/** An alarm that keeps opening incidents for one cause pages four times, then once an hour until it calms down. */
-async function flapping(runtime: Runtime, board: Board): Promise<Verdict> {
-  const [alert] = board.all('alert');
-  if (!alert) return {};
-  // By name, as an alert gets a new key whenever one of its labels, such as a pod's name, changes.
-  const topic = { service: openingOf(board).service, alarm: alert.name, cause: board.state.diagnosis?.cause };
-  const tell = (earlier: Page[]) => earlier.length < PAGES_AN_HOUR || !earlier.some((page) => page.told);
-  const recent = await countPage(runtime, board, topic, HOUR_MS, tell);
-  if (recent.length < PAGES_AN_HOUR) return {};
-  const flaps = `The alarm is flapping: it has opened ${recent.length} incidents in the last hour.`;
-  const told = recent.some((page) => page.incident === board.id && page.told);
-  return told ? { remark: `${flaps} Until it calms down, it pages at most once an hour.` } : { withheld: flaps };
-}
-
-type Page = { incident: string; at: string; told: boolean };
-
-/** Adds this incident to a topic's recent ones, once, and returns them. */
-async function countPage(
-  runtime: Runtime,
-  board: Board,
-  topic: object,
-  windowMs: number,
-  tell: (earlier: Page[]) => boolean,
-) {
-  const now = runtime.now();
-  const recent = await pages(runtime.control).update(hashOf(topic), (all = []) => {
-    if (all.some((page) => page.incident === board.id)) return undefined;
-    const inWindow = all.filter((page) => now.getTime() - Date.parse(page.at) < windowMs);
-    const earlier = inWindow.filter((page, index) => page.told || index >= inWindow.length - 200);
-    return [...earlier, { incident: board.id, at: now.toISOString(), told: tell(earlier) }];
+/** Only a change is written, as a channel that stays down is tried at every sweep. */
+async function record(runtime: Runtime, board: Board, kind: NoticeKind, outcome: Omit<Outcome, 'done'>): Promise<void> {
+  const { state, detail, receipts = [] } = outcome;
+  const urgency = kind === 'closed' ? urgencyOf(board) : 'page';
+  let written = false;
+  await board.writeIf('notify', () => {
+    const earlier = attemptsIn(board, kind);
+    const last = earlier.at(-1);
+    const changed = receipts.filter(({ channel, ok }) =>
+      ok
+        ? !wasTold(earlier, channel)
+        : !wasTold(earlier, channel) && !last?.receipts?.some((one) => one.channel === channel),
+    );
+    written =
+      !last || changed.length > 0 || (last.state !== state && last.state !== 'sent' && !isStale(earlier, receipts));
+    const key = last ? `${kind}-${earlier.length + 1}` : kind;
+    return written ? member('notice', key, { ...outcome, urgency, at: runtime.now().toISOString() }) : {};
   });
-  return recent ?? [];
+  if (written && state === 'failed')
+    runtime.log.error('A notice could not be delivered.', { incident: board.id, detail });
 }
+
+/** Another call has got through to a channel while this one failed at it. */
+const isStale = (earlier: readonly NoticeRecord[], receipts: NonNullable<NoticeRecord['receipts']>) =>
+  receipts.some(({ channel, ok }) => !ok && wasTold(earlier, channel));

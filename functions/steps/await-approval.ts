@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import { findService } from '../../shared/config/config.ts';
+import { lastNotice } from '../../shared/incident/told.ts';
 import { openingOf } from '../../shared/incident/view.ts';
-import { reminderTime, waitIsOver } from '../../shared/incident/waiting.ts';
+import { waitIsOver } from '../../shared/incident/waiting.ts';
 import { wake } from '../executions.ts';
+import { countIncident } from '../notices/flapping.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Board } from '../storage/boards.ts';
 import { taskTokens } from '../storage/partitions.ts';
-import { announce } from './announce.ts';
+import { announce, unaskedChannels } from './announce.ts';
 
 const eventSchema = z.object({ incident: z.string(), token: z.string() });
 
@@ -15,12 +18,19 @@ export async function awaitApproval(event: unknown, runtime: Runtime): Promise<v
   // The token first and the log second: a decider does the reverse, so neither can miss the other.
   await taskTokens(runtime.control).put(incident, token);
   const board = await runtime.boards.open(incident);
-  const { follows, proposal } = board.state;
+  const { follows } = board.state;
   const leader = follows && (await runtime.boards.open(follows.incident));
   const service = findService(runtime.config, openingOf(board).service);
   if (!service || waitIsOver(board, leader?.state, runtime.now())) return wake(runtime, incident, token);
-  if (!proposal) return;
+  if (leader) await speakThrough(runtime, board, leader);
+  else await announce(runtime, board);
+}
 
-  if (!board.state['notice:approval-requested']) await announce(runtime, board, 'approval-requested');
-  else if (runtime.now().getTime() >= reminderTime(proposal, service)) await announce(runtime, board, 'reminder');
+/** The leader's notice speaks for its followers, so it must be judged again if it was not sent with this one in view. */
+async function speakThrough(runtime: Runtime, board: Board, leader: Board): Promise<void> {
+  await countIncident(runtime, board);
+  const last = lastNotice(leader);
+  if (last && (last.state === 'withheld' || unaskedChannels(runtime, leader, last.kind).length > 0)) {
+    await wake(runtime, leader.id);
+  }
 }

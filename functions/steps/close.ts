@@ -1,13 +1,18 @@
-import { endingFields } from '../../shared/incident/endings.ts';
+import { interruptionFields } from '../../shared/incident/endings.ts';
 import { stepInputSchema } from '../../shared/incident/routing.ts';
+import { attemptsIn } from '../../shared/incident/told.ts';
 import { openingOf, summaryOf } from '../../shared/incident/view.ts';
 import { clip } from '../../shared/text.ts';
 import { wake } from '../executions.ts';
-import { markSeen } from '../intake/seen-alerts.ts';
+import { allFinished } from '../intake/batches.ts';
+import { leavesAlarmsWaiting } from '../intake/grace.ts';
+import { SeenAlerts } from '../intake/seen-alerts.ts';
+import { holdsOn, isBelievable } from '../resources/holds.ts';
+import { resourcesOf } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 import { fileAsClosed } from '../storage/incident-lists.ts';
-import { claims, openIncidents, seals, taskTokens } from '../storage/partitions.ts';
+import { claims, fingerprintKeys, looseEnds, openIncidents, seals, taskTokens } from '../storage/partitions.ts';
 import { announce } from './announce.ts';
 
 const WRITER = 'close';
@@ -36,19 +41,24 @@ function messageIn(cause = ''): string {
 /** Finishes an incident, from any point and any number of times. One that has no ending yet fails, for `failure`. */
 export async function closeIncident(runtime: Runtime, board: Board, failure: string): Promise<void> {
   const { control } = runtime;
-  await board.writeIf(WRITER, (state) => {
-    const action = state.actionStarted && !state.actionEnded ? ' The action had started; its outcome is unknown.' : '';
-    return endingFields(state, runtime.now(), 'failed', failure + action) ?? {};
-  });
+  const { service } = openingOf(board);
+  await board.writeIf(WRITER, (state) => interruptionFields(state, runtime.now(), 'failed', failure) ?? {});
   await Promise.all(board.all('follower').map((follower) => wake(runtime, follower.id)));
-  await announce(runtime, board, 'closed');
-
   // Marked before the claim is freed, so that a repeat of one of them cannot open the next incident.
-  await Promise.all(board.all('alert').map((alert) => markSeen(control, alert, board.id)));
-  await Promise.all([
-    claims(control).update(openingOf(board).service, (claim) => (claim?.incident === board.id ? null : undefined)),
+  const listed = board.all('alert').filter(({ summary }) => !summary);
+  await allFinished<unknown>([new SeenAlerts(runtime, service).mark(listed, board.id), noteHold(runtime, board)]);
+  const told = await announce(runtime, board);
+
+  // A summary can read as cleared while another of its alerts is still on its way in.
+  const mayFire = board.all('alert').some(({ state, summary }) => state === 'firing' || summary);
+  await allFinished<unknown>([
+    ...(!told || (mayFire && leavesAlarmsWaiting(board))
+      ? [looseEnds(control).put(board.id, { id: board.id, untold: !told })]
+      : []),
+    claims(control).update(service, (claim) => (claim?.incident === board.id ? null : undefined)),
     fileAsClosed(control, summaryOf(board)),
     taskTokens(control).delete(board.id),
+    fingerprintKeys(control).delete(board.id),
   ]);
   if (
     await board.writeIf(WRITER, (state) => (state.closed ? undefined : { closed: { at: runtime.now().toISOString() } }))
@@ -58,4 +68,13 @@ export async function closeIncident(runtime: Runtime, board: Board, failure: str
   await seals(control).put(board.id, board.head);
   // Last, since the sweeper finishes whatever is still in this list.
   await openIncidents(control).delete(board.id);
+}
+
+/** An incident that would need a person already has one, if somebody holds its service or what it blames. */
+async function noteHold(runtime: Runtime, board: Board): Promise<void> {
+  const { ending, takenOver } = board.state;
+  const needsPerson = ending?.status === 'escalated' || ending?.status === 'expired';
+  if (!needsPerson || takenOver || attemptsIn(board, 'closed').length > 0) return;
+  const hold = (await holdsOn(runtime, resourcesOf(runtime, board))).find((one) => isBelievable(one, runtime.now()));
+  await board.writeIf(WRITER, (state) => (state.takenOver ? {} : { takenOver: hold }));
 }

@@ -1,4 +1,3 @@
-import { resourceOf } from '../../shared/config/resource.ts';
 import type { RunbookEntry } from '../../shared/config/service.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { type Evidence, newestLooks } from '../../shared/evidence/evidence.ts';
@@ -13,7 +12,11 @@ import type { Route } from '../../shared/incident/routing.ts';
 import { awaitRoute } from '../../shared/incident/waiting.ts';
 import { consultRunbook } from '../../shared/rules/runbook.ts';
 import type { Action } from '../actions/action.ts';
-import { definitionOf, reasonToHoldBack } from './action-limits.ts';
+import { holdsOn } from '../resources/holds.ts';
+import { targetOf } from '../resources/identity.ts';
+import { resourcesOf } from '../resources/of-incident.ts';
+import { reasonToHoldBack } from './action-limits.ts';
+import { definitionOf, newFingerprint } from './definition.ts';
 import { inspectLock, type Obstacle, takeLock } from './resource-lock.ts';
 import { CLOSE, endHealthy, type StepContext } from './step.ts';
 
@@ -31,7 +34,7 @@ export async function consult(context: StepContext): Promise<Route> {
   const { board, service, runtime } = context;
   const { diagnosis, runbook } = board.state;
   if (!diagnosis) throw new Error('The runbook was consulted before there was a diagnosis.');
-  if (runbook) return awaitRoute(board.state, service, runtime.now());
+  if (runbook) return awaitRoute(board, service, runtime.now());
 
   const evidence = newestLooks(investigationEvidence(board));
   const { notes, entry, withheld } = consultRunbook(service, diagnosis, evidence);
@@ -48,7 +51,7 @@ export async function consult(context: StepContext): Promise<Route> {
     const ending = escalate ? endingFields(state, runtime.now(), 'escalated', escalate) : {};
     return { runbook: { notes, wouldPropose }, ...waitsFor, ...ending };
   });
-  return board.state.ending ? CLOSE : awaitRoute(board.state, service, runtime.now());
+  return board.state.ending ? CLOSE : awaitRoute(board, service, runtime.now());
 }
 
 function reasonItIsHealthy({ board }: StepContext, diagnosis: Diagnosis, evidence: Evidence[]): string | undefined {
@@ -68,12 +71,18 @@ async function advise(
   const { board, service, runtime } = context;
   const name = entry?.action;
   const configured = name === undefined ? undefined : service.actions[name];
-  const resource = resourceOf(service, resourceSubject(diagnosis, service.name, configured));
-  const [{ holder, obstacle }, heldBack] = await Promise.all([
+  const resource = targetOf(runtime, service, configured, diagnosis.subject);
+  const whoHolds = async () => {
+    const [hold] = await holdsOn(runtime, [resource, ...resourcesOf(runtime, board)]);
+    return hold && `${hold.by} is handling this, so nothing is proposed until ${hold.until}.`;
+  };
+  const [held, { holders, obstacle }, heldBack] = await Promise.all([
+    whoHolds(),
     inspectLock(context, resource, diagnosis.cause),
-    name === undefined ? undefined : reasonToHoldBack(runtime, service, name, resource),
+    name === undefined ? undefined : reasonToHoldBack(runtime, service, name, resource.id),
   ]);
-  if (obstacle) return giveWay(context, resource, obstacle);
+  if (held) return { escalate: held };
+  if (obstacle) return giveWay(context, resource.id, obstacle);
   if (!entry || name === undefined || !configured) return { escalate: withheld ?? nothingToPropose(diagnosis) };
   if (heldBack) return { escalate: heldBack };
 
@@ -86,24 +95,24 @@ async function advise(
     return { escalate, wouldPropose: { ...plan, action: name } };
   }
 
-  const lostTo = await takeLock(context, resource, diagnosis.cause, action.timeoutMs, holder);
-  if (lostTo) return giveWay(context, resource, lostTo);
+  const lostTo = await takeLock(context, resource, diagnosis.cause, action.timeoutMs, holders);
+  if (lostTo) return giveWay(context, resource.id, lostTo);
+  // Again, after the lock: a take-over places its hold and then reads the lock, so one of the two sees the other.
+  const [heldMeanwhile, fingerprint] = await Promise.all([
+    whoHolds(),
+    newFingerprint(context, name, diagnosis.subject),
+  ]);
+  if (heldMeanwhile) return { escalate: heldMeanwhile };
   const proposal = runtime.redactor.value({
     action: name,
     type: configured.type,
     ...plan,
     definition: definitionOf(runtime, service, name),
-    resource,
+    fingerprint,
+    resource: resource.id,
     expiresAt: new Date(runtime.now().getTime() + service.approval.expiresAfter).toISOString(),
   });
   return { proposal: { ...proposal, digest: digestOf(board.id, proposal) } };
-}
-
-/** What the action changes. One that is opaque, such as a command, is taken to change what the diagnosis blames. */
-function resourceSubject(diagnosis: Diagnosis, service: string, action?: { type: string; dependency?: string }) {
-  if (action?.dependency) return action.dependency;
-  const opaque = !action || action.type === 'command' || action.type === 'lambda-invoke';
-  return opaque ? diagnosis.subject : service;
 }
 
 function nothingToPropose({ cause }: Diagnosis): string {

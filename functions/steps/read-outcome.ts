@@ -6,6 +6,8 @@ import type { Board } from '../storage/boards.ts';
 import { CLOSE, end, type StepContext } from './step.ts';
 
 const WRITER = 'read_outcome';
+const FOLLOWERS_A_SECOND = 3;
+const LONGEST_SPREAD_SECONDS = 60;
 
 /** After any waking, follows whatever the log says. The callback itself carries nothing. */
 export async function readOutcome(context: StepContext): Promise<Route> {
@@ -18,8 +20,10 @@ export async function readOutcome(context: StepContext): Promise<Route> {
 
   const leader = follows && (await runtime.boards.open(follows.incident));
   if (leader?.state.ending) return followLeader(context, leader);
-  if (outcome || clearedSinceLastLook(board)) return { next: 'recheck', round: nextRound('recheck', board) };
-  return awaitRoute(board.state, service, now);
+  if (leader && !leader.state.opened)
+    return end(context, WRITER, 'escalated', `Incident ${leader.id}, which it followed, has been lost.`);
+  if (outcome || clearedSinceLastLook(board, now)) return { next: 'recheck', round: nextRound('recheck', board) };
+  return awaitRoute(board, service, now);
 }
 
 /** A fix for one service proves nothing about the next, so each follower is verified on its own checks. */
@@ -30,10 +34,13 @@ async function followLeader(context: StepContext, leader: Board): Promise<Route>
   const fixed = actionEnded?.result === 'succeeded' || actionEnded?.result === 'unknown';
   if (!fixed && ending.status !== 'recovered') {
     const status = ending.status === 'rejected' || ending.status === 'expired' ? ending.status : 'escalated';
-    return end(context, WRITER, status, `It followed incident ${leader.id}. ${ending.reason}`, true);
+    return end(context, WRITER, status, `It followed incident ${leader.id}. ${ending.reason}`);
   }
-  const at = runtime.now().toISOString();
+  // A database that has only just been restarted must not get every service's requests at the same moment.
+  const place = leader.all('follower').findIndex(({ id }) => id === board.id);
+  const seconds = Math.min(Math.floor(Math.max(place, 0) / FOLLOWERS_A_SECOND), LONGEST_SPREAD_SECONDS);
+  const at = new Date(runtime.now().getTime() + seconds * 1000).toISOString();
   const watching = fixed ? { since: actionEnded.at, at, fixedBy: leader.id } : { since: ending.at, at };
   await board.writeIf(WRITER, (state) => (state.watching ? {} : { watching }));
-  return { next: 'verify', round: nextRound('verify', board), seconds: 0 };
+  return { next: 'verify', round: nextRound('verify', board), seconds };
 }

@@ -3,10 +3,10 @@ import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import { alarmsHaveCleared, healthOf } from '../../shared/incident/health.ts';
 import { evidenceIn, FIRST_ROUND, nextRound, startOfRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
-import { awaitRoute } from '../../shared/incident/waiting.ts';
+import { awaitRoute, PROMPT_LOOKS } from '../../shared/incident/waiting.ts';
 import { applyRules } from './diagnose.ts';
 import { recordCrashedTools } from './record-evidence.ts';
-import { CLOSE, end, endHealthy, type StepContext } from './step.ts';
+import { CLOSE, end, endHealthy, type StepContext, WHATEVER_FIRED } from './step.ts';
 
 const WRITER = 'recheck';
 
@@ -38,14 +38,15 @@ export async function recheck(context: StepContext): Promise<Route> {
 
   if (health.passed && (!causeHolds || alarmsHaveCleared(alerts, evidence))) {
     const reason = 'The checks pass again without any action, so nothing was changed.';
-    const ended = await endHealthy(context, WRITER, startOfRound(round), 'recovered', reason);
+    const seenUpTo = board.all('recheck').length < PROMPT_LOOKS ? startOfRound(round) : WHATEVER_FIRED;
+    const ended = await endHealthy(context, WRITER, seenUpTo, 'recovered', reason);
     return ended ? CLOSE : { next: 'recheck', round: nextRound('recheck', board) };
   }
   if (!causeHolds && health.onlyAlarmsLag) return watchAlarms(context);
 
   // With no decision yet, the proposal stands. An approval that came during this round gets a round of its own.
   const approvedAt = board.historyOf('outcome')[0]?.seq ?? Number.POSITIVE_INFINITY;
-  if (approvedAt > startOfRound(round)) return awaitRoute(board.state, service, runtime.now());
+  if (approvedAt > startOfRound(round)) return awaitRoute(board, service, runtime.now());
   if (causeHolds) return { next: 'remediate' };
   const reason = `The approved action did not run, as a new look no longer shows ${diagnosis.cause}. ${again.summary}`;
   return end(context, WRITER, 'escalated', reason);

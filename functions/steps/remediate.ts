@@ -1,3 +1,4 @@
+import { isRecent } from '../../shared/clock.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { endingFields } from '../../shared/incident/endings.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
@@ -26,7 +27,7 @@ export async function remediate(context: StepContext): Promise<Route> {
   if (refusal) return end(context, WRITER, 'escalated', `${proposal.action} did not run: ${refusal}.`);
   const now = runtime.now();
   const lastLook = board.all('recheck').at(-1);
-  if (!lastLook?.causeHolds || now.getTime() - Date.parse(lastLook.at) > RECHECK_LIFE_MS) {
+  if (!lastLook?.causeHolds || !isRecent(lastLook.at, now, RECHECK_LIFE_MS)) {
     return { next: 'recheck', round: nextRound('recheck', board) };
   }
 
@@ -72,7 +73,7 @@ async function poll(context: StepContext, proposal: Proposal, startedAt: Date): 
       runtime.log.error('Could not follow the action.', { incident: board.id, error: messageOf(error) });
       return { result: 'running' };
     });
-  const overdue = runtime.now().getTime() - startedAt.getTime() > action.timeoutMs;
+  const overdue = !isRecent(startedAt.toISOString(), runtime.now(), action.timeoutMs);
   if (progress.result !== 'running' || !overdue) return progress;
   return { result: 'unknown', detail: `It was not seen to end within ${span(action.timeoutMs)}.` };
 }

@@ -1,49 +1,74 @@
+import { isInTheFuture, isRecent } from '../../shared/clock.ts';
 import type { Cause } from '../../shared/incident/diagnosis.ts';
 import { openingOf } from '../../shared/incident/view.ts';
+import type { Resource } from '../resources/identity.ts';
+import { isAbout, keyOf } from '../resources/resource-name.ts';
+import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
-import { locks } from '../storage/partitions.ts';
+import { type Lock, locks } from '../storage/partitions.ts';
 import type { StepContext } from './step.ts';
 
 /** Another incident stands in the way: either it is fixing the same thing, or `blocked` says why not to act. */
 export type Obstacle = { readonly leader: Board } | { readonly blocked: string };
 
-/** Looks at the resource's lock. Returns the incident last seen to have it, and whether that one is in the way. */
-export async function inspectLock(context: StepContext, resource: string, cause: Cause) {
-  const { board, runtime } = context;
-  const lock = await locks(runtime.control).get(resource);
-  if (!lock || lock.incident === board.id) return { holder: lock?.incident };
-
-  const other = await runtime.boards.open(lock.incident);
-  const { ending, actionStarted, actionEnded } = other.state;
-  // An incident that ended while this one looked may have fixed what this one saw.
-  const overlaps = !ending || (actionStarted !== undefined && ending.at > openingOf(board).at);
-  const unsettled = (actionEnded?.result ?? 'unknown') === 'unknown' && ending?.status !== 'resolved';
-  const mayStillRun =
-    actionStarted && unsettled && runtime.now().getTime() < Date.parse(actionStarted.at) + lock.actionTimeoutMs;
-
-  let obstacle: Obstacle | undefined;
-  if (overlaps && lock.cause === cause) obstacle = { leader: other };
-  else if (!ending) obstacle = { blocked: `Incident ${other.id} is already handling ${lock.cause} on ${resource}.` };
-  else if (mayStillRun)
-    obstacle = { blocked: `The action of incident ${other.id} may still be running on ${resource}.` };
-  return { holder: lock.incident, obstacle };
+/** The locks under any of these names. Their incidents may have ended. */
+export async function locksOn({ control }: Runtime, names: readonly string[]): Promise<Lock[]> {
+  const rows = [...new Set(names)].map(async (name) => (await locks(control).get(keyOf(name)))?.filter(isAbout(name)));
+  return (await Promise.all(rows)).flatMap((row) => row ?? []);
 }
 
-/** Takes the lock, or returns what stands in the way. */
-export async function takeLock(
-  context: StepContext,
+/** Looks at the resource's lock. Returns the incidents last seen to have it, and whether one of them is in the way. */
+export async function inspectLock(context: StepContext, resource: Resource, cause: Cause) {
+  const found = await locksOn(context.runtime, resource.names);
+  const others = found.filter(({ incident }) => incident !== context.board.id);
+  const obstacles = await Promise.all(others.map((lock) => obstacleIn(context, lock, resource.id, cause)));
+  return { holders: found.map(({ incident }) => incident), obstacle: obstacles.find(Boolean) };
+}
+
+async function obstacleIn(
+  { board, runtime }: StepContext,
+  lock: Lock,
   resource: string,
   cause: Cause,
-  actionTimeoutMs: number,
-  seenHolder: string | undefined,
 ): Promise<Obstacle | undefined> {
-  const mine = { incident: context.board.id, cause, actionTimeoutMs };
-  const lock = await locks(context.runtime.control).update(
-    resource,
-    (now) => (now?.incident === seenHolder ? mine : undefined),
-    { likelyNew: seenHolder === undefined },
+  const other = await runtime.boards.open(lock.incident);
+  const now = runtime.now();
+  const { opened, ending, actionStarted, actionEnded } = other.state;
+  // Its blackboard has been lost.
+  if (!opened) return undefined;
+  // An incident that ended while this one looked may have fixed what this one saw. An end that is still to come was
+  // dated before the clock was set back.
+  const endedMeanwhile = ending && ending.at > openingOf(board).at && !isInTheFuture(ending.at, now);
+  const overlaps = !ending || (actionStarted !== undefined && endedMeanwhile);
+  const unsettled = (actionEnded?.result ?? 'unknown') === 'unknown' && ending?.status !== 'resolved';
+  const mayStillRun = actionStarted && unsettled && isRecent(actionStarted.at, now, lock.actionTimeoutMs);
+
+  if (overlaps && lock.cause === cause) return { leader: other };
+  if (!ending) return { blocked: `Incident ${other.id} is already handling ${lock.cause} on ${resource}.` };
+  return mayStillRun
+    ? { blocked: `The action of incident ${other.id} may still be running on ${resource}.` }
+    : undefined;
+}
+
+/** Takes the lock from the incidents that were seen to be done with it, or returns what stands in the way. */
+export async function takeLock(
+  context: StepContext,
+  resource: Resource,
+  cause: Cause,
+  actionTimeoutMs: number,
+  seenHolders: readonly string[],
+): Promise<Obstacle | undefined> {
+  const mine = { incident: context.board.id, resource: resource.id, cause, actionTimeoutMs };
+  const isOnIt = isAbout(resource.id);
+  const row = await locks(context.runtime.control).update(
+    keyOf(resource.id),
+    (all = []) =>
+      all.filter(isOnIt).every(({ incident }) => seenHolders.includes(incident))
+        ? [...all.filter((lock) => !isOnIt(lock)), mine]
+        : undefined,
+    { likelyNew: seenHolders.length === 0 },
   );
-  if (lock?.incident === mine.incident) return undefined;
-  const { holder, obstacle } = await inspectLock(context, resource, cause);
-  return obstacle ?? takeLock(context, resource, cause, actionTimeoutMs, holder);
+  if (row?.some(({ incident }) => incident === mine.incident)) return undefined;
+  const { holders, obstacle } = await inspectLock(context, resource, cause);
+  return obstacle ?? takeLock(context, resource, cause, actionTimeoutMs, holders);
 }

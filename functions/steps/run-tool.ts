@@ -7,6 +7,7 @@ import { stepInputSchema } from '../../shared/incident/routing.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import type { ProbesOf } from '../probes/probe.ts';
 import { runProbes } from '../probes/run-probes.ts';
+import { inTurn } from '../resources/turns.ts';
 import type { Handle, Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 import { recordEvidence } from './record-evidence.ts';
@@ -21,9 +22,12 @@ function alarmsSeenFiring(board: Board): string[] {
 
 /** Makes a tool's function. It serves every round of an incident, and `{trial: SERVICE}`, which stores nothing. */
 export function toolStep(tool: Tool, probesOf: ProbesOf): Handle {
-  const probesFor = ({ config, deployment }: Runtime, name: string) => {
+  const probesFor = (runtime: Runtime, name: string) => {
+    const { config, deployment } = runtime;
     const service = findService(config, name);
-    return service ? probesOf({ config, service, deployed: deployment.deployed }) : [];
+    if (!service) return [];
+    const probes = probesOf({ config, service, deployed: deployment.deployed });
+    return tool === 'check_dependency' ? probes.map((probe) => inTurn(runtime, service, probe)) : probes;
   };
 
   async function tryProbes(runtime: Runtime, service: string): Promise<ProbeTrial[]> {

@@ -1,8 +1,8 @@
 import { findService } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
-import { endingFields } from '../../shared/incident/endings.ts';
+import { endingFields, interruptionFields } from '../../shared/incident/endings.ts';
 import type { Ending } from '../../shared/incident/records.ts';
-import { alertSince } from '../../shared/incident/rounds.ts';
+import { firedSince } from '../../shared/incident/rounds.ts';
 import { type Route, type StepInput, stepInputSchema } from '../../shared/incident/routing.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import type { Handle, Runtime } from '../runtime.ts';
@@ -28,7 +28,9 @@ export function step(run: (context: StepContext) => Promise<Route>): Handle {
     const name = openingOf(board).service;
     const service = findService(runtime.config, name);
     let route = CLOSE;
-    if (!service) await end({ board, runtime }, 'workflow', 'escalated', `${name} is no longer in the configuration.`);
+    const gone = `${name} is no longer in the configuration.`;
+    if (!service)
+      await board.writeIf('workflow', (state) => interruptionFields(state, runtime.now(), 'escalated', gone));
     else if (!board.state.ending) route = await run({ board, service, runtime, input });
     return { incident: input.incident, round: input.round, ...route };
   };
@@ -41,11 +43,13 @@ export async function end(
   writer: string,
   status: Ending['status'],
   reason: string,
-  told?: boolean,
 ): Promise<Route> {
-  await board.writeIf(writer, (state) => endingFields(state, runtime.now(), status, reason, told));
+  await board.writeIf(writer, (state) => endingFields(state, runtime.now(), status, reason));
   return CLOSE;
 }
+
+/** For `endHealthy`, once there is no time left to look again. An alarm that goes on firing gets its own incident. */
+export const WHATEVER_FIRED = Number.POSITIVE_INFINITY;
 
 /** Ends the incident as healthy, unless an alarm has fired since the entry `seenUpTo`: no check has looked into it. */
 export async function endHealthy(
@@ -56,7 +60,7 @@ export async function endHealthy(
   reason: string,
 ): Promise<boolean> {
   await board.writeIf(writer, (state) =>
-    alertSince(board, seenUpTo, 'firing') ? undefined : endingFields(state, runtime.now(), status, reason),
+    firedSince(board, seenUpTo) ? undefined : endingFields(state, runtime.now(), status, reason),
   );
   return board.state.ending !== undefined;
 }

@@ -5,7 +5,7 @@ import { evidenceIn, FIRST_ROUND, nextRound, startOfRound } from '../../shared/i
 import type { Route } from '../../shared/incident/routing.ts';
 import { clip, plural, span } from '../../shared/text.ts';
 import { recordCrashedTools } from './record-evidence.ts';
-import { CLOSE, end, endHealthy, type StepContext } from './step.ts';
+import { CLOSE, end, endHealthy, type StepContext, WHATEVER_FIRED } from './step.ts';
 
 const WRITER = 'verify';
 const LONGEST_PAUSE_MS = 120_000;
@@ -40,27 +40,23 @@ export async function verify(context: StepContext): Promise<Route> {
   });
   const { streak = 0, waitingFor = [] } = board.state[field] ?? {};
 
-  const { what, status } = whatWasDone(context);
-  const passed = `${what}, and the checks then passed ${plural(streak, 'time')} in a row.`;
-  if (streak >= service.verify.passes && (await endHealthy(context, WRITER, startOfRound(round), status, passed))) {
-    return CLOSE;
-  }
-
   const { watching, actionEnded } = board.state;
-  const elapsed = now.getTime() - Date.parse(watching?.at ?? actionEnded?.at ?? '');
+  const sinceStart = now.getTime() - Date.parse(watching?.at ?? actionEnded?.at ?? '');
+  // The rounds so far have taken at least their pauses, whatever a clock that was set back says.
+  const elapsed = Math.max(sinceStart, (board.all('verification').length - 1) * service.verify.every);
   const alarmWindow = longestAlarmWindow(evidence);
   // An alarm that needs its whole window to clear still needs a moment after it.
   const limit = Math.max(service.verify.within, alarmWindow && alarmWindow + LONGEST_PAUSE_MS);
+
+  const { what, status } = whatWasDone(context);
+  const passed = `${what}, and the checks then passed ${plural(streak, 'time')} in a row.`;
+  const seenUpTo = elapsed < limit ? startOfRound(round) : WHATEVER_FIRED;
+  if (streak >= service.verify.passes && (await endHealthy(context, WRITER, seenUpTo, status, passed))) return CLOSE;
+
   // A streak that has begun may finish, so that a pause of Pizarra's own is not blamed on the fix.
   if (health.unprovable || (streak === 0 && elapsed >= limit)) {
     const why = health.unprovable ? 'it cannot be verified' : `the checks did not pass within ${span(limit)}`;
-    return end(
-      context,
-      WRITER,
-      'escalated',
-      `${what}, but ${why}. ${waitingFor.join('; ')}`,
-      await leaderWasTold(context),
-    );
+    return end(context, WRITER, 'escalated', `${what}, but ${why}. ${waitingFor.join('; ')}`);
   }
   // Every round is billed. While only time can help they thin out.
   const untilAlarmsCan = health.onlyAlarmsWait ? Math.min(alarmWindow - elapsed, LONGEST_PAUSE_MS) : 0;
@@ -86,10 +82,4 @@ function whatWasDone({ board }: StepContext): { what: string; status: 'resolved'
   if (watching) return { what: 'The fault went away without any action', status: 'recovered' };
   const how = actionEnded?.result === 'unknown' ? 'was started, with an unknown outcome' : 'ran';
   return { what: `${proposal?.action} ${how}`, status: 'resolved' };
-}
-
-/** A fix that failed its own incident's checks has paged people once; its followers need not. */
-async function leaderWasTold({ board, runtime }: StepContext): Promise<boolean> {
-  const leader = board.state.follows && (await runtime.boards.open(board.state.follows.incident));
-  return leader?.state.ending?.status === 'escalated';
 }

@@ -12,13 +12,14 @@ import { backoff } from './backoff.ts';
 import type { Table } from './insert-only.ts';
 
 type Item = Record<string, AttributeValue>;
-type Range = { readonly limit?: number; readonly before?: string };
 
 /** Rows of one kind in the `Control` table. IAM grants go by the partition's name, up to any `#`. */
 export class Partition<Row> {
   readonly #table: Table;
   readonly #name: string;
   readonly #schema: z.ZodType<Row>;
+  /** What `get` last found, which an `update` tries before it reads. */
+  readonly #lastRead = new Map<string, Item | undefined>();
 
   constructor(table: Table, name: string, schema: z.ZodType<Row>) {
     this.#table = table;
@@ -28,6 +29,7 @@ export class Partition<Row> {
 
   async get(key: string): Promise<Row | undefined> {
     const item = await this.#read(key);
+    this.#lastRead.set(key, item);
     return item && this.#parse(item);
   }
 
@@ -46,7 +48,7 @@ export class Partition<Row> {
    * again. `null` deletes the row and `undefined` leaves it. Returns the row as it stands afterwards.
    *
    * A write whose reply was lost can be overtaken before it is checked, so `change` must recognise its own work.
-   * `likelyNew` saves the first read, and is only for a `change` that writes when there is no row.
+   * `likelyNew` saves the first read where there is no row.
    */
   async update(
     key: string,
@@ -54,13 +56,16 @@ export class Partition<Row> {
     { likelyNew = false } = {},
   ): Promise<Row | undefined> {
     const pause = backoff(`${this.#name} ${key}`);
-    let current = likelyNew ? undefined : await this.#read(key);
-    for (;;) {
+    let guessed = likelyNew || this.#lastRead.has(key);
+    let current = guessed ? this.#lastRead.get(key) : await this.#read(key);
+    this.#lastRead.delete(key);
+    for (; ; guessed = false) {
       const row = current && this.#parse(current);
       const next = change(row);
-      if (next === undefined || (next === null && !current)) return row;
-      const item = next === null ? undefined : this.#item(key, next);
-      if (await this.#swap(key, current, item)) return next ?? undefined;
+      const leaves = next === undefined || (next === null && !current);
+      if (leaves && !guessed) return row;
+      const item = next === null || next === undefined ? undefined : this.#item(key, next);
+      if (!leaves && (await this.#swap(key, current, item))) return next ?? undefined;
       await pause();
       current = await this.#read(key);
       if (item && current?.version?.S === item.version?.S) return next ?? undefined;
@@ -68,29 +73,42 @@ export class Partition<Row> {
   }
 
   /** By key, descending; `before` continues from a key. */
-  async list(range: Range = {}): Promise<Row[]> {
-    return (await this.entries(range)).map(([, row]) => row);
+  async list({ limit, before }: { limit?: number; before?: string } = {}): Promise<Row[]> {
+    return [...(await this.#query(before ? ' AND sk < :a' : '', before ? [before] : [], limit)).values()];
   }
 
-  /** As `list`, with each row's key. */
-  async entries({ limit, before }: Range = {}): Promise<[string, Row][]> {
-    const rows: [string, Row][] = [];
+  /** Every row, by key. */
+  all(): Promise<Map<string, Row>> {
+    return this.#query('', []);
+  }
+
+  /** The rows from one key to another, by key. */
+  between(first: string, last: string): Promise<Map<string, Row>> {
+    return this.#query(' AND sk BETWEEN :a AND :b', [first, last]);
+  }
+
+  async #query(range: string, [a, b]: string[], limit?: number): Promise<Map<string, Row>> {
+    const rows = new Map<string, Row>();
     let start: Item | undefined;
     do {
       const page = await this.#table.client.send(
         new QueryCommand({
           TableName: this.#table.table,
-          KeyConditionExpression: before ? 'pk = :pk AND sk < :before' : 'pk = :pk',
-          ExpressionAttributeValues: { ':pk': { S: this.#name }, ...(before && { ':before': { S: before } }) },
+          KeyConditionExpression: `pk = :pk${range}`,
+          ExpressionAttributeValues: {
+            ':pk': { S: this.#name },
+            ...(a && { ':a': { S: a } }),
+            ...(b && { ':b': { S: b } }),
+          },
           ScanIndexForward: false,
           ConsistentRead: true,
-          Limit: limit && limit - rows.length,
+          Limit: limit && limit - rows.size,
           ExclusiveStartKey: start,
         }),
       );
-      rows.push(...(page.Items ?? []).map((item): [string, Row] => [item.sk?.S ?? '', this.#parse(item)]));
+      for (const item of page.Items ?? []) rows.set(item.sk?.S ?? '', this.#parse(item));
       start = page.LastEvaluatedKey;
-    } while (start && rows.length !== limit);
+    } while (start && rows.size !== limit);
     return rows;
   }
 

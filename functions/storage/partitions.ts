@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { alertSchema } from '../../shared/alarms/alert.ts';
-import { unmatchedAlarmSchema } from '../../shared/contract/routes.ts';
+import { alertSchema, alertSourceSchema } from '../../shared/alarms/alert.ts';
+import { unmatchedAlarmSchema, unreadPayloadSchema } from '../../shared/contract/routes.ts';
 import { holdSchema } from '../../shared/incident/records.ts';
 import { Partition } from './control.ts';
 import type { Table } from './insert-only.ts';
@@ -15,35 +15,77 @@ export const claims = partition('claims', z.object({ incident: z.string() }));
 /** By id: incidents that are not closed yet. */
 export const openIncidents = partition('open', z.object({ id: z.string(), service: z.string(), at: z.string() }));
 
-/** By alert key: the newest transition that has been handled. */
-export const seenAlerts = partition(
-  'alerts',
-  alertSchema.pick({ state: true, at: true }).extend({ incident: z.string().optional() }),
-);
+/** By id: closed incidents with a notice that has not got through, or with alarms that have yet to clear. */
+export const looseEnds = partition('loose', z.object({ id: z.string(), untold: z.boolean() }));
 
-/** By a hash of the name. `seen` holds its latest transitions, so that a redelivery is not counted. */
-export const unmatchedAlarms = partition('unmatched', unmatchedAlarmSchema.extend({ seen: z.array(z.string()) }));
+const seenAlertSchema = alertSchema
+  .pick({ state: true, at: true, heardAt: true })
+  .extend({ source: alertSourceSchema.optional(), name: z.string().optional(), incident: z.string().optional() });
+export type SeenAlert = z.infer<typeof seenAlertSchema>;
+
+/** By the first character of their keys: the newest transitions of one service's alerts that have been handled. */
+export const seenAlerts = (control: Table, service: string) =>
+  new Partition(control, `alerts#${service}`, z.record(z.string(), seenAlertSchema));
+
+/** By alert key: the same, as version 0.1 stored it. */
+export const singleSeenAlerts = partition('alerts', seenAlertSchema);
+
+/** `seen` holds its latest transitions, so that a redelivery is not counted. */
+const countedAlarmSchema = unmatchedAlarmSchema.extend({ seen: z.array(z.string()) });
+export type CountedAlarm = z.infer<typeof countedAlarmSchema>;
+
+/** By a hash of the name: alarms that opened nothing. */
+export const unmatchedAlarms = partition('unmatched', countedAlarmSchema);
+export const mutedAlarms = partition('muted', countedAlarmSchema);
+
+/** By what was wrong: payloads that were refused, or read only in part. */
+export const unreadPayloads = partition('unread', unreadPayloadSchema);
 
 /** By incident: the newest task token. */
 export const taskTokens = partition('tokens', z.string());
 
+/** Namesakes in other accounts and Regions share a row, so each item names its resource. Version 0.1 named none. */
+function byResource<Shape extends z.ZodRawShape>(name: string, fields: z.ZodObject<Shape>) {
+  const item = fields.extend({ resource: z.string().optional() });
+  return partition(name, z.union([z.array(item), item.transform((one) => [one])]));
+}
+
+const lockSchema = z.object({ incident: z.string(), cause: z.string(), actionTimeoutMs: z.number() });
+export type Lock = z.infer<typeof lockSchema>;
+
 /** By resource: the last incident to propose an action on it. The lock holds for as long as that incident is open. */
-export const locks = partition(
-  'locks',
-  z.object({ incident: z.string(), cause: z.string(), actionTimeoutMs: z.number() }),
-);
+export const locks = byResource('locks', lockSchema);
 
 /** By resource: the actions that ran on it in the last hour. */
-export const actionRuns = partition(
+export const actionRuns = byResource(
   'runs',
-  z.array(z.object({ incident: z.string(), definition: z.string(), at: z.string() })),
+  z.object({ incident: z.string(), definition: z.string(), at: z.string() }),
 );
 
-/** By resource: a person has taken over, so nothing is proposed. */
-export const holds = partition('holds', holdSchema);
+/** By resource: the people who have taken it over. One who has released it stays until their time would have run out. */
+export const holds = byResource('holds', holdSchema.extend({ releasedAt: z.string().optional() }));
 
-/** By what people were told about: the recent incidents of that kind, and whether each was announced. */
-export const pages = partition('pages', z.array(z.object({ incident: z.string(), at: z.string(), told: z.boolean() })));
+/** By probed resource and turn: who is looking at it now. */
+export const probeTurns = partition('turns', z.object({ taker: z.string(), at: z.string() }));
+
+/** By incident, while it is open: the key of its proposal's `fingerprint`. */
+export const fingerprintKeys = partition('keys', z.string());
+
+const pageSchema = z.object({
+  incident: z.string(),
+  at: z.string(),
+  /** Hashes of its alarms' names. */
+  alarms: z.array(z.string()).optional(),
+  leader: z.string().optional(),
+  hasReceipts: z.boolean().optional(),
+});
+export type Page = z.infer<typeof pageSchema>;
+
+/**
+ * By a hash of the topic: recent incidents about it. This only says where to look. Whether people were told is in the
+ * receipts on those incidents' blackboards.
+ */
+export const pages = partition('pages', z.array(pageSchema));
 
 /** By incident: the head of its log when it closed. */
 export const seals = partition('seals', z.object({ seq: z.number(), hash: z.string() }));

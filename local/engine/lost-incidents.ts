@@ -1,7 +1,8 @@
+import { SeenAlerts } from '../../functions/intake/seen-alerts.ts';
 import type { Runtime } from '../../functions/runtime.ts';
 import type { Board } from '../../functions/storage/boards.ts';
 import { listIncidents } from '../../functions/storage/incident-lists.ts';
-import { openIncidents, seenAlerts } from '../../functions/storage/partitions.ts';
+import { openIncidents } from '../../functions/storage/partitions.ts';
 import { endingFields } from '../../shared/incident/endings.ts';
 import { FIRST_ROUND } from '../../shared/incident/rounds.ts';
 import type { Checkpoints } from './checkpoints.ts';
@@ -63,9 +64,7 @@ async function endLostIncident(runtime: Runtime, checkpoints: Checkpoints, board
   runtime.log.error(told.filter(Boolean).join(' '));
 
   // Its alarms may have gone with its blackboard, so no notice would name them. They count as new again.
-  for (const [key, seen] of await seenAlerts(runtime.control).entries()) {
-    if (seen.incident === id && !state[`alert:${key}`]) await seenAlerts(runtime.control).delete(key);
-  }
+  if (service) await new SeenAlerts(runtime, service).forget(id, (key) => !state[`alert:${key}`]);
   const reason = `The local data was damaged, and this incident lost ${what}. If an action was approved, it may have run.`;
   const opened = { id, service: service ?? UNKNOWN_SERVICE, at, since: at };
   await board.writeIf(WRITER, (current) => ({

@@ -16,6 +16,18 @@ export const alertSchema = z.object({
   account: z.string().optional(),
   region: z.string().optional(),
   labels: z.record(z.string(), z.string()).optional(),
+  /** When it reached Pizarra, by Pizarra's clock. */
+  heardAt: z.string().optional(),
+  /** The incident that ended while it went on firing. */
+  outlived: z.string().optional(),
+  /** On the one alert that stands for all those that an incident does not list. `batch` marks the last ones added. */
+  summary: z
+    .object({
+      count: z.number(),
+      names: z.array(z.object({ name: z.string(), count: z.number() })),
+      batch: z.string(),
+    })
+    .optional(),
 });
 
 export type Alert = z.infer<typeof alertSchema>;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { auditSchema, entrySchema } from '../blackboard/entry.ts';
+import { receiptSchema } from '../incident/records.ts';
 import { incidentSchema, incidentSummarySchema } from './incident.ts';
 import {
   type DecisionRequest,
@@ -10,6 +11,7 @@ import {
   probeTrialSchema,
   refusalSchema,
   sessionSchema,
+  unheardSchema,
   unmatchedAlarmSchema,
 } from './routes.ts';
 
@@ -70,6 +72,8 @@ export function createClient(connection: Connection) {
     session: () => get('/api/session', sessionSchema),
     deliverAlarm: (payload: unknown) => post('/api/alarms', payload, deliverySchema),
     unmatchedAlarms: () => get('/api/alarms/unmatched', z.array(unmatchedAlarmSchema)),
+    unheard: () => get('/api/unheard', unheardSchema),
+    testChannels: (services?: readonly string[]) => post('/api/notices/test', { services }, z.array(receiptSchema)),
     check: (service: string) =>
       post(`/api/services/${encodeURIComponent(service)}/check`, {}, z.array(probeTrialSchema)),
     investigate: (request: z.input<typeof investigateRequestSchema>) => post('/api/incidents', request, incidentSchema),
@@ -79,6 +83,7 @@ export function createClient(connection: Connection) {
     report: async (id: string) => (await send('GET', about(id, '/report'))).text(),
     decide: (id: string, request: DecisionRequest) => post(about(id, '/decision'), request, incidentSchema),
     takeOver: (id: string, holdFor?: string) => post(about(id, '/takeover'), { holdFor }, incidentSchema),
+    release: (id: string, holder?: string) => post(about(id, '/release'), { holder }, incidentSchema),
     addNote: (id: string, note: z.input<typeof noteRequestSchema>) => post(about(id, '/notes'), note, incidentSchema),
   };
 }

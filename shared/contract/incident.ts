@@ -9,6 +9,8 @@ import {
   endingSchema,
   holdSchema,
   noteSchema,
+  noticeKindSchema,
+  noticeRecordSchema,
   outcomeSchema,
   runbookAdviceSchema,
   statusSchema,
@@ -52,8 +54,12 @@ export const incidentSchema = incidentSummarySchema.extend({
   action: z.object({ startedAt: z.string(), end: actionEndSchema.nullable() }).nullable(),
   verification: z.array(verificationSchema),
   takenOver: holdSchema.nullable(),
+  /** The holds that stand on its resources now, once it has been taken over or escalated. */
+  holds: z.array(holdSchema).default([]),
+  /** The latest attempt at each of its notices. */
+  notices: z.array(noticeRecordSchema.extend({ kind: noticeKindSchema })).default([]),
   notes: z.array(noteSchema),
-  /** The workflow has sent its last notice. */
+  /** The workflow has ended. */
   closed: z.boolean(),
 });
 

@@ -4,7 +4,7 @@ import type { Status } from '../incident/records.ts';
 
 /** What people are told. A plain webhook receives exactly this, as JSON. */
 export interface Notice {
-  readonly kind: 'approval-requested' | 'reminder' | 'closed' | 'agent';
+  readonly kind: 'approval-requested' | 'reminder' | 'closed' | 'agent' | 'test';
   /** The same for every notice of one incident, or of one agent. */
   readonly thread: string;
   /** `page`: a person is needed. `settled`: nobody is needed any more. */

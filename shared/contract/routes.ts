@@ -16,6 +16,7 @@ export const sessionSchema = z.object({
   mayDecide: z.boolean(),
   services: z.array(z.string()),
   agents: z.array(z.string()),
+  servicesWithNoChannel: z.array(z.string()).default([]),
 });
 
 /** `GET /console.json`, open to anyone: how the console signs in. */
@@ -47,6 +48,19 @@ export const deliverySchema = z.object({
 /** `GET /api/alarms/unmatched`, as an array. */
 export const unmatchedAlarmSchema = z.object({ name: z.string(), count: z.number(), lastAt: z.string() });
 
+export const unreadPayloadSchema = z.object({ reason: z.string(), count: z.number(), lastAt: z.string() });
+
+/** `GET /api/unheard`: what has not reached a person. */
+export const unheardSchema = z.object({
+  notices: z.array(z.object({ incident: z.string(), service: z.string(), detail: z.string(), since: z.string() })),
+  /** Alarm payloads that were refused, or read only in part. */
+  payloads: z.array(unreadPayloadSchema),
+  muted: z.array(unmatchedAlarmSchema),
+});
+
+/** `POST /api/notices/test` */
+export const testNoticeRequestSchema = z.object({ services: z.array(z.string()).optional() });
+
 /** `GET /api/incidents`; the next page is in the `Link` header. */
 export const listQuerySchema = z.object({
   service: z.string().max(200).optional(),
@@ -72,6 +86,9 @@ export const decisionRequestSchema = z.object({
 /** `POST /api/incidents/ID/takeover` */
 export const takeoverRequestSchema = z.object({ holdFor: duration.prefault('1h') });
 
+/** `POST /api/incidents/ID/release`; the caller's own hold unless `holder` is given. */
+export const releaseRequestSchema = z.object({ holder: z.string().optional() });
+
 /** `POST /api/incidents/ID/notes` */
 export const noteRequestSchema = z
   .object({ text: words.optional(), realCause: causeSchema.optional(), falseAlarm: z.boolean().optional() })
@@ -83,6 +100,7 @@ export const probeTrialSchema = observationSchema.extend({ tool: toolSchema, pro
 export type Session = z.infer<typeof sessionSchema>;
 export type SignIn = z.infer<typeof signInSchema>;
 export type Delivery = z.infer<typeof deliverySchema>;
+export type Unheard = z.infer<typeof unheardSchema>;
 export type ListQuery = z.infer<typeof listQuerySchema>;
 export type DecisionRequest = z.infer<typeof decisionRequestSchema>;
 export type ProbeTrial = z.infer<typeof probeTrialSchema>;

@@ -11,6 +11,7 @@ import {
   endingSchema,
   holdSchema,
   noteSchema,
+  noticeRecordSchema,
   openingSchema,
   outcomeSchema,
   runbookAdviceSchema,
@@ -33,6 +34,8 @@ export const incidentFields = z.object({
   'follower:*': z.object({ id: z.string(), service: z.string() }),
   outcome: outcomeSchema,
   takenOver: holdSchema,
+  /** `by` ended the hold of `holder` early. */
+  'release:*': z.object({ by: z.string(), holder: z.string(), at: z.string() }),
   'recheck:*': z.object({ round: z.string(), at: z.string(), causeHolds: z.boolean(), summary: z.string() }),
   actionStarted: moment,
   actionHandle: z.string(),
@@ -42,15 +45,8 @@ export const incidentFields = z.object({
   /** Verification without an action of its own: after another incident's fix, or while an alarm catches up. */
   watching: z.object({ since: z.string(), at: z.string(), fixedBy: z.string().optional() }),
   'verification:*': verificationSchema,
-  ending: endingSchema.extend({
-    /** People have heard of this already, through the incident that it followed. */
-    told: z.boolean().optional(),
-  }),
-  'notice:*': z.object({
-    state: z.enum(['sent', 'failed', 'withheld']),
-    at: z.string(),
-    detail: z.string().optional(),
-  }),
+  ending: endingSchema,
+  'notice:*': noticeRecordSchema,
   closed: moment,
   'note:*': noteSchema,
 });

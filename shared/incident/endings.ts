@@ -2,6 +2,9 @@ import { clip } from '../text.ts';
 import type { IncidentState } from './board.ts';
 import type { Ending } from './records.ts';
 
+/** More than any proposal is given. One with more time left was made before the clock was set back. */
+const LONGEST_WAIT_MS = 25 * 3_600_000;
+
 /**
  * The fields that end an incident, or nothing if it has ended already. A proposal that is still waiting is withdrawn
  * in the same write, so that no decision can land after the end.
@@ -11,7 +14,6 @@ export function endingFields(
   now: Date,
   status: Ending['status'],
   fullReason: string,
-  told?: boolean,
 ): IncidentState | undefined {
   if (state.ending) return undefined;
   const at = now.toISOString();
@@ -19,13 +21,35 @@ export function endingFields(
   const waiting = state.proposal && !state.outcome;
   return {
     outcome: waiting ? { result: status === 'expired' ? 'expired' : 'withdrawn', at, reason } : undefined,
-    ending: { status, reason, at, told: told || undefined },
+    ending: { status, reason, at },
   };
 }
 
 /** Ends the incident if its proposal has waited past its expiry. */
 export function expiryFields(state: IncidentState, now: Date): IncidentState | undefined {
   const { proposal, outcome } = state;
-  if (!proposal || outcome || now < new Date(proposal.expiresAt)) return undefined;
+  if (!proposal || outcome) return undefined;
+  const leftMs = Date.parse(proposal.expiresAt) - now.getTime();
+  if (leftMs > 0 && leftMs < LONGEST_WAIT_MS) return undefined;
   return endingFields(state, now, 'expired', `Nobody decided on ${proposal.action} in time, so it did not run.`);
+}
+
+/** Ends an incident that its workflow cannot go on with, and says how far its action had got. */
+export function interruptionFields(
+  state: IncidentState,
+  now: Date,
+  status: 'escalated' | 'failed',
+  why: string,
+): IncidentState | undefined {
+  const { proposal, actionStarted, actionEnded, ending } = state;
+  if (ending || !actionStarted) return endingFields(state, now, status, why);
+  const { action } = proposal ?? {};
+  if (actionEnded) {
+    const ran = actionEnded.result === 'unknown' ? 'was started, and its outcome is unknown' : 'ran';
+    return endingFields(state, now, status, `${why} The action ${action} ${ran}; the fix has not been verified.`);
+  }
+  return {
+    actionEnded: { result: 'unknown', detail: 'It could not be followed to its end.', at: now.toISOString() },
+    ...endingFields(state, now, status, `${why} The action ${action} had started; its outcome is unknown.`),
+  };
 }

@@ -26,6 +26,13 @@ function hasCleared(alert: Alert, evidence: readonly Evidence[]): boolean {
   return reading ? reading.ok === true : alert.state === 'resolved';
 }
 
+/** The last direct reading of the alarm showed it to be clear or muted, whatever its events say. */
+export function wasReadAsQuiet(alert: Alert, evidence: readonly Evidence[]): boolean {
+  const reading = ofKind(evidence, 'alarm').findLast(({ data }) => data.name === alert.name);
+  if (alert.source !== 'cloudwatch' || !reading || reading.at < (alert.heardAt ?? alert.at)) return false;
+  return reading.data.state !== 'firing' || reading.data.suppressed !== undefined;
+}
+
 export function alarmsHaveCleared(alerts: readonly Alert[], evidence: readonly Evidence[]): boolean {
   return alerts.length > 0 && alerts.every((alert) => hasCleared(alert, evidence));
 }

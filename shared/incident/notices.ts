@@ -1,12 +1,11 @@
-import { type Config, findService, servicesOf } from '../config/config.ts';
-import { resourceOf } from '../config/resource.ts';
 import type { Incident } from '../contract/incident.ts';
 import type { Notice } from '../contract/notice.ts';
 import { clip } from '../text.ts';
+import { alarmNames, SUMMARY_KEY } from './alerts.ts';
 import type { IncidentLog } from './board.ts';
-import { incidentOf, openingOf } from './view.ts';
-
-export type IncidentNoticeKind = Exclude<Notice['kind'], 'agent'>;
+import { wasReadAsQuiet } from './health.ts';
+import { isHealthy, type NoticeKind, type Urgency } from './records.ts';
+import { incidentOf, statusOf } from './view.ts';
 
 interface Place {
   readonly account?: string;
@@ -14,41 +13,33 @@ interface Place {
   readonly consoleUrl?: string;
 }
 
-/**
- * The incident's own service, then every other that has the blamed dependency. That comes from the configuration, so
- * the first notice of an outage can list them without waiting for their alarms.
- */
-export function servicesAffected(log: IncidentLog, config: Config): string[] {
-  const name = openingOf(log).service;
-  const own = findService(config, name);
-  const subject = log.state.diagnosis?.subject;
-  const resource = own && subject !== undefined ? resourceOf(own, subject) : undefined;
-  const sharing = servicesOf(config).filter((service) =>
-    Object.keys(service.dependencies).some((dependency) => resourceOf(service, dependency) === resource),
-  );
-  return [...new Set([name, ...log.all('follower').map(({ service }) => service), ...sharing.map((one) => one.name)])];
+/** Of the closing notice: nobody is needed once all is well, or once a person has decided or has the fault in hand. */
+export function urgencyOf({ state }: IncidentLog): Urgency {
+  const status = statusOf(state);
+  return isHealthy(status) || status === 'rejected' || (state.takenOver && status !== 'failed') ? 'settled' : 'page';
 }
 
 export function composeNotice(
-  kind: IncidentNoticeKind,
+  kind: NoticeKind,
   log: IncidentLog,
-  config: Config,
+  services: readonly string[],
   place: Place,
   remark?: string,
 ): Notice {
   const incident = incidentOf(log);
   const { id, service, status, diagnosis, proposal, alerts, ending, takenOver } = incident;
-  const services = servicesAffected(log, config);
-  const settled = ['resolved', 'recovered', 'rejected'].includes(status) || (takenOver !== null && status !== 'failed');
+  const settled = urgencyOf(log) === 'settled';
+  const held = takenOver && settled && !isHealthy(status);
   const last = log.entries.at(-1);
   const head = kind === 'closed' && last ? { seq: last.seq, hash: last.hash } : undefined;
   const lines = [
     ending?.reason,
+    held && `Nobody is paged for this while ${takenOver.by} holds it, until ${takenOver.until} at the latest.`,
     diagnosis?.summary,
     ...(kind === 'closed' && settled ? [] : findings(incident)),
     ...(kind === 'closed' ? [] : request(incident)),
     services.length > 1 && `Services that depend on it: ${services.join(', ')}.`,
-    alerts.length > 0 && `Alarms: ${clip([...new Set(alerts.map((alert) => alert.name))].join(', '), 1000)}.`,
+    ...alarms(log, isHealthy(status)),
     incident.investigation?.end?.guard && `A guard stopped the model: ${incident.investigation.end.reason}`,
     remark,
     head && `The blackboard of incident ${id} stands at #${head.seq}, ${head.hash}.`,
@@ -57,7 +48,7 @@ export function composeNotice(
     kind,
     thread: id,
     urgency: kind === 'closed' && settled ? 'settled' : 'page',
-    title: titleOf(kind, incident),
+    title: titleOf(kind, incident, held ? `${takenOver.by} is handling this` : status),
     lines: lines.filter((line) => typeof line === 'string'),
     services,
     account: place.account ?? alerts[0]?.account,
@@ -68,10 +59,24 @@ export function composeNotice(
   };
 }
 
-function titleOf(kind: IncidentNoticeKind, { service, status, diagnosis, proposal }: Incident): string {
+function titleOf(kind: NoticeKind, { service, diagnosis, proposal }: Incident, standing: string): string {
   const cause = diagnosis ? `${diagnosis.cause} (${diagnosis.confidence})` : 'no diagnosis';
-  if (kind === 'closed') return `${service}: ${status}, ${cause}`;
+  if (kind === 'closed') return `${service}: ${standing}, ${cause}`;
   return `${kind === 'reminder' ? 'Still waiting. ' : ''}${service}: ${cause}. Approve ${proposal?.action}?`;
+}
+
+function alarms(log: IncidentLog, healthy: boolean): string[] {
+  const list = (names: string[]) => clip([...new Set(names)].join(', '), 1000);
+  const evidence = log.all('evidence');
+  const firing = log.all('alert').filter((alert) => alert.state === 'firing' && !wasReadAsQuiet(alert, evidence));
+  const summary = log.state[`alert:${SUMMARY_KEY}`];
+  return [
+    log.all('alert').length > 0 && `Alarms: ${list(alarmNames(log))}.`,
+    summary && `There are ${summary.name} than the incident lists: ${summary.reason}.`,
+    healthy &&
+      firing.length > 0 &&
+      `Yet to clear: ${list(firing.map(({ name }) => name))}. An alarm that goes on firing gets an incident of its own.`,
+  ].filter((line) => typeof line === 'string');
 }
 
 function findings({ diagnosis, evidence, runbook }: Incident): string[] {

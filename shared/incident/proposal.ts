@@ -18,8 +18,10 @@ export const proposalSchema = planSchema.extend({
   /** The action's name in the configuration. */
   action: z.string(),
   type: z.string(),
-  /** A hash of the action's configuration, so that an edit after the proposal stops it. */
+  /** A hash of the action's configuration without its secrets, by which its runs are counted. */
   definition: z.string(),
+  /** A keyed hash of all of it and of its target, so that any edit after the proposal stops it. */
+  fingerprint: z.string().optional(),
   /** What is locked and rate-limited. */
   resource: z.string(),
   expiresAt: z.string(),

@@ -61,13 +61,38 @@ export const noteSchema = z.object({
   falseAlarm: z.boolean().optional(),
 });
 
-export const holdSchema = z.object({ by: z.string(), until: z.string() });
+export const holdSchema = z.object({ by: z.string(), until: z.string(), at: z.string().optional() });
+
+export const noticeKindSchema = z.enum(['approval-requested', 'reminder', 'closed']);
+
+export const receiptSchema = z.object({
+  /** The channel's type and its place in the configuration, never its address. */
+  channel: z.string(),
+  ok: z.boolean(),
+  detail: z.string().optional(),
+});
+
+/** One attempt at a notice. `uncovered` means that there is no channel for it. */
+export const noticeRecordSchema = z.object({
+  state: z.enum(['sent', 'failed', 'withheld', 'uncovered']),
+  at: z.string(),
+  detail: z.string().optional(),
+  urgency: z.enum(['page', 'settled']).optional(),
+  receipts: z.array(receiptSchema).optional(),
+});
 
 export type Status = z.infer<typeof statusSchema>;
 export type Opening = z.infer<typeof openingSchema>;
 export type ActionEnd = z.infer<typeof actionEndSchema>;
 export type Verification = z.infer<typeof verificationSchema>;
 export type Ending = z.infer<typeof endingSchema>;
+export type Hold = z.infer<typeof holdSchema>;
+export type NoticeKind = z.infer<typeof noticeKindSchema>;
+export type NoticeRecord = z.infer<typeof noticeRecordSchema>;
+export type Receipt = z.infer<typeof receiptSchema>;
+export type Urgency = NonNullable<NoticeRecord['urgency']>;
+
+export const isHealthy = (status: Status): boolean => status === 'resolved' || status === 'recovered';
 
 export function isFinal(status: Status): status is Ending['status'] {
   return FINAL_STATUSES.some((final) => final === status);

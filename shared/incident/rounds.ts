@@ -31,8 +31,8 @@ export function verifyingSince({ state }: IncidentLog): string | undefined {
   return state.watching?.since ?? state.actionEnded?.at;
 }
 
-/** Whether an alarm's state reached the log after the entry `seq`. */
-export function alertSince(log: IncidentLog, seq: number, state: 'firing' | 'resolved'): boolean {
+/** Whether an alarm has fired since the entry `seq`, and still does. */
+export function firedSince(log: IncidentLog, seq: number): boolean {
   const news = new Set(log.entries.slice(seq).map((entry) => entry.field));
-  return log.all('alert').some((alert) => alert.state === state && news.has(`alert:${alert.key}`));
+  return log.all('alert').some((alert) => alert.state === 'firing' && news.has(`alert:${alert.key}`));
 }

@@ -3,6 +3,7 @@ import { Refusal } from '../errors.ts';
 import type { IncidentLog, IncidentState } from './board.ts';
 import type { Opening, Status } from './records.ts';
 import { evidenceIn, investigationEvidence } from './rounds.ts';
+import { attemptsIn } from './told.ts';
 
 /** The status is never written, so it cannot disagree with the log. */
 export function statusOf(state: IncidentState): Status {
@@ -45,7 +46,9 @@ export function incidentOf(log: IncidentLog): Incident {
     latestChecks: latest ? evidenceIn(log, latest.round) : [],
     verification,
     takenOver: state.takenOver ?? null,
-    ending: state.ending ? { status: state.ending.status, reason: state.ending.reason, at: state.ending.at } : null,
+    holds: [],
+    notices: [...new Map(attemptsIn(log).map((attempt) => [attempt.kind, attempt])).values()],
+    ending: state.ending ?? null,
     notes: log.all('note'),
     closed: state.closed !== undefined,
   };

@@ -37,7 +37,10 @@ export function secretsIn(config: Config, detect: Detector): string[] {
       else secrets.push(...(isSecretName(key) ? [value] : found(value)));
       if (key === 'url') open.push(...openPartsOf(value));
     } else if (key === 'command' && Array.isArray(value)) {
-      secrets.push(...found(value.join(' ')), ...value.filter((_, index) => isSecretFlag(String(value[index - 1]))));
+      secrets.push(
+        ...[value.join(' '), ...value.map(String)].flatMap(found),
+        ...value.filter((_, index) => isSecretFlag(String(value[index - 1]))),
+      );
     } else if (typeof value === 'object' && value !== null) {
       for (const [name, item] of Object.entries(value)) visit(item, name);
     }

@@ -26,6 +26,7 @@ const EVENTS: { readonly [Key in keyof Shape]?: Telling<Key> } = {
   outcome: ({ result, by, reason }) =>
     joined([joined([md`Proposal ${result}`, by && md`by ${code(by)}`]), reason], ': '),
   takenOver: ({ by, until }) => md`${code(by)} took over until ${moment(until)}`,
+  'release:*': ({ by, holder }) => md`${code(by)} released the hold of ${code(holder)}`,
   'recheck:*': ({ causeHolds, summary }) =>
     md`Checked again, and the cause ${causeHolds ? 'still held' : 'no longer held'}: ${summary}`,
   actionStarted: () => 'The action started',
@@ -33,7 +34,8 @@ const EVENTS: { readonly [Key in keyof Shape]?: Telling<Key> } = {
   'verification:*': ({ passed, streak, needed, waitingFor }) =>
     passed ? md`Checks passed, ${streak} of ${needed} in a row` : md`Checks did not pass: ${waitingFor.join('; ')}`,
   ending: ({ status, reason }) => md`Ended as **${status}**: ${reason}`,
-  'notice:*': ({ state, detail }, name) => joined([md`Notice ${code(name)} ${state}`, detail], ': '),
+  'notice:*': ({ state, detail }, name) =>
+    joined([md`Notice ${code(name.replace(/-\d+$/, ''))} ${state === 'uncovered' ? 'not sent' : state}`, detail], ': '),
   'note:*': ({ by }) => md`${code(by)} added a note`,
 };
 

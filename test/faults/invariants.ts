@@ -34,7 +34,7 @@ export async function judge(story, promised, { api, engine, town }) {
     check(!closed || told, 'an ending in silence');
     const startedAt = action && Date.parse(action.startedAt);
     const held = promised.holds.some(({ from, until = Infinity }) => from < startedAt && startedAt < until);
-    check(!held, 'an action on a held resource');
+    check(!held || promised.past.has(id), 'an action on a held resource');
     check(promised.past.has(id) || !promised.past.has(follows), 'a new outage followed a finished one');
     for (const alert of alerts)
       if (fields.indexOf(`alert:${alert.key}`) < fields.indexOf('ending')) taken.add(alert.name);

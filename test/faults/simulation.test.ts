@@ -6,7 +6,7 @@ import { startTown } from '../support/town.ts';
 import { createChaos, RUNS, SEED } from './chaos.ts';
 import { judge, stillOpen } from './invariants.ts';
 import { play, rejectLeftovers } from './play.ts';
-import { servicesOf, stories } from './story.ts';
+import { incidentsOf, servicesOf, stories } from './story.ts';
 
 const BATCH = 125;
 const AT_ONCE = 35;
@@ -19,6 +19,17 @@ async function drain(world, seconds = PATIENCE_SECONDS) {
     await rejectLeftovers(world);
     await sleep(1000);
   }
+}
+
+/** The seed does not fix the timing, so a failure may not come again. */
+async function printStory(story, { api }) {
+  const logs = await Promise.all((await incidentsOf(story, api)).map(({ id }) => api.log(id)));
+  const events = logs.flatMap((log) =>
+    log
+      .filter(({ field }) => !field.startsWith('evidence:'))
+      .map(({ at, field, value }) => `${at} ${log[0].value.id} ${field} ${JSON.stringify(value).slice(0, 250)}`),
+  );
+  console.info([JSON.stringify(story), ...events.sort()].join('\n'));
 }
 
 async function simulate(seed, runs) {
@@ -55,7 +66,10 @@ async function simulate(seed, runs) {
   }
 
   const verdicts = [];
-  for (const story of all) verdicts.push(await judge(story, promises.get(story), world));
+  for (const story of all) {
+    verdicts.push(await judge(story, promises.get(story), world));
+    if (verdicts.at(-1).broken.length > 0 && !process.env.BREAK_GUARD) await printStory(story, world);
+  }
   await run.engine.stop();
   return { chaos, broken: verdicts.flatMap((one) => one.broken), statuses: verdicts.flatMap((one) => one.statuses) };
 }

@@ -1,9 +1,8 @@
 import { App, CfnParameter, Stack } from 'aws-cdk-lib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { configSchema, servicesOf } from '../../../shared/config/config.ts';
+import { configSchema } from '../../../shared/config/config.ts';
 import { configProblems } from '../../../shared/config/problems.ts';
-import { resourceOf } from '../../../shared/config/resource.ts';
 import { duration } from '../../../shared/config/values.ts';
 
 const DB = { type: 'postgres', url: 'postgres://app@db/shop' };
@@ -117,34 +116,5 @@ describe('checks across keys', () => {
       expect(configProblems(input).length === 0).toBe(configSchema.safeParse(input).success);
     });
     fc.assert(property, { seed: 4, numRuns: 1000 });
-  });
-});
-
-describe('a resource', () => {
-  const resourceFor = (db, subject = 'db') =>
-    resourceOf(servicesOf(configSchema.parse(shop({ dependencies: { db } })))[0], subject);
-  const postgres = (url, more) => ({ type: 'postgres', url, ...more });
-
-  it.each([
-    [postgres('postgres://a:Zq81@LOCALHOST/one'), '127.0.0.1:5432'],
-    [postgres('postgresql://b@127.0.0.1:5432/two?sslmode=require'), '127.0.0.1:5432'],
-    [{ type: 'tcp', host: '::1', port: 5432 }, '127.0.0.1:5432'],
-    [postgres('postgres://a@db/x', { port: 6432 }), 'db:6432'],
-    [postgres('postgres://a@/x?host=/run/pg&port=5433'), '/run/pg:5433'],
-    [postgres('postgres://a@orders.c1x2.eu-west-1.rds.amazonaws.com/x'), 'rds:orders'],
-    [postgres(undefined, { rds: 'Orders', secret: 's' }), 'rds:orders'],
-    [postgres('postgres://a@orders.cluster-ro-c1x2.eu-west-1.rds.amazonaws.com/x'), 'rds-cluster:orders'],
-    [{ type: 'http', url: 'https://u:Zq81@auth.internal/health?token=x' }, 'auth.internal:443'],
-    [{ type: 'sqs', queue: 'https://sqs.eu-west-1.amazonaws.com/123456789012/jobs' }, 'sqs:jobs'],
-    [{ type: 'sqs', queue: 'arn:aws:sqs:eu-west-1:123456789012:jobs' }, 'sqs:jobs'],
-  ])('of %j is %s', (dependency, resource) => {
-    expect(resourceFor(dependency)).toBe(resource);
-  });
-
-  it('is the service where the subject is no dependency', () => {
-    expect(['shop', 'constructor'].map((subject) => resourceFor(DB, subject))).toEqual([
-      'service:shop',
-      'service:shop',
-    ]);
   });
 });

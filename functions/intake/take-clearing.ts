@@ -1,0 +1,57 @@
+import type { Alert } from '../../shared/alarms/alert.ts';
+import type { Delivery } from '../../shared/contract/routes.ts';
+import { alertWrite, SUMMARY_KEY } from '../../shared/incident/alerts.ts';
+import { member } from '../../shared/incident/board.ts';
+import { clearedSinceLastLook } from '../../shared/incident/waiting.ts';
+import { wake } from '../executions.ts';
+import type { Runtime } from '../runtime.ts';
+import type { Board } from '../storage/boards.ts';
+import { claims } from '../storage/partitions.ts';
+import type { SeenAlerts } from './seen-alerts.ts';
+
+export type Taken = Required<Pick<Delivery['alerts'][number], 'incident' | 'result'>>;
+
+/** Marks first and tells second, the reverse of a firing alert, so that of two that race one sees the other. */
+export async function takeClearing(runtime: Runtime, seen: SeenAlerts, service: string, alerts: readonly Alert[]) {
+  const newest = await seen.mark(alerts);
+  const { board, written } = await tellOfClearing(runtime, seen, service, alerts);
+  return alerts.map((alert): [Alert, Taken] => {
+    const isListed = board?.state[`alert:${alert.key}`] !== undefined;
+    if (!board || !(isListed || newest.get(alert.key)?.incident === board.id))
+      return [alert, { incident: null, result: 'quiet' }];
+    return [alert, { incident: board.id, result: written.has(alert.key) || !isListed ? 'joined' : 'repeat' }];
+  });
+}
+
+/** Writes them to the service's open incident, if it has one, and wakes it once all its alarms have cleared. */
+export async function tellOfClearing(runtime: Runtime, seen: SeenAlerts, service: string, alerts: readonly Alert[]) {
+  const written = new Set<string>();
+  const claim = alerts.length > 0 ? await claims(runtime.control).get(service) : undefined;
+  const board = claim && (await runtime.boards.open(claim.incident));
+  if (!board?.state.opened || board.state.ending) return { written };
+
+  for (let left = alerts; left.length > 0; ) {
+    let write: ReturnType<typeof alertWrite> | undefined;
+    await board.writeIf('intake', (state) => {
+      write = state.ending ? undefined : alertWrite(board, left, runtime.now());
+      return write?.fields;
+    });
+    for (const key of write?.written ?? []) written.add(key);
+    left = write?.left ?? [];
+  }
+  if (alerts.some(({ key }) => !board.state[`alert:${key}`])) await clearSummary(runtime, seen, board);
+  if (clearedSinceLastLook(board, runtime.now())) await wake(runtime, board.id);
+  return { board, written };
+}
+
+/** The summary clears once none of the alerts that it stands for fires. */
+async function clearSummary(runtime: Runtime, seen: SeenAlerts, board: Board): Promise<void> {
+  const field = `alert:${SUMMARY_KEY}` as const;
+  const summary = board.state[field];
+  if (summary?.state !== 'firing') return;
+  if ((await seen.firingIn(board.id)).some(([key]) => !board.state[`alert:${key}`])) return;
+  const cleared = { ...summary, state: 'resolved', at: runtime.now().toISOString() } as const;
+  await board.writeIf('intake', (state) =>
+    state.ending || state[field] !== summary ? {} : member('alert', SUMMARY_KEY, cleared),
+  );
+}

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isRecent } from '../../shared/clock.ts';
+import { hashOf } from '../../shared/hash.ts';
+import type { Urgency } from '../../shared/incident/records.ts';
+import { attemptsIn, wasTold } from '../../shared/incident/told.ts';
+import { openingOf } from '../../shared/incident/view.ts';
+import { blamedElsewhere, servicesAffected } from '../resources/of-incident.ts';
+import { keyOf } from '../resources/resource-name.ts';
+import type { Runtime } from '../runtime.ts';
+import type { Board } from '../storage/boards.ts';
+import { pages } from '../storage/partitions.ts';
+import type { Destination } from './destinations.ts';
+import type { Verdict } from './verdict.ts';
+
+const SAME_OUTAGE_MS = 600_000;
+/** A little longer than a channel is tried for. */
+const WAIT_FOR_RECEIPT_MS = 30_000;
+const MOST_TELLERS = 5;
+
+/**
+ * Services that end on one failed resource are one piece of news, and its notice lists them all. So one incident tells
+ * at a time, and the others wait for its receipts:
+ *
+ *   a: tells ...... 500, 500, fails
+ *   b: waits ...................... tells .. 200
+ *   c: waits ...................... waits ...... withheld
+ */
+export async function sameOutage(
+  runtime: Runtime,
+  board: Board,
+  channels: readonly Destination[],
+  urgency: Urgency,
+): Promise<Verdict> {
+  const { diagnosis, follows } = board.state;
+  const resource = follows?.resource ?? blamedElsewhere(runtime, board)?.id;
+  if (!resource || (!follows && servicesAffected(runtime, board).length < 2)) return { channels };
+  const topic = hashOf({ outage: keyOf(resource), cause: diagnosis?.cause });
+  const deadline = performance.now() + WAIT_FOR_RECEIPT_MS;
+  const asked = new Set([board.id]);
+
+  for (let verdict: Verdict = { channels }; ; ) {
+    const now = runtime.now();
+    let tellers: string[] = [];
+    await pages(runtime.control).update(topic, (all = []) => {
+      const others = all.filter((page) => page.incident !== board.id && isRecent(page.at, now, SAME_OUTAGE_MS));
+      tellers = others.map((page) => page.incident).filter((id) => !asked.has(id));
+      if (tellers.length > 0) return undefined;
+      return [...others, { incident: board.id, at: now.toISOString() }].slice(-MOST_TELLERS);
+    });
+    if (tellers.length === 0) return verdict;
+    for (const id of tellers) {
+      asked.add(id);
+      verdict = await toldThrough(runtime, board, id, verdict.channels, urgency, deadline);
+      if (verdict.withheld) return verdict;
+    }
+  }
+}
+
+/** Leaves out the channels that took the closing notice of incident `id`, if that names this incident's service. */
+export async function toldThrough(
+  runtime: Runtime,
+  board: Board,
+  id: string,
+  channels: readonly Destination[],
+  urgency: Urgency,
+  deadline = performance.now() + WAIT_FOR_RECEIPT_MS,
+): Promise<Verdict> {
+  const teller = await runtime.boards.open(id);
+  if (!teller.state.ending || !servicesAffected(runtime, teller).includes(openingOf(board).service))
+    return { channels };
+  for (let pauseMs = 20; attemptsIn(teller, 'closed').length === 0 && performance.now() < deadline; pauseMs *= 1.5) {
+    await sleep(Math.min(pauseMs, 500));
+    await teller.refresh();
+  }
+  const untold = channels.filter(({ name }) => !wasTold(attemptsIn(teller, 'closed'), name, urgency));
+  return { channels: untold, withheld: untold.length === 0 ? `People were told through incident ${id}.` : undefined };
+}

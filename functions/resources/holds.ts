@@ -1,0 +1,64 @@
+import { isInTheFuture, isRecent } from '../../shared/clock.ts';
+import type { IncidentLog } from '../../shared/incident/board.ts';
+import type { Hold } from '../../shared/incident/records.ts';
+import type { Runtime } from '../runtime.ts';
+import { holds } from '../storage/partitions.ts';
+import type { Resource } from './identity.ts';
+import { resourcesOf } from './of-incident.ts';
+import { isAbout, keyOf } from './resource-name.ts';
+
+type StoredHold = Hold & { resource?: string; releasedAt?: string };
+
+export const isSameHold = (a: Hold, b: Hold): boolean => a.by === b.by && a.until === b.until;
+
+const hasTimeLeft = (hold: Hold, now: Date) => now < new Date(hold.until);
+
+/** A hold from a clock that was far ahead still stops every action, but it is no reason to page nobody. */
+export const isBelievable = ({ at }: Hold, now: Date): boolean => at === undefined || !isInTheFuture(at, now);
+
+const namesOf = (resources: readonly Resource[]) => [...new Set(resources.flatMap(({ names }) => names))];
+
+async function stored({ control }: Runtime, resources: readonly Resource[]): Promise<StoredHold[]> {
+  const rows = namesOf(resources).map(async (name) => (await holds(control).get(keyOf(name)))?.filter(isAbout(name)));
+  return (await Promise.all(rows)).flatMap((row) => row ?? []);
+}
+
+/** Who is handling any of these now, the longest hold first. */
+export async function holdsOn(runtime: Runtime, resources: readonly Resource[]): Promise<Hold[]> {
+  const now = runtime.now();
+  return (await stored(runtime, resources))
+    .filter((hold) => !hold.releasedAt && hasTimeLeft(hold, now))
+    .filter((hold, index, all) => all.findIndex((other) => isSameHold(other, hold)) === index)
+    .map(({ by, until, at }) => ({ by, until, at }))
+    .sort((a, b) => b.until.localeCompare(a.until));
+}
+
+/** Adds a hold beside the others, so that none is cut short. */
+export async function placeHold(runtime: Runtime, resources: readonly Resource[], hold: Hold): Promise<void> {
+  for (const resource of new Set(resources.map(({ id }) => id))) {
+    await holds(runtime.control).update(keyOf(resource), (all = []) => {
+      if (all.some((other) => other.resource === resource && isSameHold(other, hold))) return undefined;
+      return [...all.filter((other) => hasTimeLeft(other, runtime.now())), { ...hold, resource }];
+    });
+  }
+}
+
+/** Ends these holds on every resource that has them, as one take-over holds several. */
+export async function releaseHolds(runtime: Runtime, released: readonly Hold[]): Promise<void> {
+  const releasedAt = runtime.now().toISOString();
+  const isEnding = (hold: StoredHold) => !hold.releasedAt && released.some((one) => isSameHold(one, hold));
+  for (const [key, row] of await holds(runtime.control).all()) {
+    if (!row.some(isEnding)) continue;
+    await holds(runtime.control).update(key, (all) =>
+      all?.map((hold) => (isEnding(hold) ? { ...hold, releasedAt } : hold)),
+    );
+  }
+}
+
+/** A person who releases a hold has often just mended the fault, so its alarms get `clearMs` more to clear. */
+export async function holdIsOver(runtime: Runtime, log: IncidentLog, hold: Hold, clearMs: number): Promise<boolean> {
+  const now = runtime.now();
+  if (!hasTimeLeft(hold, now) || !isBelievable(hold, now)) return true;
+  const copies = (await stored(runtime, resourcesOf(runtime, log))).filter((other) => isSameHold(other, hold));
+  return copies.every(({ releasedAt }) => releasedAt !== undefined && !isRecent(releasedAt, now, clearMs));
+}

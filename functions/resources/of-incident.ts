@@ -1,0 +1,50 @@
+import { serviceFor } from '../../shared/alarms/route.ts';
+import { findService } from '../../shared/config/config.ts';
+import type { IncidentLog } from '../../shared/incident/board.ts';
+import { openingOf } from '../../shared/incident/view.ts';
+import { type Resource, resourceOf, type Scope, usersOf } from './identity.ts';
+
+const recorded = (id: string): Resource => ({ id, given: [id], names: [id] });
+
+/** The incident's service, what its diagnosis blames and what its fix changes. Until there is a diagnosis, any of them. */
+export function resourcesOf(scope: Scope, log: IncidentLog): Resource[] {
+  const { diagnosis, proposal, follows } = log.state;
+  const name = openingOf(log).service;
+  const service = findService(scope.config, name);
+  const fixed = proposal?.resource ?? follows?.resource;
+  const named = [`service:${name}`, ...(fixed ? [fixed] : [])].map(recorded);
+  if (!service) return named;
+  const blamed = diagnosis ? [diagnosis.subject] : [...Object.keys(service.dependencies), ...service.calls];
+  return [...[name, ...blamed].map((subject) => resourceOf(scope, service, subject)), ...named];
+}
+
+/** What the diagnosis blames, unless that is the service itself. */
+export function blamedElsewhere(scope: Scope, log: IncidentLog): Resource | undefined {
+  const service = findService(scope.config, openingOf(log).service);
+  if (!service || !log.state.diagnosis) return undefined;
+  const blamed = resourceOf(scope, service, log.state.diagnosis.subject);
+  return blamed.given.includes(`service:${service.name}`) ? undefined : blamed;
+}
+
+/**
+ * The services that the incident's notices concern. Those that share the blamed resource come from the configuration,
+ * so the first notice of an outage can list them without waiting for their alarms.
+ */
+export function servicesAffected(scope: Scope, log: IncidentLog): string[] {
+  const name = openingOf(log).service;
+  // Once a service has been renamed, its channels are found by its alarms.
+  const renamed = findService(scope.config, name) ? [] : log.all('alert').map((one) => serviceFor(scope.config, one));
+  // One that came after the end is in no notice.
+  const endedAt = log.entries.findIndex(({ field }) => field === 'ending');
+  const inTime = new Set(log.entries.slice(0, endedAt < 0 ? undefined : endedAt).map(({ field }) => field));
+  const followers = log.all('follower').filter(({ id }) => inTime.has(`follower:${id}`));
+  const blamed = blamedElsewhere(scope, log);
+  return [
+    ...new Set([
+      name,
+      ...renamed.flatMap((service) => service?.name ?? []),
+      ...followers.map(({ service }) => service),
+      ...(blamed ? usersOf(scope, blamed) : []),
+    ]),
+  ];
+}

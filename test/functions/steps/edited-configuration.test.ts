@@ -1,0 +1,95 @@
+import { describe, expect, it } from 'vitest';
+import { Partition } from '../../../functions/storage/control.ts';
+import { fingerprintKeys } from '../../../functions/storage/partitions.ts';
+import { hashOf } from '../../../shared/hash.ts';
+import { digestOf } from '../../../shared/incident/digest.ts';
+import { alarmEvent } from '../../support/alarm-event.ts';
+import { runEngine } from '../../support/engine.ts';
+import { startTown } from '../../support/town.ts';
+
+const SCRIPT = 'echo >> db.runs; : > db.up';
+
+/** Proposes a command with these further arguments, and approves it once `edit` has changed the service. */
+async function approveAfter(edit, args = ['--credentials', 'staging.json'], meddle = () => {}) {
+  const town = await startTown(['db', 'other']);
+  const service = town.service({ verify: { passes: 1, every: '1s' } });
+  service.actions.restart.command = ['sh', '-c', SCRIPT, 'sh', ...args];
+  const first = await runEngine({ services: { shop: service } });
+  const { id } = await first.proposed((await first.api.deliverAlarm(alarmEvent('shop'))).alerts[0].incident);
+  await first.engine.settled();
+  await meddle(first.engine.runtime, id, service);
+  await first.engine.stop();
+
+  edit(service, town);
+  const run = await runEngine({ services: { shop: service } }, { dataFolder: first.dataFolder });
+  await run.api.decide(id, { decision: 'approve', digest: (await run.api.incident(id)).proposal.digest });
+  const { status, ending, proposal } = await run.closed(id);
+  return { status, ending, proposal, runs: town.runs(), run, id };
+}
+
+const setLast = (value) => (service) => service.actions.restart.command.splice(-1, 1, value);
+const EDITS = [
+  ['its runbook entry is removed', (service) => service.runbook.pop()],
+  ['its runbook entry is for another cause', (service) => Object.assign(service.runbook[0], { cause: 'service-down' })],
+  [
+    'its dependency has moved',
+    (service, town) => Object.assign(service, { dependencies: town.service({ backend: 'other' }).dependencies }),
+  ],
+  ['its script is edited', (service) => service.actions.restart.command.splice(2, 1, `${SCRIPT}; true`)],
+];
+const notRun = {
+  status: 'escalated',
+  runs: 0,
+  ending: { reason: expect.stringContaining('configuration has changed') },
+};
+
+describe('an approved action', () => {
+  it.each([
+    ...EDITS,
+    ['an argument that is redacted is edited', setLast('prod.json')],
+    [
+      'its dependency is another at the same address',
+      (service) => Object.assign(service.dependencies.backend, { url: `${service.dependencies.backend.url}2` }),
+    ],
+  ])('does not run once %s', async (_what, edit) => {
+    expect(await approveAfter(edit)).toMatchObject(notRun);
+  });
+
+  it('runs after edits that do not concern it, and leaves nothing by which to guess its secret', async () => {
+    const edit = (service) => service.runbook.unshift({ cause: 'dependency-down', notes: 'Ask the owners.' });
+    const [one, two] = await Promise.all([approveAfter(edit), approveAfter(edit)]);
+    expect([one.status, one.runs]).toEqual(['resolved', 1]);
+    expect(JSON.stringify(await one.run.api.log(one.id))).not.toContain('staging.json');
+    expect(one.proposal.fingerprint).not.toBe(two.proposal.fingerprint);
+    expect(await fingerprintKeys(one.run.engine.runtime.control).list()).toEqual([]);
+  });
+
+  it('shows the program that follows a secret', async () => {
+    const { proposal } = await approveAfter(() => {}, ['PGPASSWORD=hunter2x', 'pg_ctl', 'restart']);
+    expect(proposal.target).toContain('PGPASSWORD=[redacted] pg_ctl restart');
+  });
+});
+
+describe('a proposal that version 0.1 left waiting', () => {
+  // That version redacted the first of these, and not the second.
+  const ARGS = ['--password', 'hunter2x', 'STRIPE_KEY=abc123def456'];
+
+  async function asReleased({ boards, control }, id, service) {
+    const board = await boards.open(id);
+    const { fingerprint, ...proposal } = board.state.proposal;
+    const command = service.actions.restart.command.with(-2, '[redacted]');
+    proposal.definition = hashOf({ ...service.actions.restart, command, timeout: 300_000 }).slice(0, 16);
+    await board.write('consult_runbook', { proposal: { ...proposal, digest: digestOf(id, proposal) } });
+    const lock = { incident: id, cause: 'dependency-down', actionTimeoutMs: 320_000 };
+    await new Partition(control, 'locks').put(proposal.resource, lock);
+    await fingerprintKeys(control).delete(id);
+  }
+
+  it('runs', async () => {
+    expect(await approveAfter(() => {}, ARGS, asReleased)).toMatchObject({ status: 'resolved', runs: 1 });
+  });
+
+  it.each(EDITS)('does not run once %s', async (_what, edit) => {
+    expect(await approveAfter(edit, ARGS, asReleased)).toMatchObject(notRun);
+  });
+});

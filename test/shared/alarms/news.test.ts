@@ -1,0 +1,45 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { isNews } from '../../../shared/alarms/news.ts';
+
+const NOW = new Date('2026-03-01T12:00:00Z');
+const minute = (n) => new Date(NOW.getTime() + n * 60_000).toISOString();
+const state = fc.constantFrom('firing', 'resolved');
+const settings = { seed: 1, numRuns: 300 };
+
+/** What is known after these have arrived in this order, a second apart. */
+const known = (alerts) =>
+  alerts
+    .map((alert, n) => ({ ...alert, heardAt: minute((n - alerts.length) / 60) }))
+    .reduce((before, alert) => (isNews(alert, before, NOW) ? alert : before), undefined);
+
+it("ends on CloudWatch's newest transition, in whatever order they come and however often", () => {
+  const transitions = fc.uniqueArray(fc.record({ state, n: fc.integer({ min: -500, max: -10 }) }), {
+    minLength: 1,
+    selector: ({ n }) => n,
+  });
+  fc.assert(
+    fc.property(transitions, (all) => {
+      const alerts = all.map(({ state, n }) => ({ source: 'cloudwatch', state, at: minute(n) }));
+      const newest = alerts.toSorted((a, b) => a.at.localeCompare(b.at)).at(-1);
+      expect(known([...alerts, ...alerts.toReversed()])).toMatchObject(newest);
+    }),
+    settings,
+  );
+});
+
+it('knows that an alarm fires when that is the last word, whatever was dated ahead before it', () => {
+  const wrong = fc.array(
+    fc.record({
+      state,
+      at: fc.oneof(fc.integer({ min: -500, max: -1 }), fc.integer({ min: 1, max: 1e6 })).map(minute),
+    }),
+  );
+  fc.assert(
+    fc.property(wrong, fc.constantFrom('cloudwatch', 'alertmanager'), (earlier, source) => {
+      const last = { state: 'firing', at: source === 'cloudwatch' ? minute(0) : minute(-600) };
+      expect(known([...earlier, last].map((alert) => ({ ...alert, source }))).state).toBe('firing');
+    }),
+    settings,
+  );
+});
