@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { alarmEvent } from './support/alarm-event.ts';
 import { runEngine } from './support/engine.ts';
 import { pizarra, scratchFolder } from './support/pizarra.ts';
 
@@ -35,6 +36,14 @@ describe.each(readdirSync('test/stored'))('what %s stored', (version) => {
     const { id, proposal } = incidents.find((incident) => incident.status === 'awaiting-approval');
     await api.decide(id, { decision: 'reject', digest: proposal.digest });
     expect((await closed(id)).status).toBe('rejected');
+  });
+
+  it('still knows the alarms that it had seen', async () => {
+    const { api } = await open();
+    for (const { id, alerts } of incidents) {
+      const again = alerts.map(({ name, at }) => alarmEvent(name, 'ALARM', new Date(at)));
+      expect((await api.deliverAlarm(again)).alerts).toMatchObject([{ result: 'repeat', incident: id }]);
+    }
   });
 
   it('passes the audit as an export', async () => {

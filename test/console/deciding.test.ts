@@ -133,7 +133,7 @@ describeInBrowser('deciding in the console', (open) => {
     expect([posts.length, site.runsOf('raced')]).toEqual([1, 0]);
   });
 
-  it('lets a person take over for the time that they choose', async () => {
+  it('lets a person take over for the time that they choose, and release it early', async () => {
     const { id } = await site.propose('taken');
     const page = await openIncident(id);
     await press(page, "I'm handling this");
@@ -147,5 +147,11 @@ describeInBrowser('deciding in the console', (open) => {
     const { outcome, takenOver } = await site.api.incident(id);
     expect(outcome.result).toBe('withdrawn');
     expect((Date.parse(takenOver.until) - Date.now()) / 3_600_000).toBeCloseTo(4, 1);
+
+    await press(page, 'Release the hold');
+    await expectAccessible(page);
+    await page.getByRole('dialog').getByRole('button', { name: 'Release', exact: true }).click();
+    await sees(page, `The hold of ${takenOver.by} has ended.`);
+    expect((await site.api.incident(id)).holds).toEqual([]);
   });
 });

@@ -1,10 +1,18 @@
-/** Each guard as a piece of source, what breaks it, and what the simulation must then find. */
+const has = (story, move) => story.moves.some((one) => one.move === move);
+const isApproved = (story) =>
+  !story.shortExpiry && story.moves.length > 0 && story.moves.every(({ move }) => move === 'approve');
+
+/**
+ * Each guard as a piece of source, what breaks it, and what the simulation must then find. `in` picks the stories that
+ * put it to the test, so that a few runs are enough.
+ */
 export const GUARDS = {
   'approval on record': {
     file: 'functions/steps/remediate.ts',
     whole: 'await reasonNotToAct(context, proposal)',
     broken: 'undefined',
     finds: 'an action without approval',
+    in: (story) => story.hasRunbook && story.moves.length === 1 && has(story, 'forge'),
   },
   'one start': {
     file: 'functions/steps/remediate.ts',
@@ -12,12 +20,15 @@ export const GUARDS = {
     broken: 'const { proposal } = board.state, actionStarted = undefined, actionEnded = undefined;',
     also: ['state.actionStarted || state.ending ? undefined', 'state.ending ? undefined'],
     finds: 'actionStarted written twice',
+    in: isApproved,
+    runs: 30,
   },
   'one outcome': {
     file: 'functions/api/decide.ts',
     whole: 'const { proposal, outcome, ending, follows } = state;',
     broken: 'const { proposal, follows } = state, outcome = undefined, ending = undefined;',
     finds: 'outcome written twice',
+    in: (story) => has(story, 'approve') && has(story, 'reject'),
   },
   'insert only': {
     file: 'local/engine/database.ts',
@@ -30,18 +41,21 @@ export const GUARDS = {
     whole: 'if (this.#callKeys.has(callKey)) return true;',
     broken: '',
     finds: 'note written twice',
+    in: (story) => has(story, 'note'),
   },
   'join only while open': {
     file: 'functions/intake/open-incident.ts',
-    whole: 'if (state.ending || (state.opened && !alert)) return undefined;',
-    broken: 'if (state.opened && !alert) return undefined;',
+    whole: 'if (state.ending || (state.opened && written.size === 0)) return undefined;',
+    broken: 'if (state.opened && written.size === 0) return undefined;',
     finds: 'an alarm dropped',
+    in: (story) => story.lateAlarm && has(story, 'reject'),
   },
   'resource lock': {
     file: 'functions/steps/resource-lock.ts',
-    whole: 'return { holder: lock.incident, obstacle };',
-    broken: 'return { holder: lock.incident };',
+    whole: 'obstacle: obstacles.find(Boolean)',
+    broken: 'obstacle: undefined',
     finds: 'two proposals at once',
+    in: (story) => story.services === 2,
   },
   'one answer a turn': {
     file: 'functions/investigator/ask-model.ts',
@@ -56,6 +70,64 @@ export const GUARDS = {
     whole: 'if (state.opened) return startExecution(runtime, id);',
     broken: 'if (state.opened) return;',
     finds: 'a service stuck',
+    in: (story) => story.impatient && story.copies === 1 && story.past === 'nothing',
+  },
+  'told by receipts': {
+    file: 'shared/incident/told.ts',
+    whole: 'receipt.ok && receipt.channel === channel',
+    broken: 'receipt.channel === channel',
+    finds: 'an alarm in silence',
+    in: (story) => story.channelFails && !story.hasRunbook,
+  },
+  'notices tried again': {
+    file: 'functions/steps/close.ts',
+    whole: 'untold: !told',
+    broken: 'untold: false',
+    finds: 'an alarm in silence',
+    in: (story) => story.channelFails && !story.hasRunbook,
+  },
+  'an incident for what outlives a fix': {
+    file: 'functions/intake/grace.ts',
+    whole: 'if (!ending || !leavesAlarmsWaiting(board)) return undefined;',
+    broken: 'return undefined;',
+    finds: 'an alarm in silence',
+    in: (story) => story.strayAlarm && story.fixWorks && story.hasRunbook && isApproved(story),
+  },
+  'each alarm flaps alone': {
+    file: 'functions/notices/flapping.ts',
+    whole: 'alarmNames(board).map(',
+    broken: "['any'].map(",
+    finds: 'an alarm in silence',
+    in: (story) => story.past === 'flapped',
+    runs: 6,
+  },
+  'a hold is on the resource': {
+    file: 'functions/api/take-over.ts',
+    whole: 'const resources = resourcesOf(runtime, board);',
+    broken: 'const resources = resourcesOf(runtime, board).slice(0, 1);',
+    finds: 'an action on a held resource',
+    in: (story) => story.released === false,
+  },
+  'a date ahead mutes nothing': {
+    file: 'shared/alarms/news.ts',
+    whole: 'isMisdated(one, now)',
+    broken: 'false',
+    finds: 'an alarm in silence',
+    in: (story) => story.past === 'sender ahead',
+  },
+  'an old start fires again': {
+    file: 'shared/alarms/news.ts',
+    whole: "(fires && known.state !== 'firing' && isResent(alert))",
+    broken: 'false',
+    finds: 'an alarm in silence',
+    in: (story) => story.past === 'lapsed' && story.sender === 'alertmanager',
+  },
+  'a clock set back': {
+    file: 'functions/steps/resource-lock.ts',
+    whole: '&& !isInTheFuture(ending.at, now)',
+    broken: '',
+    finds: 'a new outage followed a finished one',
+    in: (story) => story.past === 'clock ahead' && !story.shortExpiry,
   },
 };
 

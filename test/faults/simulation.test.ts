@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { runEngine } from '../support/engine.ts';
 import { startTown } from '../support/town.ts';
 import { createChaos, RUNS, SEED } from './chaos.ts';
+import { GUARDS } from './guards.ts';
 import { judge, stillOpen } from './invariants.ts';
 import { play, rejectLeftovers } from './play.ts';
 import { incidentsOf, servicesOf, stories } from './story.ts';
@@ -34,7 +35,7 @@ async function printStory(story, { api }) {
 
 async function simulate(seed, runs) {
   const all = fc
-    .sample(fc.noBias(stories), { seed, numRuns: runs })
+    .sample(fc.noBias(stories.filter(GUARDS[process.env.BREAK_GUARD]?.in ?? (() => true))), { seed, numRuns: runs })
     .map((story, n) => ({ ...story, backend: `b${n}` }));
   const town = await startTown(all.map((story) => story.backend));
   const chaos = createChaos(seed);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { editorSchema } from '../../../cli/config/editor-schema.ts';
 import { loadConfig, parseConfig } from '../../../cli/config/load.ts';
@@ -71,6 +72,43 @@ describe('check', () => {
     const one = await pizarra(['check', 'shop'], { cwd });
     expect(one).toMatchObject({ code: 0, stdout: expect.stringMatching(/✗ endpoint:\/health .*503/) });
     expect(readdirSync(cwd)).toEqual(['pizarra.yaml']);
+  });
+
+  it('warns of a service that no channel covers, and tries each channel when asked to', async () => {
+    const heard = [];
+    const port = await listening(
+      createServer(async (request, response) => {
+        heard.push([request.url, (await json(request)).kind]);
+        response.writeHead(request.url === '/gone' ? 404 : 200).end();
+      }),
+    );
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'app.log'), 'INFO ready\n');
+    const hook = (path, more) => ({ type: 'webhook', url: `http://127.0.0.1:${port}/${path}`, ...more });
+    const service = (notify) => ({ logs: [{ file: 'app.log' }], notify });
+    const services = { shop: service(), cart: service([hook('gone')]), mail: service() };
+    writeFileSync(
+      join(cwd, 'pizarra.yaml'),
+      JSON.stringify({ services, notify: [hook('ok', { services: ['shop'] })] }),
+    );
+
+    const all = await pizarra(['check', '--notify', '--json'], { cwd });
+    expect([all.code, all.json().warnings]).toEqual([
+      1,
+      [expect.stringContaining('no channel under notify for mail,')],
+    ]);
+    expect(all.json().channels).toEqual([
+      { channel: 'webhook (notify[0])', ok: true },
+      { channel: 'webhook (services.cart.notify[0])', ok: false, detail: 'HTTP 404' },
+    ]);
+    expect(heard.toSorted()).toEqual([
+      ['/gone', 'test'],
+      ['/ok', 'test'],
+    ]);
+    expect(await pizarra(['check', 'shop', '--notify'], { cwd })).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('✓ webhook (notify[0]) took it'),
+    });
   });
 
   it('refuses a wrong file with status 2 and no stack trace', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { hashOf } from '../../../shared/hash.ts';
 import { awsError } from '../../support/aws-front.ts';
 
 export function lambdaActionsSuite(aws) {
@@ -86,6 +87,22 @@ export function lambdaActionsSuite(aws) {
         result: 'failed',
         detail: expect.stringContaining('boom'),
       });
+    });
+
+    it('keeps no hash of the payload, but still goes by the one in a plan of version 0.1', async () => {
+      const action = aws.action(
+        {},
+        { type: 'lambda-invoke', function: (await aws.createFunction()).name, payload: 'a' },
+      );
+      aws.answer('lambda:InvokeFunction', () => ({}));
+      const plan = await action.plan();
+      expect(Object.keys(plan.parameters)).toEqual(['code', 'timeoutSeconds']);
+      const approved = (payload) => ({
+        ...plan,
+        parameters: { ...plan.parameters, input: hashOf(JSON.stringify(payload)).slice(0, 16) },
+      });
+      expect((await action.start(approved('b'))).result).toBe('refused');
+      expect((await action.start(approved('a'))).result).toBe('succeeded');
     });
 
     it('refuses code that changed after the proposal', async () => {

@@ -179,6 +179,15 @@ describe('PagerDuty', () => {
     expect(closed).toEqual({ routing_key: 'key', dedup_key: asked.dedup_key, event_action: 'resolve' });
     expect(other.dedup_key).not.toBe(asked.dedup_key);
   });
+
+  it('shows a test notice, and leaves no page open for it', async () => {
+    const { url, requests } = await receiver((response) => response.writeHead(202).end('{}'));
+    await tell({ type: 'pagerduty', routingKey: 'key', url }, { kind: 'test', urgency: 'settled' });
+    expect(requests.map(({ body }) => body)).toMatchObject([
+      { event_action: 'trigger', payload: { severity: 'info' } },
+      { event_action: 'resolve', dedup_key: requests[0].body.dedup_key },
+    ]);
+  });
 });
 
 describeOnMoto('channels on AWS', () => {
