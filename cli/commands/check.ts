@@ -79,6 +79,8 @@ function render(options: Options, { services, warnings, channels }: Findings): s
     return `${name}\n${table(rows, '  ')}`;
   });
   const verdict = services.length > 0 ? [verdictOf(services.flatMap(({ probes }) => probes))] : [];
+  const refusing = channels?.filter(({ ok }) => !ok).length ?? 0;
+  if (refusing > 0) verdict.push(`${plural(refusing, 'channel')} did not take the test notice.`);
   const opening = `${subject}: ${plural(services.length, 'service')}.`;
   return [
     opening,

@@ -15,7 +15,9 @@ const ALERT_LOOKS: Record<Alert['state'], Look> = {
 };
 
 export function Alarms({ alerts }: { alerts: readonly Alert[] }) {
-  const [shown, toggle] = useFirst(3, alerts, 'alarms');
+  // The summary shows the size of a storm, so it must not be folded away.
+  const summaryFirst = alerts.toSorted((a, b) => Number(!a.summary) - Number(!b.summary));
+  const [shown, toggle] = useFirst(3, summaryFirst, 'alarms');
   if (alerts.length === 0) return null;
   return (
     <Section title="Alarms" aside="As last reported">

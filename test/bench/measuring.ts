@@ -62,7 +62,7 @@ export async function withServe(folder, config, work) {
   try {
     const file = join(folder, '.pizarra', 'server.json');
     while (!existsSync(file) && child.exitCode === null) await sleep(50);
-    return await work(createClient(connectionTo(JSON.parse(readFileSync(file, 'utf8')))));
+    return await work(createClient(connectionTo(JSON.parse(readFileSync(file, 'utf8')))), child.pid);
   } finally {
     child.kill();
     await ended;

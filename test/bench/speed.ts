@@ -18,6 +18,7 @@ const PARTS = {
   latency: async () => (await import('./latency.ts')).measureLatency(),
   bundles: async () => (await import('./bundles.ts')).measureBundles(),
   storm: async () => (await import('./storm.ts')).measureStorm(),
+  crowd: async () => (await import('./crowd.ts')).measureCrowd(),
   logs,
   listing: async () => (await import('./listing.ts')).measureListing(),
   cost: async () => (await import('./cost.ts')).measureCost(),
