@@ -11,7 +11,7 @@ export interface OwnNeeds {
   readonly invokesTools?: boolean;
 }
 
-const INTAKE = ['claims', 'open', 'alerts', 'unmatched', 'muted', 'unread'];
+const INTAKE = ['claims', 'open', 'alerts', 'unmatched', 'muted', 'unread', 'loose'];
 const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'closed', 'seals', 'loose', 'keys'];
 const AGENTS = ['agent', 'investigator'];
 
@@ -39,7 +39,7 @@ export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
     sendsNotices: true,
   },
   api: {
-    reads: ['tokens', 'closed', 'seals', 'locks', 'loose'],
+    reads: ['tokens', 'closed', 'seals', 'locks'],
     writes: [...INTAKE, 'holds', ...AGENTS],
     approvals: 'insert',
     executions: ['start', 'wake'],

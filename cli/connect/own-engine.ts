@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { retryFailedNotices } from '../../functions/intake/loose-ends.ts';
+import { tellAgain } from '../../functions/notices/tell-again.ts';
 import { FolderInUseError } from '../../local/engine/data-folder.ts';
 import { type Engine, startEngine } from '../../local/engine/engine.ts';
 import { machineUser } from '../../local/engine/local-callers.ts';
@@ -14,6 +14,7 @@ import { statusOf } from '../../shared/incident/view.ts';
 import { say, terminalLog } from '../terminal.ts';
 
 const WAIT_FOR_FOLDER_MS = 120_000;
+const TELLING_MS = 1000;
 
 interface OwnEngineProps {
   readonly config: Config;
@@ -75,7 +76,7 @@ async function catchUp(engine: Engine): Promise<void> {
     if (state.ending || expiryFields(state, engine.runtime.now())) engine.resume(incident);
   }
   await engine.settled();
-  await retryFailedNotices(engine.runtime);
+  await tellAgain(engine.runtime, TELLING_MS);
 }
 
 /** Such an incident looks busy, though nothing is running it. */

@@ -5,9 +5,9 @@ import type { Notice } from '../../shared/contract/notice.ts';
 import { testNoticeRequestSchema, type Unheard } from '../../shared/contract/routes.ts';
 import { lastNotice } from '../../shared/incident/told.ts';
 import { openingOf } from '../../shared/incident/view.ts';
-import { withUndeliveredNotices } from '../intake/loose-ends.ts';
 import { deliverTo, ONE_TRY } from '../notices/deliver.ts';
 import { channelsFor } from '../notices/destinations.ts';
+import { withUndeliveredNotices } from '../notices/tell-again.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Partition } from '../storage/control.ts';
 import { type CountedAlarm, mutedAlarms, unmatchedAlarms, unreadPayloads } from '../storage/partitions.ts';
@@ -60,7 +60,7 @@ async function latestIn(list: Partition<CountedAlarm>) {
 }
 
 async function undeliveredNotices(runtime: Runtime): Promise<Unheard['notices']> {
-  return (await withUndeliveredNotices(runtime)).map((board) => {
+  return (await withUndeliveredNotices(runtime)).slice(-MOST_LISTED).map((board) => {
     const { detail = '', at = '' } = lastNotice(board) ?? {};
     return { incident: board.id, service: openingOf(board).service, detail, since: at };
   });

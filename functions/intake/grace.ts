@@ -2,34 +2,50 @@ import type { Alert } from '../../shared/alarms/alert.ts';
 import { isRecent } from '../../shared/clock.ts';
 import { findService } from '../../shared/config/config.ts';
 import { ofKind } from '../../shared/evidence/evidence.ts';
+import { SUMMARY_KEY } from '../../shared/incident/alerts.ts';
+import { holdOf } from '../../shared/incident/notices.ts';
 import { isHealthy } from '../../shared/incident/records.ts';
+import { lastNotice, pagedAlerts } from '../../shared/incident/told.ts';
+import { openingOf } from '../../shared/incident/view.ts';
 import { holdIsOver } from '../resources/holds.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
+import { SeenAlerts } from './seen-alerts.ts';
 
 /** The time that an ended incident's alarms have to clear, after which each needs an incident of its own. */
 export interface Grace {
-  isOverFor(alert: Pick<Alert, 'name'>): boolean;
+  isOverFor(alert: Pick<Alert, 'key' | 'name'>): boolean;
 }
 
-/** An incident that ends with a page or a rejection leaves its alarms with a person. Any other has paged nobody. */
-export function leavesAlarmsWaiting({ state: { ending, takenOver } }: Board): boolean {
-  return ending !== undefined && (isHealthy(ending.status) || (takenOver !== undefined && ending.status !== 'failed'));
-}
-
-/** Nothing while the incident is open, or once its alarms are a person's to deal with. */
+/** Nothing while the incident is open, or if its alarms are all a person's to deal with. */
 export async function graceOf(runtime: Runtime, board: Board): Promise<Grace | undefined> {
-  const { opened, ending, takenOver } = board.state;
+  const { opened, ending } = board.state;
   // Its blackboard has been lost, so nobody has the alarm.
   if (!opened) return { isOverFor: () => true };
-  if (!ending || !leavesAlarmsWaiting(board)) return undefined;
+  if (!ending) return undefined;
   const within = findService(runtime.config, opened.service)?.verify.within ?? 0;
-  if (takenOver && !isHealthy(ending.status)) {
-    const over = await holdIsOver(runtime, board, takenOver, within);
+  const windows = new Map(ofKind(board.all('evidence'), 'alarm').map(({ data }) => [data.name, data.windowSeconds]));
+  const hadTime = (since: string, name: string) =>
+    !isRecent(since, runtime.now(), Math.max(within, 1000 * (windows.get(name) ?? 0)));
+  if (isHealthy(ending.status)) return { isOverFor: ({ name }) => hadTime(ending.at, name) };
+
+  const hold = holdOf(board.state);
+  if (hold) {
+    const over = await holdIsOver(runtime, board, hold, within);
     return { isOverFor: () => over };
   }
-  const windows = new Map(ofKind(board.all('evidence'), 'alarm').map(({ data }) => [data.name, data.windowSeconds]));
-  return {
-    isOverFor: ({ name }) => !isRecent(ending.at, runtime.now(), Math.max(within, 1000 * (windows.get(name) ?? 0))),
-  };
+
+  // A person was paged, perhaps for another alarm or another service. Once that has cleared they will take the outage
+  // to be over, so an alarm that the page did not name has then outlived their fix.
+  const teller = await runtime.boards.open(lastNotice(board)?.through ?? board.id);
+  const paged = pagedAlerts(teller);
+  const named = teller.id === board.id ? paged : [];
+  const wasNamed = ({ key, name }: Pick<Alert, 'key' | 'name'>) =>
+    named.some((one) => one.name === name || one.key === (board.state[`alert:${key}`] ? key : SUMMARY_KEY));
+  if (paged.length === 0 || board.all('alert').every(wasNamed)) return undefined;
+  const seen = await new SeenAlerts(runtime, openingOf(teller).service).read(paged);
+  const latest = paged.flatMap(({ key }) => seen.get(key) ?? []);
+  const times = [ending.at, ...latest.map(({ at, heardAt }) => heardAt ?? at)];
+  const cleared = latest.every(({ state }) => state !== 'firing');
+  return { isOverFor: (alert) => cleared && !wasNamed(alert) && times.every((at) => hadTime(at, alert.name)) };
 }

@@ -79,7 +79,7 @@ async function enter(runtime: Runtime, board: Board, trigger: Trigger): Promise<
   let placement: Placement = { board, opened: false, placed: alerts, written: new Set(), left: [] };
   const unchanged = placement;
   await board.writeIf('intake', (state): IncidentState | undefined => {
-    const { fields, written, left } = alertWrite(board, alerts, runtime.now());
+    const { fields, written, left } = alertWrite(board, alerts, runtime);
     placement = unchanged;
     // With nothing to write, only a read shows whether that is still so; declining brings one.
     if (state.ending || (state.opened && written.size === 0)) return undefined;

@@ -3,17 +3,16 @@ import { isRecent } from '../../shared/clock.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { noticeMissedRuns } from '../agents/missed-runs.ts';
 import { executionStatus, startExecution } from '../executions.ts';
+import { tellAgain } from '../notices/tell-again.ts';
 import type { Runtime } from '../runtime.ts';
 import { closeIncident } from '../steps/close.ts';
 import { looseEnds, openIncidents } from '../storage/partitions.ts';
-import { askAgain, tieLooseEnds } from './loose-ends.ts';
+import { reopen } from './reopen.ts';
 import { firingAlarmChores } from './sweep-alarms.ts';
-
-type Chore = () => Promise<unknown>;
 
 const endedExecutionSchema = z.object({ detail: z.object({ name: z.string(), status: z.string() }) });
 const NEVER_OPENED_MS = 600_000;
-/** A channel that hangs takes seconds for each notice, and must not use up the sweeper's four minutes. */
+/** Of the sweeper's four minutes. */
 const TELLING_MS = 60_000;
 
 /** Finishes what is half done: for one execution that EventBridge says has ended, or else for every incident. */
@@ -21,28 +20,17 @@ export async function sweep(event: unknown, runtime: Runtime): Promise<void> {
   const ended = endedExecutionSchema.safeParse(event).data?.detail;
   if (ended) return finish(runtime, ended.name, ended.status);
 
-  const [open, loose] = await Promise.all([openIncidents(runtime.control).list(), looseEnds(runtime.control).list()]);
-  const telling = [
-    ...open.map((row) => () => askAgain(runtime, row.id)),
-    ...loose.toReversed().map((row) => () => tieLooseEnds(runtime, row)),
-  ];
-  const chores = [
-    ...open.map((row) => () => sweepIncident(runtime, row.id)),
+  const failures: string[] = [];
+  const run = async (chores: (() => Promise<unknown>)[]) => {
+    for (const chore of chores) await chore().catch((error: unknown) => failures.push(messageOf(error)));
+  };
+  await run([
+    ...(await openIncidents(runtime.control).list()).map((row) => () => sweepIncident(runtime, row.id)),
+    () => tellAgain(runtime, TELLING_MS),
     () => noticeMissedRuns(runtime),
     ...firingAlarmChores(runtime),
-  ];
-  const failures: string[] = [];
-  const run = (chore: Chore) => chore().catch((error: unknown) => failures.push(messageOf(error)));
-  for (const chore of chores) await run(chore);
-
-  // One at a time, as a notice that gets through can make the next needless. Once time is short, the rest go at once.
-  const deadline = performance.now() + TELLING_MS;
-  while (performance.now() < deadline) {
-    const chore = telling.shift();
-    if (!chore) break;
-    await run(chore);
-  }
-  await Promise.all(telling.map(run));
+  ]);
+  await run((await looseEnds(runtime.control).list()).map((row) => () => reopen(runtime, row)));
   if (failures.length > 0)
     throw new Error(`The sweep left ${failures.length} things undone. The first: ${failures[0]}`);
 }

@@ -33,7 +33,7 @@ export async function tellOfClearing(runtime: Runtime, seen: SeenAlerts, service
   for (let left = alerts; left.length > 0; ) {
     let write: ReturnType<typeof alertWrite> | undefined;
     await board.writeIf('intake', (state) => {
-      write = state.ending ? undefined : alertWrite(board, left, runtime.now());
+      write = state.ending ? undefined : alertWrite(board, left, runtime);
       return write?.fields;
     });
     for (const key of write?.written ?? []) written.add(key);

@@ -4,9 +4,10 @@ import { isHealthy } from '../../shared/incident/records.ts';
 import { verifyingSince } from '../../shared/incident/rounds.ts';
 import { lastNotice } from '../../shared/incident/told.ts';
 import { wake } from '../executions.ts';
+import { hasAnyChannel } from '../notices/destinations.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
-import type { SeenAlert } from '../storage/partitions.ts';
+import { looseEnds, type SeenAlert } from '../storage/partitions.ts';
 import { groupBy } from './batches.ts';
 import { graceOf } from './grace.ts';
 import { openOrJoin } from './open-incident.ts';
@@ -15,12 +16,10 @@ import type { Taken } from './take-clearing.ts';
 
 /** Puts the alerts that need an incident into one. Starting it, and marking the alerts as seen, is for the caller. */
 export async function takeFiring(runtime: Runtime, seen: SeenAlerts, service: string, alerts: readonly Alert[]) {
-  const taken = new Map<Alert, Taken>();
-  const placed = new Map<Board, Alert[]>();
   const { wanted, repeats, since } = await sift(runtime, seen, service, alerts);
-  for (const [alert, incident] of repeats) taken.set(alert, { incident, result: 'repeat' });
+  const taken = new Map([...repeats].map(([key, incident]): [string, Taken] => [key, { incident, result: 'repeat' }]));
+  const placed = new Map<Board, Alert[]>();
 
-  const given = new Map(alerts.map((alert) => [alert.key, alert]));
   for (let left: readonly Alert[] = wanted; left.length > 0; ) {
     const placement = await openOrJoin(runtime, { service, alerts: left, since });
     const { board, written } = placement;
@@ -28,34 +27,34 @@ export async function takeFiring(runtime: Runtime, seen: SeenAlerts, service: st
     if (!board) break;
     placed.set(board, [...(placed.get(board) ?? []), ...placement.placed]);
     const [opener] = placement.opened ? written : [];
-    for (const alert of placement.placed) {
-      const result = alert.key === opener ? 'opened' : written.has(alert.key) ? 'joined' : 'repeat';
-      taken.set(given.get(alert.key) ?? alert, { incident: board.id, result });
-    }
+    for (const { key } of placement.placed)
+      taken.set(key, {
+        incident: board.id,
+        result: key === opener ? 'opened' : written.has(key) ? 'joined' : 'repeat',
+      });
     if (placement.opened) runtime.log.count('IncidentsOpened');
     else if (breaksSilence(board, written)) await wake(runtime, board.id);
   }
 
-  // A copy of these was taken while this call was on its way.
-  const overtaken = alerts.filter((alert) => !taken.has(alert));
-  const known = await seen.read(overtaken);
-  for (const alert of overtaken)
-    taken.set(alert, { incident: known.get(alert.key)?.incident ?? null, result: 'repeat' });
-  return { taken, placed };
+  // A copy of any other was taken while this call was on its way.
+  const known = await seen.read(alerts.filter(({ key }) => !taken.has(key)));
+  const resultOf = ({ key }: Alert): Taken =>
+    taken.get(key) ?? { incident: known.get(key)?.incident ?? null, result: 'repeat' };
+  return { taken: alerts.map((alert) => [alert, resultOf(alert)] as const), placed };
 }
 
 /** Parts the alerts that need an incident from the repeats, which are each given the incident that had them. */
 async function sift(runtime: Runtime, seen: SeenAlerts, service: string, alerts: readonly Alert[]) {
   const now = runtime.now();
-  const repeats = new Map<Alert, string | null>();
+  const repeats = new Map<string, string | null>();
   // A storm is mostly copies. One that is on a running incident's blackboard needs no call: Close will mark it.
   const open = runtime.boards.lastSeenOpen(service);
   for (const alert of alerts) {
     const listed = open?.state.diagnosis && open.state[`alert:${alert.key}`];
-    if (listed && !isResent(alert) && !alert.outlived && !isNews(alert, listed, now)) repeats.set(alert, open.id);
+    if (listed && !isResent(alert) && !alert.outlived && !isNews(alert, listed, now)) repeats.set(alert.key, open.id);
   }
 
-  const rest = alerts.filter((alert) => !repeats.has(alert));
+  const rest = alerts.filter((alert) => !repeats.has(alert.key));
   const known = await seen.read(rest);
   const wanted: Alert[] = [];
   const stillFiring: [Alert, SeenAlert][] = [];
@@ -63,7 +62,7 @@ async function sift(runtime: Runtime, seen: SeenAlerts, service: string, alerts:
     const before = known.get(alert.key);
     if (!before || (isNews(alert, before, now) && !isRestarted(alert, before))) wanted.push(alert);
     else if (before.state === 'firing' && before.incident) stillFiring.push([alert, before]);
-    else repeats.set(alert, before.incident ?? null);
+    else repeats.set(alert.key, before.incident ?? null);
   }
 
   let since: string | undefined;
@@ -73,6 +72,8 @@ async function sift(runtime: Runtime, seen: SeenAlerts, service: string, alerts:
     const board = await runtime.boards.open(incident);
     const grace = await graceOf(runtime, board);
     const { ending } = board.state;
+    const untold = hasAnyChannel(runtime.config) && mayBeUntold(board);
+    if (untold) await looseEnds(runtime.control).put(incident, { id: incident, untold });
     for (const [alert, before] of group) {
       const restarted = isNews(alert, before, now);
       if (restarted && ending && isHealthy(ending.status) && alert.at > ending.at) wanted.push(alert);
@@ -81,13 +82,19 @@ async function sift(runtime: Runtime, seen: SeenAlerts, service: string, alerts:
         // What was logged before the fix belongs to the fault that it mended.
         if (allOld && ending && isHealthy(ending.status) && new Date(ending.at) < now) since = verifyingSince(board);
       } else {
-        repeats.set(alert, incident);
-        if (restarted || isHeardAgain(alert, before)) toMark.push(alert);
+        repeats.set(alert.key, incident);
+        if (restarted || untold || isHeardAgain(alert, before)) toMark.push(alert);
       }
     }
   }
   await seen.mark(toMark);
   return { wanted, repeats, since };
+}
+
+/** It closed when there was no channel at all, or under version 0.1, which kept no receipts and tried nothing again. */
+function mayBeUntold(board: Board): boolean {
+  const last = lastNotice(board);
+  return board.state.closed !== undefined && last?.state !== 'sent' && last?.urgency === undefined;
 }
 
 /** An alarm of a new name has joined an incident whose notice is being held back, by itself or by its leader. */

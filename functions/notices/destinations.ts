@@ -1,11 +1,14 @@
 import type { Channel } from '../../shared/config/channels.ts';
 import { type Config, findService, servicesOf } from '../../shared/config/config.ts';
-import { canonicalJson } from '../../shared/hash.ts';
+import { canonicalJson, hashOf } from '../../shared/hash.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
+import { groupBy } from '../intake/batches.ts';
 
 export interface Destination {
   /** The channel's type and its first place in the configuration, never its address. */
   readonly name: string;
+  /** What its receipts go by. It stays the same when other channels are added, removed or moved. */
+  readonly id: string;
   readonly channel: Channel;
 }
 
@@ -13,24 +16,32 @@ const addressOf = (channel: Channel) => canonicalJson({ ...channel, services: un
 
 const named = new WeakMap<Config, Map<string, Destination>>();
 
-/** A destination that several services list has one name, so that a receipt from it counts for them all. */
+/** By address, so that a receipt from a destination that several services list counts for them all. */
 function destinationsIn(config: Config): Map<string, Destination> {
   const known = named.get(config);
   if (known) return known;
-  const byAddress = new Map<string, Destination>();
+  const places = new Map<string, Omit<Destination, 'id'>>();
   const lists = [
     { path: 'notify', channels: config.notify },
     ...servicesOf(config).map(({ name, notify }) => ({ path: `services.${name}.notify`, channels: notify })),
   ];
   for (const { path, channels } of lists) {
     for (const [index, channel] of channels.entries()) {
-      // As the blackboard will store it, or its receipts would not be found again.
-      const name = createRedactor(config).text(`${channel.type} (${path}[${index}])`);
-      if (!byAddress.has(addressOf(channel))) byAddress.set(addressOf(channel), { name, channel });
+      const name = `${channel.type} (${path}[${index}])`;
+      if (!places.has(addressOf(channel))) places.set(addressOf(channel), { name, channel });
     }
   }
-  named.set(config, byAddress);
-  return byAddress;
+  // An id is stored, so it is made without the secrets. Channels that differ only in those are told apart by their
+  // order, and all get new ids when one of them comes or goes: a notice is then sent twice, and never lost.
+  const alike = groupBy(places, ([, { channel }]) => addressOf(createRedactor(config).value(channel)));
+  const destinations = [...alike].flatMap(([look, group]) =>
+    group.map(([address, place], index): [string, Destination] => [
+      address,
+      { ...place, id: hashOf([look, index, group.length]).slice(0, 12) },
+    ]),
+  );
+  named.set(config, new Map(destinations));
+  return destinationsIn(config);
 }
 
 /** Where a notice about these services goes, with each destination once. */

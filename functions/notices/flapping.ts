@@ -49,8 +49,8 @@ export async function flapping(
   const attempts = new Map(
     await Promise.all([...tellers].map(async (id) => [id, attemptsIn(await runtime.boards.open(id))] as const)),
   );
-  const told = (page: Page, { name }: Destination) =>
-    [page.incident, page.leader].some((id) => wasTold(attempts.get(id ?? '') ?? [], name, urgency));
+  const told = (page: Page, channel: Destination) =>
+    [page.incident, page.leader].some((id) => wasTold(attempts.get(id ?? '') ?? [], channel.id, urgency));
   const untold = channels.filter(
     (channel) => times === PAGES_AN_HOUR || !flaps.every((earlier) => earlier.some((page) => told(page, channel))),
   );

@@ -4,6 +4,7 @@ import { hashOf } from '../../shared/hash.ts';
 import type { Urgency } from '../../shared/incident/records.ts';
 import { attemptsIn, wasTold } from '../../shared/incident/told.ts';
 import { openingOf } from '../../shared/incident/view.ts';
+import { SeenAlerts } from '../intake/seen-alerts.ts';
 import { blamedElsewhere, servicesAffected } from '../resources/of-incident.ts';
 import { keyOf } from '../resources/resource-name.ts';
 import type { Runtime } from '../runtime.ts';
@@ -50,6 +51,7 @@ export async function sameOutage(
     if (tellers.length === 0) return verdict;
     for (const id of tellers) {
       asked.add(id);
+      if (!(await isStillOn(runtime, id, board))) continue;
       verdict = await toldThrough(runtime, board, id, verdict.channels, urgency, deadline);
       if (verdict.withheld) return verdict;
     }
@@ -72,6 +74,14 @@ export async function toldThrough(
     await sleep(Math.min(pauseMs, 500));
     await teller.refresh();
   }
-  const untold = channels.filter(({ name }) => !wasTold(attemptsIn(teller, 'closed'), name, urgency));
-  return { channels: untold, withheld: untold.length === 0 ? `People were told through incident ${id}.` : undefined };
+  const untold = channels.filter((channel) => !wasTold(attemptsIn(teller, 'closed'), channel.id, urgency));
+  if (untold.length > 0) return { channels: untold };
+  return { channels: [], withheld: `People were told through incident ${id}.`, through: id };
+}
+
+/** An incident that ended before this one opened, and whose alarms have cleared, was about an earlier outage. */
+async function isStillOn(runtime: Runtime, id: string, board: Board): Promise<boolean> {
+  const { opened, ending } = (await runtime.boards.open(id)).state;
+  if (!opened || !ending) return false;
+  return ending.at > openingOf(board).at || (await new SeenAlerts(runtime, opened.service).firingIn(id)).length > 0;
 }

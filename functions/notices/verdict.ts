@@ -5,6 +5,8 @@ export interface Verdict {
   readonly channels: readonly Destination[];
   /** Why nobody is. */
   readonly withheld?: string;
+  /** The incident whose notice says as much. */
+  readonly through?: string;
   /** That reason runs out, so the notice must be judged again. */
   readonly forNow?: boolean;
   /** A line to add to what they are told. */

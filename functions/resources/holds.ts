@@ -1,4 +1,4 @@
-import { isInTheFuture, isRecent } from '../../shared/clock.ts';
+import { isRecent } from '../../shared/clock.ts';
 import type { IncidentLog } from '../../shared/incident/board.ts';
 import type { Hold } from '../../shared/incident/records.ts';
 import type { Runtime } from '../runtime.ts';
@@ -9,12 +9,17 @@ import { isAbout, keyOf } from './resource-name.ts';
 
 type StoredHold = Hold & { resource?: string; releasedAt?: string };
 
-export const isSameHold = (a: Hold, b: Hold): boolean => a.by === b.by && a.until === b.until;
+/** By its times alone, since the blackboard may have its holder's name redacted. */
+export const isSameHold = (a: Hold, b: Hold): boolean => a.at === b.at && a.until === b.until;
+
+const isCopy = (a: Hold, b: Hold) => a.by === b.by && isSameHold(a, b);
 
 const hasTimeLeft = (hold: Hold, now: Date) => now < new Date(hold.until);
 
 /** A hold from a clock that was far ahead still stops every action, but it is no reason to page nobody. */
-export const isBelievable = ({ at }: Hold, now: Date): boolean => at === undefined || !isInTheFuture(at, now);
+export function isBelievable({ at, until }: Hold, now: Date): boolean {
+  return at === undefined || isRecent(at, now, Date.parse(until) - Date.parse(at));
+}
 
 const namesOf = (resources: readonly Resource[]) => [...new Set(resources.flatMap(({ names }) => names))];
 
@@ -28,7 +33,7 @@ export async function holdsOn(runtime: Runtime, resources: readonly Resource[]):
   const now = runtime.now();
   return (await stored(runtime, resources))
     .filter((hold) => !hold.releasedAt && hasTimeLeft(hold, now))
-    .filter((hold, index, all) => all.findIndex((other) => isSameHold(other, hold)) === index)
+    .filter((hold, index, all) => all.findIndex((other) => isCopy(other, hold)) === index)
     .map(({ by, until, at }) => ({ by, until, at }))
     .sort((a, b) => b.until.localeCompare(a.until));
 }
@@ -37,7 +42,7 @@ export async function holdsOn(runtime: Runtime, resources: readonly Resource[]):
 export async function placeHold(runtime: Runtime, resources: readonly Resource[], hold: Hold): Promise<void> {
   for (const resource of new Set(resources.map(({ id }) => id))) {
     await holds(runtime.control).update(keyOf(resource), (all = []) => {
-      if (all.some((other) => other.resource === resource && isSameHold(other, hold))) return undefined;
+      if (all.some((other) => other.resource === resource && isCopy(other, hold))) return undefined;
       return [...all.filter((other) => hasTimeLeft(other, runtime.now())), { ...hold, resource }];
     });
   }
@@ -46,7 +51,7 @@ export async function placeHold(runtime: Runtime, resources: readonly Resource[]
 /** Ends these holds on every resource that has them, as one take-over holds several. */
 export async function releaseHolds(runtime: Runtime, released: readonly Hold[]): Promise<void> {
   const releasedAt = runtime.now().toISOString();
-  const isEnding = (hold: StoredHold) => !hold.releasedAt && released.some((one) => isSameHold(one, hold));
+  const isEnding = (hold: StoredHold) => !hold.releasedAt && released.some((one) => isCopy(one, hold));
   for (const [key, row] of await holds(runtime.control).all()) {
     if (!row.some(isEnding)) continue;
     await holds(runtime.control).update(key, (all) =>
@@ -60,5 +65,8 @@ export async function holdIsOver(runtime: Runtime, log: IncidentLog, hold: Hold,
   const now = runtime.now();
   if (!hasTimeLeft(hold, now) || !isBelievable(hold, now)) return true;
   const copies = (await stored(runtime, resourcesOf(runtime, log))).filter((other) => isSameHold(other, hold));
-  return copies.every(({ releasedAt }) => releasedAt !== undefined && !isRecent(releasedAt, now, clearMs));
+  return (
+    copies.length > 0 &&
+    copies.every(({ releasedAt }) => releasedAt !== undefined && !isRecent(releasedAt, now, clearMs))
+  );
 }

@@ -51,11 +51,18 @@ function namesOfDatabase(database: PostgresDependency, home: Place): string[] {
   return [
     ...rds('rds-cluster', cluster),
     ...rds('rds', instance),
-    ...(host ? [hostAndPort(host, port)] : database.secret ? [`secretsmanager/${database.secret}`] : []),
+    ...(host
+      ? [hostAndPort(host, port)]
+      : database.secret
+        ? [...new Set([secretName(database.secret), database.secret])].map((one) => `secretsmanager/${one}`)
+        : []),
     ...asWritten('rds-cluster', cluster),
     ...asWritten('rds', instance),
   ];
 }
+
+/** A secret's ARN ends in its name and six random characters. */
+const secretName = (secret: string) => secret.replace(/^arn:.*?:secret:(.+?)(?:-\w{6})?$/, '$1');
 
 function hostAndPort(written: string, port: number | string): string {
   const host = written.toLowerCase().replace(/^\[|[\].]$/g, '');

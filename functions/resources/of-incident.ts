@@ -2,7 +2,8 @@ import { serviceFor } from '../../shared/alarms/route.ts';
 import { findService } from '../../shared/config/config.ts';
 import type { IncidentLog } from '../../shared/incident/board.ts';
 import { openingOf } from '../../shared/incident/view.ts';
-import { type Resource, resourceOf, type Scope, usersOf } from './identity.ts';
+import { MARK } from '../../shared/redaction/spans.ts';
+import { type Resource, resourceOf, type Scope, targetOf, usersOf } from './identity.ts';
 
 const recorded = (id: string): Resource => ({ id, given: [id], names: [id] });
 
@@ -12,10 +13,16 @@ export function resourcesOf(scope: Scope, log: IncidentLog): Resource[] {
   const name = openingOf(log).service;
   const service = findService(scope.config, name);
   const fixed = proposal?.resource ?? follows?.resource;
-  const named = [`service:${name}`, ...(fixed ? [fixed] : [])].map(recorded);
+  const named = [`service:${name}`, ...(fixed && !fixed.includes(MARK) ? [fixed] : [])].map(recorded);
   if (!service) return named;
   const blamed = diagnosis ? [diagnosis.subject] : [...Object.keys(service.dependencies), ...service.calls];
-  return [...[name, ...blamed].map((subject) => resourceOf(scope, service, subject)), ...named];
+  // The blackboard may have the resource's name redacted, so the action's target is worked out again as well.
+  const target = diagnosis && proposal && targetOf(scope, service, service.actions[proposal.action], diagnosis.subject);
+  return [
+    ...[name, ...blamed].map((subject) => resourceOf(scope, service, subject)),
+    ...(target ? [target] : []),
+    ...named,
+  ];
 }
 
 /** What the diagnosis blames, unless that is the service itself. */

@@ -1,6 +1,5 @@
 import { isRecent } from '../../shared/clock.ts';
 import type { Service } from '../../shared/config/service.ts';
-import type { Proposal } from '../../shared/incident/proposal.ts';
 import { isAbout, keyOf } from '../resources/resource-name.ts';
 import type { Runtime } from '../runtime.ts';
 import { actionRuns } from '../storage/partitions.ts';
@@ -23,7 +22,12 @@ export async function reasonToHoldBack(runtime: Runtime, service: Service, actio
   return `${action} has run ${recent.length} times in the last hour on ${resource}, so it is not proposed again.`;
 }
 
-export async function countRun(runtime: Runtime, incident: string, { resource, definition }: Proposal): Promise<void> {
+export async function countRun(
+  runtime: Runtime,
+  incident: string,
+  resource: string,
+  definition: string,
+): Promise<void> {
   const now = runtime.now();
   await actionRuns(runtime.control).update(keyOf(resource), (runs = []) =>
     runs.some((run) => run.incident === incident)

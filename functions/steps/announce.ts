@@ -2,16 +2,16 @@ import { isRecent } from '../../shared/clock.ts';
 import { findService } from '../../shared/config/config.ts';
 import type { Notice } from '../../shared/contract/notice.ts';
 import { alarmNames } from '../../shared/incident/alerts.ts';
-import { member } from '../../shared/incident/board.ts';
 import { composeNotice, urgencyOf } from '../../shared/incident/notices.ts';
-import { isHealthy, type NoticeKind, type NoticeRecord } from '../../shared/incident/records.ts';
-import { attemptsIn, wasTold } from '../../shared/incident/told.ts';
+import { isHealthy, type NoticeKind } from '../../shared/incident/records.ts';
+import { attemptsIn, reachedAnyone, wasTold } from '../../shared/incident/told.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { reminderTime } from '../../shared/incident/waiting.ts';
 import { clip } from '../../shared/text.ts';
 import { SeenAlerts } from '../intake/seen-alerts.ts';
 import { deliverTo, ONE_TRY } from '../notices/deliver.ts';
 import { channelsFor, type Destination, hasAnyChannel } from '../notices/destinations.ts';
+import { type AttemptResult, recordAttempt } from '../notices/record-attempt.ts';
 import { whoNeedsTelling } from '../notices/withholding.ts';
 import { servicesAffected } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
@@ -20,7 +20,7 @@ import type { Board } from '../storage/boards.ts';
 /** How long a notice is tried where no firing alarm can show that it still matters. */
 const TRIED_FOR_MS = 86_400_000;
 
-type Outcome = Pick<NoticeRecord, 'state' | 'detail' | 'receipts'> & {
+type Outcome = AttemptResult & {
   /** Nothing more is to be done about this notice. */
   readonly done: boolean;
 };
@@ -36,7 +36,7 @@ export async function announce(runtime: Runtime, board: Board): Promise<boolean>
     if (!kind || !hasAnyChannel(runtime.config)) return true;
     const before = concernsOf(board);
     const { done, ...outcome } = await attempt(runtime, board, kind);
-    await record(runtime, board, kind, outcome);
+    await recordAttempt(runtime, board, kind, outcome);
     // Whoever joined meanwhile saw no record, and so left it to this call to speak for them.
     const settled = outcome.state !== 'withheld' && unaskedChannels(runtime, board, kind).length === 0;
     if (settled || concernsOf(board) === before) return done;
@@ -46,9 +46,9 @@ export async function announce(runtime: Runtime, board: Board): Promise<boolean>
 /** The channels that the incident concerns now, but did not when its notice was sent. */
 export function unaskedChannels(runtime: Runtime, board: Board, kind: NoticeKind): Destination[] {
   const attempts = attemptsIn(board, kind);
-  const asked = new Set(attempts.flatMap(({ receipts = [] }) => receipts.map(({ channel }) => channel)));
+  const asked = new Set(attempts.flatMap(({ receipts = [] }) => receipts.map(({ id }) => id)));
   const channels = channelsFor(servicesAffected(runtime, board), runtime.config);
-  return channels.filter(({ name }) => !asked.has(name) && !wasTold(attempts, name));
+  return channels.filter(({ id }) => !asked.has(id) && !wasTold(attempts, id));
 }
 
 const concernsOf = (board: Board) => alarmNames(board).length + board.all('follower').length;
@@ -58,9 +58,7 @@ function noticeDue({ config, now }: Runtime, board: Board): NoticeKind | undefin
   if (ending) return 'closed';
   const service = findService(config, openingOf(board).service);
   if (!service || !proposal || outcome) return undefined;
-  const asked = attemptsIn(board, 'approval-requested').some(
-    ({ state, receipts }) => state === 'sent' || receipts?.some(({ ok }) => ok),
-  );
+  const asked = attemptsIn(board, 'approval-requested').some(reachedAnyone);
   return asked && now().getTime() >= reminderTime(proposal, service) ? 'reminder' : 'approval-requested';
 }
 
@@ -68,19 +66,20 @@ async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promis
   const earlier = attemptsIn(board, kind);
   const services = servicesAffected(runtime, board);
   const channels = channelsFor(services, runtime.config);
-  let owed = channels.filter(({ name }) => !wasTold(earlier, name));
+  let owed = channels.filter(({ id }) => !wasTold(earlier, id));
   if (owed.length === 0 && channels.length > 0) return { state: 'sent', receipts: [], done: true };
 
   if (kind === 'closed' && earlier.length > 0 && !(await stillMatters(runtime, board))) {
     // A page that a channel did take stays open there until it hears of the end.
     const lastWord =
       urgencyOf(board) === 'settled' && isRecent(board.state.ending?.at ?? '', runtime.now(), TRIED_FOR_MS);
-    owed = owed.filter(({ name }) => lastWord && wasTold(attemptsIn(board), name, 'page'));
+    owed = owed.filter(({ id }) => lastWord && wasTold(attemptsIn(board), id, 'page'));
     if (owed.length === 0) return { state: 'withheld', detail: 'Nobody is needed any more.', done: true };
   }
 
   const verdict = await whoNeedsTelling(runtime, board, kind, owed);
-  if (verdict.withheld) return { state: 'withheld', detail: verdict.withheld, done: !verdict.forNow };
+  if (verdict.withheld)
+    return { state: 'withheld', detail: verdict.withheld, through: verdict.through, done: !verdict.forNow };
   if (channels.length === 0) {
     const detail = `No channel under notify covers ${openingOf(board).service}.`;
     return { state: 'uncovered', detail, done: false };
@@ -89,7 +88,9 @@ async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promis
   const compose = (what: NoticeKind): Notice =>
     runtime.redactor.value(composeNotice(what, board, services, runtime.deployment, verdict.remark));
   const isRetry = earlier.some(({ state }) => state === 'failed');
-  const receipts = await deliverTo(verdict.channels, compose(kind), isRetry ? ONE_TRY : undefined);
+  const asOf = board.head.seq;
+  const answers = await deliverTo(verdict.channels, compose(kind), isRetry ? ONE_TRY : undefined);
+  const receipts = answers.map((answer, index) => ({ ...answer, id: verdict.channels[index]?.id ?? '' }));
   const reached = verdict.channels.filter((_, index) => receipts[index]?.ok);
   if (reached.length > 0) await verdict.onReceipt?.();
   // The end can overtake a slow request for approval, which would leave a page open that nothing resolves.
@@ -97,9 +98,9 @@ async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promis
     await deliverTo(reached, compose('closed'));
 
   const failures = receipts.filter(({ ok }) => !ok).map(({ channel, detail }) => `${channel}: ${detail}`);
-  if (failures.length === 0) return { state: 'sent', receipts, done: true };
+  if (failures.length === 0) return { state: 'sent', receipts, asOf, done: true };
   runtime.log.count('NoticeFailed');
-  return { state: 'failed', detail: clip(failures.join('; '), 2000), receipts, done: false };
+  return { state: 'failed', detail: clip(failures.join('; '), 2000), receipts, asOf, done: false };
 }
 
 /** Whether people still need to hear of an incident that has ended. */
@@ -110,29 +111,3 @@ async function stillMatters(runtime: Runtime, board: Board): Promise<boolean> {
     return urgencyOf(board) === 'page' && isRecent(ending.at, runtime.now(), TRIED_FOR_MS);
   return (await new SeenAlerts(runtime, openingOf(board).service).firingIn(board.id)).length > 0;
 }
-
-/** Only a change is written, as a channel that stays down is tried at every sweep. */
-async function record(runtime: Runtime, board: Board, kind: NoticeKind, outcome: Omit<Outcome, 'done'>): Promise<void> {
-  const { state, detail, receipts = [] } = outcome;
-  const urgency = kind === 'closed' ? urgencyOf(board) : 'page';
-  let written = false;
-  await board.writeIf('notify', () => {
-    const earlier = attemptsIn(board, kind);
-    const last = earlier.at(-1);
-    const changed = receipts.filter(({ channel, ok }) =>
-      ok
-        ? !wasTold(earlier, channel)
-        : !wasTold(earlier, channel) && !last?.receipts?.some((one) => one.channel === channel),
-    );
-    written =
-      !last || changed.length > 0 || (last.state !== state && last.state !== 'sent' && !isStale(earlier, receipts));
-    const key = last ? `${kind}-${earlier.length + 1}` : kind;
-    return written ? member('notice', key, { ...outcome, urgency, at: runtime.now().toISOString() }) : {};
-  });
-  if (written && state === 'failed')
-    runtime.log.error('A notice could not be delivered.', { incident: board.id, detail });
-}
-
-/** Another call has got through to a channel while this one failed at it. */
-const isStale = (earlier: readonly NoticeRecord[], receipts: NonNullable<NoticeRecord['receipts']>) =>
-  receipts.some(({ channel, ok }) => !ok && wasTold(earlier, channel));

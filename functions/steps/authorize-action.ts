@@ -6,6 +6,7 @@ import { investigationEvidence } from '../../shared/incident/rounds.ts';
 import { consultRunbook } from '../../shared/rules/runbook.ts';
 import { span } from '../../shared/text.ts';
 import { holdsOn } from '../resources/holds.ts';
+import { type Resource, targetOf } from '../resources/identity.ts';
 import { resourcesOf } from '../resources/of-incident.ts';
 import { approvedAt } from '../storage/approvals.ts';
 import { isAsProposed } from './definition.ts';
@@ -25,7 +26,7 @@ export async function reasonNotToAct(context: StepContext, proposal: Proposal): 
   const digest = digestOf(board.id, proposal);
   const [approved, locks, [hold]] = await Promise.all([
     approvedAt(runtime.approvals, { incident: board.id, digest, by: outcome.by ?? '' }),
-    locksOn(runtime, [proposal.resource]),
+    locksOn(runtime, [proposal.resource, ...changedBy(context, proposal).names]),
     holdsOn(runtime, resourcesOf(runtime, board)),
   ]);
   if (!approved) return 'no approval of this exact plan is on record';
@@ -44,4 +45,9 @@ export async function reasonNotToAct(context: StepContext, proposal: Proposal): 
   }
   const isLocked = locks.some(({ incident }) => incident === board.id);
   return isLocked ? undefined : `this incident does not hold the lock on ${proposal.resource}`;
+}
+
+/** From the configuration, as the proposal's own name for it may have been redacted. */
+export function changedBy({ board, runtime, service }: StepContext, { action }: Proposal): Resource {
+  return targetOf(runtime, service, service.actions[action], board.state.diagnosis?.subject ?? service.name);
 }

@@ -5,9 +5,9 @@ import { openingOf, summaryOf } from '../../shared/incident/view.ts';
 import { clip } from '../../shared/text.ts';
 import { wake } from '../executions.ts';
 import { allFinished } from '../intake/batches.ts';
-import { leavesAlarmsWaiting } from '../intake/grace.ts';
+import { graceOf } from '../intake/grace.ts';
 import { SeenAlerts } from '../intake/seen-alerts.ts';
-import { holdsOn, isBelievable } from '../resources/holds.ts';
+import { holdsOn, isBelievable, isSameHold } from '../resources/holds.ts';
 import { resourcesOf } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
@@ -51,10 +51,9 @@ export async function closeIncident(runtime: Runtime, board: Board, failure: str
 
   // A summary can read as cleared while another of its alerts is still on its way in.
   const mayFire = board.all('alert').some(({ state, summary }) => state === 'firing' || summary);
+  const isLoose = !told || (mayFire && (await graceOf(runtime, board)));
   await allFinished<unknown>([
-    ...(!told || (mayFire && leavesAlarmsWaiting(board))
-      ? [looseEnds(control).put(board.id, { id: board.id, untold: !told })]
-      : []),
+    ...(isLoose ? [looseEnds(control).put(board.id, { id: board.id, untold: !told })] : []),
     claims(control).update(service, (claim) => (claim?.incident === board.id ? null : undefined)),
     fileAsClosed(control, summaryOf(board)),
     taskTokens(control).delete(board.id),
@@ -70,11 +69,17 @@ export async function closeIncident(runtime: Runtime, board: Board, failure: str
   await openIncidents(control).delete(board.id);
 }
 
-/** An incident that would need a person already has one, if somebody holds its service or what it blames. */
+/** An incident that would need a person already has one, if somebody holds its service or what it blames right now. */
 async function noteHold(runtime: Runtime, board: Board): Promise<void> {
-  const { ending, takenOver } = board.state;
+  const { ending } = board.state;
   const needsPerson = ending?.status === 'escalated' || ending?.status === 'expired';
-  if (!needsPerson || takenOver || attemptsIn(board, 'closed').length > 0) return;
-  const hold = (await holdsOn(runtime, resourcesOf(runtime, board))).find((one) => isBelievable(one, runtime.now()));
-  await board.writeIf(WRITER, (state) => (state.takenOver ? {} : { takenOver: hold }));
+  if (!needsPerson || attemptsIn(board, 'closed').length > 0) return;
+  const { takenOver } = board.state;
+  const now = runtime.now();
+  const hold = (await holdsOn(runtime, resourcesOf(runtime, board))).find((one) => isBelievable(one, now));
+  await board.writeIf(WRITER, (state) => {
+    if (state.takenOver !== takenOver || state.holdEnded) return {};
+    if (!hold) return takenOver ? { holdEnded: { at: now.toISOString() } } : {};
+    return takenOver && isSameHold(takenOver, hold) ? {} : { takenOver: hold };
+  });
 }

@@ -74,8 +74,8 @@ function looksAsProposed({ runtime, service }: StepContext, proposal: Proposal, 
   return [target, ...details].every((text, index) => fillsIn(shown[index] ?? '', text));
 }
 
-/** Whether `text` is `redacted` with something in place of each mark. */
+/** Whether `text` is `redacted` with one word in place of each mark. */
 function fillsIn(redacted: string, text: string): boolean {
   const parts = redacted.split(MARK).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^${parts.join('.+')}$`, 's').test(text);
+  return new RegExp(`^${parts.join('\\S+')}$`).test(text);
 }

@@ -8,7 +8,7 @@ import { clip, span } from '../../shared/text.ts';
 import type { Action, Progress, RunContext } from '../actions/action.ts';
 import { actionFor } from '../actions/catalogue.ts';
 import { countRun } from './action-limits.ts';
-import { reasonNotToAct } from './authorize-action.ts';
+import { changedBy, reasonNotToAct } from './authorize-action.ts';
 import { CLOSE, end, type StepContext } from './step.ts';
 
 const WRITER = 'remediate';
@@ -32,7 +32,7 @@ export async function remediate(context: StepContext): Promise<Route> {
   }
 
   const action = actionFor(service, proposal.action);
-  await countRun(runtime, board.id, proposal);
+  await countRun(runtime, board.id, changedBy(context, proposal).id, proposal.definition);
   const mine = await board.writeIf(WRITER, (state) =>
     state.actionStarted || state.ending ? undefined : { actionStarted: { at: now.toISOString() } },
   );

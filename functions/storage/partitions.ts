@@ -15,8 +15,11 @@ export const claims = partition('claims', z.object({ incident: z.string() }));
 /** By id: incidents that are not closed yet. */
 export const openIncidents = partition('open', z.object({ id: z.string(), service: z.string(), at: z.string() }));
 
+const looseEndSchema = z.object({ id: z.string(), untold: z.boolean() });
+export type LooseEnd = z.infer<typeof looseEndSchema>;
+
 /** By id: closed incidents with a notice that has not got through, or with alarms that have yet to clear. */
-export const looseEnds = partition('loose', z.object({ id: z.string(), untold: z.boolean() }));
+export const looseEnds = partition('loose', looseEndSchema);
 
 const seenAlertSchema = alertSchema
   .pick({ state: true, at: true, heardAt: true })

@@ -17,8 +17,8 @@ export function isNews(alert: Transition & Pick<Alert, 'source'>, known: Transit
   if (isSameTransition(alert, known)) return false;
   const fires = alert.state === 'firing';
   const misdated = [alert, known].filter((one) => isMisdated(one, now)).length;
-  // Of two that are both dated ahead, the dates still give the order. That is trusted only where it keeps an alarm firing.
-  if (misdated === 2 && !fires && alert.at < known.at) return false;
+  // A clearing that is dated before the alarm is a late one, unless the alarm's date is plainly the wrong one of the two.
+  if (!fires && alert.at < known.at && (misdated === 2 || errorOf(alert) > errorOf(known))) return false;
   // An alert that lapses and fires again can keep its old start.
   if (misdated > 0 || (fires && known.state !== 'firing' && isResent(alert))) return arrivedLater(alert, known, now);
   // An alarm cannot end before it begins.
@@ -30,6 +30,8 @@ export function isRestarted(alert: Alert, known: Transition): boolean {
   const quietMs = Date.parse(alert.at) - Date.parse(known.heardAt ?? known.at);
   return isResent(alert) && alert.state === 'firing' && known.state === 'firing' && quietMs < SAME_OUTAGE_MS;
 }
+
+const errorOf = ({ at, heardAt = at }: Transition) => Math.abs(Date.parse(at) - Date.parse(heardAt));
 
 function isMisdated({ at, heardAt }: Transition, now: Date): boolean {
   return isInTheFuture(at, now) || (heardAt !== undefined && isInTheFuture(at, new Date(heardAt)));

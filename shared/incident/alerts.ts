@@ -2,6 +2,7 @@ import type { Alert } from '../alarms/alert.ts';
 import { isNews } from '../alarms/news.ts';
 import { bytesOf } from '../evidence/fit.ts';
 import { hashOf } from '../hash.ts';
+import type { Redactor } from '../redaction/redactor.ts';
 import { clip, plural } from '../text.ts';
 import { type IncidentLog, type IncidentState, member } from './board.ts';
 
@@ -16,6 +17,11 @@ const MOST_NAMES_SUMMARISED = 10;
 const BYTES_A_WRITE = 24_000;
 const ENTRY_BYTES = 200;
 
+interface Writing {
+  readonly now: () => Date;
+  readonly redactor: Redactor;
+}
+
 interface AlertWrite {
   readonly fields: IncidentState;
   /** The keys of the alerts that the fields record. */
@@ -25,7 +31,8 @@ interface AlertWrite {
 }
 
 /** What one write adds to the log of these alerts. A firing one that is not listed goes into the summary. */
-export function alertWrite(log: IncidentLog, alerts: readonly Alert[], now: Date): AlertWrite {
+export function alertWrite(log: IncidentLog, alerts: readonly Alert[], { now: clock, redactor }: Writing): AlertWrite {
+  const now = clock();
   const listed = log.all('alert');
   const names = new Set(listed.map(({ name }) => name));
   const news = alerts.filter((alert) => isNews(alert, log.state[`alert:${alert.key}`], now));
@@ -39,7 +46,8 @@ export function alertWrite(log: IncidentLog, alerts: readonly Alert[], now: Date
     const isListed = log.state[`alert:${alert.key}`] !== undefined;
     if (!isListed && alert.state !== 'firing') continue;
     const hasPlace = isListed || count < (names.has(alert.name) ? MOST_LISTED : MOST_WITH_NEW_NAMES);
-    if (hasPlace) room -= bytesOf(alert) + ENTRY_BYTES;
+    // Redaction can make it longer.
+    if (hasPlace && room >= 0) room -= bytesOf(redactor.value(alert)) + ENTRY_BYTES;
     if (!hasPlace || (room < 0 && taken.length > 0)) {
       (isListed ? left : unlisted).push(alert);
       continue;

@@ -34,6 +34,8 @@ export const incidentFields = z.object({
   'follower:*': z.object({ id: z.string(), service: z.string() }),
   outcome: outcomeSchema,
   takenOver: holdSchema,
+  /** The hold no longer stood when the incident ended. */
+  holdEnded: moment,
   /** `by` ended the hold of `holder` early. */
   'release:*': z.object({ by: z.string(), holder: z.string(), at: z.string() }),
   'recheck:*': z.object({ round: z.string(), at: z.string(), causeHolds: z.boolean(), summary: z.string() }),

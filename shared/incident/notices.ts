@@ -2,9 +2,9 @@ import type { Incident } from '../contract/incident.ts';
 import type { Notice } from '../contract/notice.ts';
 import { clip } from '../text.ts';
 import { alarmNames, SUMMARY_KEY } from './alerts.ts';
-import type { IncidentLog } from './board.ts';
+import type { IncidentLog, IncidentState } from './board.ts';
 import { wasReadAsQuiet } from './health.ts';
-import { isHealthy, type NoticeKind, type Urgency } from './records.ts';
+import { type Hold, isHealthy, type NoticeKind, type Urgency } from './records.ts';
 import { incidentOf, statusOf } from './view.ts';
 
 interface Place {
@@ -13,10 +13,15 @@ interface Place {
   readonly consoleUrl?: string;
 }
 
+/** The hold that spares people the page for this incident's end. Pizarra's own failure pages all the same. */
+export function holdOf({ takenOver, holdEnded, ending }: IncidentState): Hold | undefined {
+  return holdEnded || ending?.status === 'failed' ? undefined : takenOver;
+}
+
 /** Of the closing notice: nobody is needed once all is well, or once a person has decided or has the fault in hand. */
 export function urgencyOf({ state }: IncidentLog): Urgency {
   const status = statusOf(state);
-  return isHealthy(status) || status === 'rejected' || (state.takenOver && status !== 'failed') ? 'settled' : 'page';
+  return isHealthy(status) || status === 'rejected' || holdOf(state) ? 'settled' : 'page';
 }
 
 export function composeNotice(
@@ -27,14 +32,14 @@ export function composeNotice(
   remark?: string,
 ): Notice {
   const incident = incidentOf(log);
-  const { id, service, status, diagnosis, proposal, alerts, ending, takenOver } = incident;
+  const { id, service, status, diagnosis, proposal, alerts, ending } = incident;
   const settled = urgencyOf(log) === 'settled';
-  const held = takenOver && settled && !isHealthy(status);
+  const held = !isHealthy(status) && holdOf(log.state);
   const last = log.entries.at(-1);
   const head = kind === 'closed' && last ? { seq: last.seq, hash: last.hash } : undefined;
   const lines = [
     ending?.reason,
-    held && `Nobody is paged for this while ${takenOver.by} holds it, until ${takenOver.until} at the latest.`,
+    held && `Nobody is paged for this while ${held.by} holds it, until ${held.until} at the latest.`,
     diagnosis?.summary,
     ...(kind === 'closed' && settled ? [] : findings(incident)),
     ...(kind === 'closed' ? [] : request(incident)),
@@ -48,7 +53,7 @@ export function composeNotice(
     kind,
     thread: id,
     urgency: kind === 'closed' && settled ? 'settled' : 'page',
-    title: titleOf(kind, incident, held ? `${takenOver.by} is handling this` : status),
+    title: titleOf(kind, incident, held ? `${held.by} is handling this` : status),
     lines: lines.filter((line) => typeof line === 'string'),
     services,
     account: place.account ?? alerts[0]?.account,

@@ -78,7 +78,12 @@ export const noticeRecordSchema = z.object({
   at: z.string(),
   detail: z.string().optional(),
   urgency: z.enum(['page', 'settled']).optional(),
-  receipts: z.array(receiptSchema).optional(),
+  /** `id` is the channel's, and outlasts a change of its place. */
+  receipts: z.array(receiptSchema.extend({ id: z.string() })).optional(),
+  /** The last entry that the notice knew of. */
+  asOf: z.number().optional(),
+  /** The incident whose notice made this one needless. */
+  through: z.string().optional(),
 });
 
 export type Status = z.infer<typeof statusSchema>;

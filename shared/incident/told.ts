@@ -1,3 +1,4 @@
+import type { Alert } from '../alarms/alert.ts';
 import type { IncidentLog } from './board.ts';
 import { type NoticeKind, type NoticeRecord, noticeKindSchema, type Urgency } from './records.ts';
 
@@ -21,12 +22,22 @@ const latest = (attempts: readonly Attempt[]) => attempts.findLast(({ kind }) =>
 export const lastNotice = (log: IncidentLog): Attempt | undefined => latest(attemptsIn(log));
 
 /** Whether a channel took any of these. A page does for news that is settled, but not the other way round. */
-export function wasTold(attempts: readonly NoticeRecord[], channel: string, urgency: Urgency = 'settled'): boolean {
+export function wasTold(attempts: readonly NoticeRecord[], channelId: string, urgency: Urgency = 'settled'): boolean {
   return attempts.some(({ state, receipts, urgency: sentAs = 'page' }) => {
     // Version 0.1 kept no receipts, and wrote `sent` only when no channel had failed.
-    const taken = receipts ? receipts.some((receipt) => receipt.ok && receipt.channel === channel) : state === 'sent';
+    const taken = receipts ? receipts.some((receipt) => receipt.ok && receipt.id === channelId) : state === 'sent';
     return taken && (sentAs === 'page' || urgency === 'settled');
   });
+}
+
+export const reachedAnyone = ({ state, receipts }: NoticeRecord): boolean =>
+  receipts?.some(({ ok }) => ok) ?? state === 'sent';
+
+/** The alerts that the incident had when it last paged somebody. */
+export function pagedAlerts(log: IncidentLog): Alert[] {
+  const page = attemptsIn(log).findLast((attempt) => reachedAnyone(attempt) && attempt.urgency !== 'settled');
+  const known = new Set(page ? log.entries.slice(0, page.asOf).map(({ field }) => field) : []);
+  return log.all('alert').filter(({ key }) => known.has(`alert:${key}`));
 }
 
 /** The notice that people should have had by now and have not, if there is one. */

@@ -74,8 +74,8 @@ export const GUARDS = {
   },
   'told by receipts': {
     file: 'shared/incident/told.ts',
-    whole: 'receipt.ok && receipt.channel === channel',
-    broken: 'receipt.channel === channel',
+    whole: 'receipt.ok && receipt.id === channelId',
+    broken: 'receipt.id === channelId',
     finds: 'an alarm in silence',
     in: (story) => story.channelFails && !story.hasRunbook,
   },
@@ -88,8 +88,8 @@ export const GUARDS = {
   },
   'an incident for what outlives a fix': {
     file: 'functions/intake/grace.ts',
-    whole: 'if (!ending || !leavesAlarmsWaiting(board)) return undefined;',
-    broken: 'return undefined;',
+    whole: 'hadTime(ending.at, name) }',
+    broken: 'false }',
     finds: 'an alarm in silence',
     in: (story) => story.strayAlarm && story.fixWorks && story.hasRunbook && isApproved(story),
   },

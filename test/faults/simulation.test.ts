@@ -53,8 +53,8 @@ async function simulate(seed, runs) {
     for (let story = queue.shift(); story; story = queue.shift()) promises.set(story, await play(story, world));
   };
   await Promise.all(Array.from({ length: AT_ONCE }, player));
-  town.hook.failing.clear();
   await drain(world);
+  town.hook.failing.clear();
   playing = false;
   chaos.on = false;
   await sweeping;

@@ -12,7 +12,7 @@ const usual = {
   shortExpiry: seldom(true, false, 2),
   hasRunbook: fc.constant(true),
   fixWorks: seldom(false, true, 4),
-  /** The channel answers 500 until every story has been played. */
+  /** The channel answers 500 until every incident has closed. */
   channelFails: seldom(true, false, 4),
   /** What happened before this outage. */
   past: fc.constantFrom('nothing', 'nothing', 'nothing', 'lapsed', 'sender ahead', 'clock ahead'),

@@ -4,12 +4,16 @@ import { skippingClock } from './shop.ts';
 import { startTown } from './town.ts';
 
 /** The engine watching services that share one dead backend. `serviceOf(town, name)` adds to each one's configuration. */
-export async function runOutage(names, serviceOf = () => ({}), props = {}) {
+export async function runOutage(names, serviceOf = () => ({}), { config, ...props } = {}) {
   const town = await startTown();
   const clock = skippingClock();
   const service = (name) =>
     town.service({ alarms: [`${name}*`], verify: { passes: 1, every: '1s' }, ...serviceOf(town, name) });
-  const input = { services: Object.fromEntries(names.map((name) => [name, service(name)])), notify: town.notify };
+  const input = {
+    services: Object.fromEntries(names.map((name) => [name, service(name)])),
+    notify: town.notify,
+    ...config,
+  };
   const run = await runEngine(input, { now: clock.now, ...props });
   return {
     ...run,

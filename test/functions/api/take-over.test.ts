@@ -102,6 +102,36 @@ it.each([
   expect(run.town.delivered.at(-1).lines).toContain('Alarms: a-latency.');
 });
 
+it('keeps a hold, and later acts, though the names of holder and resource are redacted', async () => {
+  const run = await runOutage(['a'], undefined, { config: { redact: ['example.com', '127.0.0.1'] } });
+  const { id } = await run.api.takeOver((await run.raise('a')).id);
+  await run.engine.settled();
+  await run.sweep();
+  expect((await run.api.list()).incidents).toHaveLength(1);
+  await run.api.release(id);
+  expect((await run.approve(await run.raise('a'))).status).toBe('resolved');
+});
+
+it('pages for a fix that fails after its hold was released', async () => {
+  const aroundFunction = async (name, { incident }, call) => {
+    if (name === 'verify') await run.api.takeOver(incident).then(() => run.api.release(incident));
+    return call();
+  };
+  const service = () => ({ fix: 'true', verify: { every: '1s', within: '1s' } });
+  const run = await runOutage(['a'], service, { taps: { aroundFunction } });
+  await run.approve(await run.raise('a'));
+  expect(run.heard().at(-1)).toBe('closed page');
+});
+
+it('keeps quiet during a hold when the clock is set back a little', async () => {
+  const run = await runOutage(['a']);
+  await run.api.takeOver((await run.raise('a')).id);
+  await run.engine.settled();
+  run.clock.skip(-2);
+  await run.sweep();
+  expect(run.heard()).toEqual(['approval-requested page', 'closed settled']);
+});
+
 it('obeys a hold from a clock that was a year ahead, but does not keep quiet for it', async () => {
   const run = await runOutage(['a']);
   run.clock.skip(525_600);

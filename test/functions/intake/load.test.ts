@@ -127,3 +127,11 @@ it.each([
   expect(run.town.delivered.at(-1)).toMatchObject({ urgency: 'page' });
   expect(run.town.delivered.at(-1).lines.join()).toContain(`a-${count - 1}`);
 });
+
+it('takes alerts that redaction makes longer', async () => {
+  const run = await runOutage(['a']);
+  const group = alertGroup(...Array.from({ length: 50 }, (_, pod) => ({ alertname: 'a', pod })));
+  const description = Array.from({ length: 20 }, (_, n) => `/login?token=${n}&pwd=x`).join(' ');
+  const { alerts } = await run.api.deliverAlarm({ ...group, commonAnnotations: { description } });
+  expect(new Set(alerts.map(({ incident }) => incident)).size).toBe(1);
+});

@@ -62,6 +62,38 @@ describe('an alarm that outlives the fix', () => {
   });
 });
 
+describe('an alarm that no page has named', () => {
+  const reject = async (run, { id, proposal }) => {
+    await run.api.decide(id, { decision: 'reject', digest: proposal.digest });
+    await run.closed(id);
+    await run.engine.settled();
+  };
+  it.each([
+    ['joined after the request, which was rejected', 'a-disk', undefined, reject],
+    ["followed another service's incident", 'b-disk', undefined, reject],
+    ['was covered by the page for the same outage', 'b-disk', noAction, () => {}],
+  ])('gets an incident once the paged one has cleared, if it %s', async (_how, name, service, end) => {
+    const run = await runOutage(['a', 'b'], service);
+    const first = await run.raise('a');
+    const { id } = await run.raise(name);
+    await end(run, first);
+    await run.closed(id);
+    const pages = () => run.town.delivered.filter(({ urgency }) => urgency === 'page');
+    run.clock.skip(60);
+    await run.sweep();
+    expect(pages()).toHaveLength(1);
+
+    run.town.mend();
+    await run.raise('a', 'OK');
+    await run.sweep();
+    expect(pages()).toHaveLength(1);
+    run.clock.skip(6);
+    await run.sweep();
+    await run.sweep();
+    expect(pages().map(({ lines }) => lines.includes(`Alarms: ${name}.`))).toEqual([false, true]);
+  });
+});
+
 describe('an alert that is sent again and again', () => {
   const alert = { alertname: 'a' };
 

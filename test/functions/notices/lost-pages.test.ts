@@ -22,6 +22,8 @@ describe('a channel that fails', () => {
     expect(run.town.delivered).toMatchObject([{ thread: b.id, urgency: 'page', services: ['b', 'a', 'c'] }]);
     for (const { id } of [a, c])
       expect(await lastNotice(run, id)).toMatchObject({ state: 'withheld', detail: expect.stringContaining(b.id) });
+    for (const name of ['a', 'c']) await run.raise(name, 'OK');
+    await run.sweep();
     expect(await looseEnds(run.engine.runtime.control).list()).toEqual([]);
   });
 
@@ -74,6 +76,32 @@ describe('a channel that fails', () => {
     expect(run.town.delivered).toMatchObject([{ kind: 'closed', urgency: 'page', incident: { status: 'expired' } }]);
   });
 
+  it('is tried less often as time goes on', async () => {
+    const run = await runOutage(['a'], noAction);
+    run.town.hook.status = DOWN;
+    await run.raise('a');
+    run.clock.skip(30);
+    for (let sweeps = 0; sweeps < 10; sweeps++) await run.sweep().then(() => run.clock.skip(1));
+    expect(run.town.notices).toHaveLength(4);
+  });
+
+  it('is not taken for the channel whose place in the list it gets', async () => {
+    const run = await runOutage(
+      ['a'],
+      (town) => ({ runbook: [], notify: [town.channel('chat'), town.channel('pager')] }),
+      {
+        config: { notify: [] },
+      },
+    );
+    run.town.hook.failing.add('pager');
+    await run.raise('a');
+    await run.engine.stop();
+    run.town.hook.failing.clear();
+    run.input.services.a.notify.reverse();
+    await (await runEngine(run.input, { dataFolder: run.dataFolder })).engine.sweep();
+    expect(run.town.delivered.map(({ channel }) => channel)).toEqual(['chat', 'pager']);
+  });
+
   it('is left alone once the alarm has cleared', async () => {
     const run = await runOutage(['a'], noAction);
     run.town.hook.status = DOWN;
@@ -110,6 +138,34 @@ it('does not call a notice sent that no channel covers, and sends it once one do
 
   await (await runEngine(input, { dataFolder })).engine.sweep();
   expect(run.heard()).toEqual(['closed page']);
+});
+
+it('pages for a new outage of a resource whose last one has cleared', async () => {
+  const run = await runOutage(['a', 'b'], noAction);
+  await run.raise('a');
+  await run.raise('a', 'OK');
+  run.clock.skip(8);
+  await run.raise('b');
+  expect(run.heard()).toEqual(['closed page', 'closed page']);
+});
+
+it.each([
+  ['there was no channel', undefined],
+  ['version 0.1 failed to send it', { state: 'failed', detail: 'HTTP 500' }],
+  ['version 0.1 withheld it', { state: 'withheld', detail: 'People were told.' }],
+])('pages for an alert that is sent again, if nobody heard because %s', async (_why, record) => {
+  const run = await runOutage(['a'], noAction, { config: { notify: [] } });
+  const event = alarmEvent('a');
+  const { id } = await run.closed((await run.api.deliverAlarm(event)).alerts[0].incident);
+  await run.engine.settled();
+  await run.engine.runtime.boards
+    .lastSeen(id)
+    .write('notify', { 'notice:closed': record && { ...record, at: event.time } });
+  await run.engine.stop();
+
+  const again = await runEngine({ ...run.input, notify: run.town.notify }, { dataFolder: run.dataFolder });
+  for (let n = 0; n < 2; n++) await again.api.deliverAlarm(event).then(again.engine.sweep);
+  expect(run.town.delivered).toMatchObject([{ thread: id, urgency: 'page' }]);
 });
 
 describe('while an alarm flaps', () => {

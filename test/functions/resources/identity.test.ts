@@ -51,6 +51,11 @@ describe('a dependency', () => {
     ['an instance, where another names its cluster', rds('one'), rds('one', { rdsCluster: 'main' })],
     ['an alias in DNS', rds('orders', { host: 'db.internal' }), { type: 'tcp', host: 'db.internal', port: 5432 }],
     ['a secret', rds('orders', { secret: 'db' }), postgres(undefined, { secret: 'db' })],
+    [
+      "a secret's name and ARN",
+      postgres(undefined, { secret: 'prod/db' }),
+      postgres(undefined, { secret: 'arn:aws:secretsmanager:eu-west-1:1:secret:prod/db-Ab12Cd' }),
+    ],
     ["a queue's name and ARN", queue('jobs'), queue(`arn:aws:sqs:eu-west-1:${HOME.account}:jobs`)],
   ])('is one resource by %s, on a laptop and deployed', (_what, a, b) => {
     expect([areOne(a, b), areOne(a, b, HOME)]).toEqual([true, true]);

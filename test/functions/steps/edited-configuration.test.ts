@@ -89,7 +89,8 @@ describe('a proposal that version 0.1 left waiting', () => {
     expect(await approveAfter(() => {}, ARGS, asReleased)).toMatchObject({ status: 'resolved', runs: 1 });
   });
 
-  it.each(EDITS)('does not run once %s', async (_what, edit) => {
+  const ADDED = ['an argument is added after a secret', (service) => service.actions.restart.command.push('--all')];
+  it.each([...EDITS, ADDED])('does not run once %s', async (_what, edit) => {
     expect(await approveAfter(edit, ARGS, asReleased)).toMatchObject(notRun);
   });
 });

@@ -43,3 +43,11 @@ it('knows that an alarm fires when that is the last word, whatever was dated ahe
     settings,
   );
 });
+
+it("takes no old clearing for news because the sender's clock is a little ahead", () => {
+  const alerts = [
+    { state: 'firing', at: minute(0.1) },
+    { state: 'resolved', at: minute(-10) },
+  ];
+  expect(known(alerts.map((alert) => ({ ...alert, source: 'cloudwatch' }))).state).toBe('firing');
+});
