@@ -48,6 +48,18 @@ describe('an alarm that outlives the fix', () => {
     expect([older.length, run.heard().at(-1)]).toEqual([1, 'closed page']);
   });
 
+  it('has its own window to clear, where that was read and is longer', async () => {
+    const run = await fixed();
+    const data = { kind: 'alarm', name: disk.alertname, state: 'firing', since: '', windowSeconds: 1200 };
+    const look = { id: 'x', tool: 'get_system_metrics', probe: 'x', subject: 'a', round: 'first', at: '', data };
+    const board = run.engine.runtime.boards.lastSeen(run.incident);
+    await board.write('test', { 'evidence:x': { ...look, status: 'found', summary: 'It fires.' } });
+    run.clock.skip(19);
+    expect((await send(run, disk)).result).toBe('repeat');
+    run.clock.skip(2);
+    expect((await send(run, disk)).result).toBe('opened');
+  });
+
   it('opens none if it clears in time', async () => {
     const run = await fixed();
     await send(run, { ...disk, status: 'resolved' });
