@@ -5,14 +5,6 @@ export function brief(value: number): string {
   return compact.format(value);
 }
 
-export function whole(value: number): string {
-  return Math.round(value).toLocaleString('en-US');
-}
-
-export function milliseconds(ms: number): string {
-  return ms < 1 ? 'under 1 ms' : `${whole(ms)} ms`;
-}
-
 export function dollars(amount: number): string {
   // One run of a small model costs a fraction of a cent.
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
@@ -33,9 +25,4 @@ export function clockTime(at: string | number, now: number): string {
   const time = date.toLocaleTimeString('en-GB');
   if (date.toDateString() === new Date(now).toDateString()) return time;
   return `${date.toLocaleDateString('en-GB', { day: 'numeric', month: 'short' })}, ${time}`;
-}
-
-/** `insufficient-data` as `Insufficient data`. */
-export function sentenceCase(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('-', ' ');
 }

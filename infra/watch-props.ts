@@ -4,11 +4,11 @@ import type { IBaseService } from 'aws-cdk-lib/aws-ecs';
 import type { IApplicationLoadBalancer, IApplicationTargetGroup } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import type { IAlias, IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
-import type { IDatabaseCluster, IDatabaseInstance } from 'aws-cdk-lib/aws-rds';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
-import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { KIND_CDK } from '../kinds/parts/cdk.ts';
 import type { ConfigInput } from '../shared/config/config.ts';
+import type { Merged } from '../shared/config/kind-config.ts';
 
 /** A service as the configuration file has it. */
 export type WrittenService = NonNullable<ConfigInput['services']>[string];
@@ -16,14 +16,7 @@ export type WrittenService = NonNullable<ConfigInput['services']>[string];
 type Written<Key extends keyof WrittenService> = NonNullable<WrittenService[Key]>;
 
 /** Where the file takes a name or an ARN, the construct takes the CDK object too. */
-interface Objects {
-  secret: ISecret;
-  topic: ITopic;
-  function: IFunction;
-  rds: IDatabaseInstance | IDatabaseCluster;
-  queue: IQueue;
-  deadLetterQueue: IQueue;
-}
+type Objects = { secret: ISecret; topic: ITopic } & Merged<NonNullable<(typeof KIND_CDK)[number]['objects']>>;
 
 type WithObjects<Item> = {
   readonly [Key in keyof Item]: Item[Key] | (Key extends keyof Objects ? Objects[Key] : never);

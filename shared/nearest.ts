@@ -28,7 +28,7 @@ export function folded(word: string): string {
     .replace(/[\s_-]/g, '');
 }
 
-/** One word begins with the other, as `postgresql` does with `postgres`. */
+/** One word begins with the other, as `endpoints` does with `endpoint`. */
 function sharesStem(a: string, b: string): boolean {
   return Math.min(a.length, b.length) >= 3 && (a.startsWith(b) || b.startsWith(a));
 }

@@ -24,3 +24,16 @@ export function span(ms: number): string {
   if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
   return seconds < 172_800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} d`;
 }
+
+export function whole(value: number): string {
+  return Math.round(value).toLocaleString('en-US');
+}
+
+export function milliseconds(ms: number): string {
+  return ms < 1 ? 'under 1 ms' : `${whole(ms)} ms`;
+}
+
+/** `insufficient-data` as `Insufficient data`. */
+export function sentenceCase(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('-', ' ');
+}

@@ -35,9 +35,13 @@ export function addCheck(program: Command): void {
       const ofTheFile = await localWarnings(options);
       const check = async ({ api }: Link): Promise<Findings> => {
         const session = await api.session();
+        const services = await tryProbes(api, names.length > 0 ? names : session.services);
+        const ofProbes = services.flatMap(({ name, probes }) =>
+          probes.flatMap(({ warning }) => (warning ? `${name}: ${warning}` : [])),
+        );
         return {
-          services: await tryProbes(api, names.length > 0 ? names : session.services),
-          warnings: options.stack ? channelWarnings(session.servicesWithNoChannel) : ofTheFile,
+          services,
+          warnings: [...(options.stack ? channelWarnings(session.servicesWithNoChannel) : ofTheFile), ...ofProbes],
           channels: options.notify ? await api.testChannels(names.length > 0 ? names : undefined) : undefined,
         };
       };

@@ -3,6 +3,7 @@ import { startServer } from '../../local/engine/server.ts';
 import { connectionTo } from '../../local/engine/server-file.ts';
 import { playAgentsScenario, SCENARIO_AGENTS } from '../../local/lab/agents-scenario.ts';
 import { breakLab, keepWatch, openIncident } from '../../local/lab/drill.ts';
+import { findProgram } from '../../local/lab/find-program.ts';
 import { type Lab, startLab } from '../../local/lab/lab.ts';
 import { findPostgres } from '../../local/lab/postgres-install.ts';
 import { SCENARIOS } from '../../local/lab/scenarios/catalogue.ts';
@@ -52,6 +53,8 @@ export async function runDemo(options: DemoOptions): Promise<void> {
     const why = 'PGlite has one session and one user';
     throw new Refusal(409, `The scenario ${name} needs an installed PostgreSQL server, as ${why}.`);
   }
+  const missing = scenario.programs?.find((program) => !findProgram(program));
+  if (missing) throw new Refusal(409, `The scenario ${name} needs the program ${missing}, which is not installed.`);
   await withScope((scope) => playIncident(scenario, options, scope));
 }
 

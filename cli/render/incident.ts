@@ -2,6 +2,7 @@ import type { Incident, IncidentSummary } from '../../shared/contract/incident.t
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import type { Plan, Proposal } from '../../shared/incident/proposal.ts';
 import { oneLine, span } from '../../shared/text.ts';
+import { detailLines } from '../../shared/views/lines.ts';
 import { markOf, section, table } from './layout.ts';
 
 const NOTICE_STATES = { sent: 'delivered', failed: 'NOT delivered', withheld: 'not sent', uncovered: 'not sent' };
@@ -55,9 +56,10 @@ export function renderIncident(incident: Incident): string {
     ]),
     ...section(
       'Evidence',
-      incident.evidence.map(
-        (item) => `${markOf(item)} ${item.summary}${item.partial ? ` (Partial: ${item.partial})` : ''}`,
-      ),
+      incident.evidence.flatMap((item) => [
+        `${markOf(item)} ${item.summary}${item.partial ? ` (Partial: ${item.partial})` : ''}`,
+        ...detailLines(item).map((line) => `· ${line}`),
+      ]),
     ),
     ...(diagnosis ? [renderDiagnosis(diagnosis)] : []),
     ...section('Runbook', runbook?.notes ?? []),

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import { INVESTIGATOR } from '../../shared/config/agents.ts';
 import type { AgentStatus, Violation } from '../../shared/contract/agents.ts';
-import { plural, printable } from '../../shared/text.ts';
+import { plural, printable, whole } from '../../shared/text.ts';
 import { useSignedIn } from '../data/signed-in.ts';
-import { dollars, whole } from '../format.ts';
-import { Badge, type Look } from '../parts/badge.tsx';
+import { dollars } from '../format.ts';
+import { type Appearance, Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Confirm } from '../parts/confirm.tsx';
 import { Facts, Lines, Meter, Table } from '../parts/data.tsx';
@@ -20,7 +20,7 @@ const GUARDS: Record<Violation['guard'], string> = {
   output: 'Bad output',
 };
 
-function lookOf({ paused, overdue, runs }: AgentStatus): Look {
+function lookOf({ paused, overdue, runs }: AgentStatus): Appearance {
   if (paused) return { label: 'Paused', tone: 'bad', icon: 'pause' };
   if (overdue) return { label: 'Missed a run', tone: 'warn', icon: 'clock' };
   return runs.length > 0 ? { label: 'Active', tone: 'good', icon: 'check' } : { label: 'No runs yet', tone: 'plain' };

@@ -1,6 +1,7 @@
 import type { AgentStatus } from '../../shared/contract/agents.ts';
+import { whole } from '../../shared/text.ts';
 import { now } from '../data/clock.ts';
-import { clockTime, whole } from '../format.ts';
+import { clockTime } from '../format.ts';
 
 /** Tokens per iteration for each run, oldest first, against the baseline. */
 export function TokenBars({ agent: { runs, baseline } }: { agent: AgentStatus }) {

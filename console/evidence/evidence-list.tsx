@@ -74,7 +74,7 @@ function Check({ item, incident, reveal }: { item: Evidence; incident: Incident;
           {item.partial}
         </Callout>
       )}
-      {item.data && <EvidenceDataView data={item.data} later={later?.data} paths={paths} incident={incident} />}
+      <EvidenceDataView item={item} later={later?.data} paths={paths} incident={incident} />
       {later && (
         <p class="small">
           <span class="muted">

@@ -1,7 +1,6 @@
 import type { DataOf } from '../../shared/evidence/evidence.ts';
 import type { LogPattern } from '../../shared/evidence/logs.ts';
-import { plural, printable } from '../../shared/text.ts';
-import { sentenceCase, whole } from '../format.ts';
+import { plural, printable, sentenceCase, whole } from '../../shared/text.ts';
 import { Badge, type Tone } from '../parts/badge.tsx';
 import { Code, Facts } from '../parts/data.tsx';
 import { useFirst } from '../parts/disclosure.tsx';

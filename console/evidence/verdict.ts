@@ -1,5 +1,5 @@
 import type { Evidence } from '../../shared/evidence/evidence.ts';
-import type { Look } from '../parts/badge.tsx';
+import type { Appearance } from '../parts/badge.tsx';
 
 /** In the order of the list: what is wrong, what is unknown, what was only read, what is fine. */
 export const VERDICTS = {
@@ -9,7 +9,7 @@ export const VERDICTS = {
   passed: { label: 'Passed', tone: 'good', icon: 'check' },
   empty: { label: 'Nothing found', tone: 'plain', icon: 'dash' },
   unset: { label: 'Not configured', tone: 'plain', icon: 'dash' },
-} as const satisfies Record<string, Look>;
+} as const satisfies Record<string, Appearance>;
 
 /** Only a direct check can pass. Logs that were read, or a probe that could not look, never show as healthy. */
 export function verdictOn({ tool, probe, status, ok }: Evidence) {

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { CAUSES } from '../../shared/incident/diagnosis.ts';
+import { CAUSES } from '../../shared/incident/causes.ts';
 import { printable } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
 import { useSignedIn } from '../data/signed-in.ts';

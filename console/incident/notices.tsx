@@ -2,7 +2,7 @@ import type { Incident } from '../../shared/contract/incident.ts';
 import type { NoticeKind, NoticeRecord } from '../../shared/incident/records.ts';
 import { undelivered } from '../../shared/incident/told.ts';
 import { printable } from '../../shared/text.ts';
-import { Badge, type Look } from '../parts/badge.tsx';
+import { type Appearance, Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
@@ -13,7 +13,7 @@ const KINDS: Record<NoticeKind, string> = {
   closed: 'Ending',
 };
 
-const STATE_LOOKS: Record<NoticeRecord['state'], Look> = {
+const STATE_LOOKS: Record<NoticeRecord['state'], Appearance> = {
   sent: { label: 'Delivered', tone: 'good' },
   failed: { label: 'Not delivered', tone: 'bad' },
   withheld: { label: 'Not sent', tone: 'plain' },

@@ -1,14 +1,14 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import type { Incident } from '../../shared/contract/incident.ts';
 import { plural, printable } from '../../shared/text.ts';
-import { Badge, type Look } from '../parts/badge.tsx';
+import { type Appearance, Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
 import { links } from '../routes.ts';
 
-const ALERT_LOOKS: Record<Alert['state'], Look> = {
+const ALERT_LOOKS: Record<Alert['state'], Appearance> = {
   firing: { label: 'Firing', tone: 'bad' },
   resolved: { label: 'Cleared', tone: 'good' },
   'insufficient-data': { label: 'No data', tone: 'warn' },

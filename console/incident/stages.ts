@@ -3,9 +3,10 @@ import type { ActionEnd } from '../../shared/incident/records.ts';
 import { isFinal } from '../../shared/incident/records.ts';
 import { plural } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
-import { type Look, STATUS_LOOKS } from '../parts/badge.tsx';
+import type { Appearance } from '../parts/badge.tsx';
+import { STATUS_APPEARANCES } from '../parts/badge.tsx';
 
-export interface Stage extends Look {
+export interface Stage extends Appearance {
   readonly detail?: string;
   readonly at?: string;
   /** Not reached yet. */
@@ -15,7 +16,7 @@ export interface Stage extends Look {
 const DONE = { tone: 'good', icon: 'check' } as const;
 const WORKING = { tone: 'busy', icon: 'working' } as const;
 
-export const ACTION_LOOKS: Record<ActionEnd['result'], Required<Look>> = {
+export const ACTION_LOOKS: Record<ActionEnd['result'], Required<Appearance>> = {
   succeeded: { label: 'Action finished', ...DONE },
   failed: { label: 'Action failed', tone: 'bad', icon: 'cross' },
   refused: { label: 'Action not run', tone: 'warn', icon: 'unseen' },
@@ -39,7 +40,7 @@ export function stagesOf(incident: Incident): Stage[] {
     if (stage) return [stage];
     return label && index > newest && !isFinal(status) ? [{ label, tone: 'plain', ahead: true }] : [];
   });
-  return ending ? [...stages, { ...STATUS_LOOKS[ending.status], at: ending.at }] : stages;
+  return ending ? [...stages, { ...STATUS_APPEARANCES[ending.status], at: ending.at }] : stages;
 }
 
 function diagnosisStage({ diagnosis, evidence, status }: Incident): Stage | undefined {
@@ -50,7 +51,7 @@ function diagnosisStage({ diagnosis, evidence, status }: Incident): Stage | unde
 
 function decisionStage({ outcome, status, follows }: Incident): Stage | undefined {
   if (follows) return { label: 'Follows another incident', tone: 'busy', icon: 'link' };
-  if (!outcome) return status === 'awaiting-approval' ? STATUS_LOOKS[status] : undefined;
+  if (!outcome) return status === 'awaiting-approval' ? STATUS_APPEARANCES[status] : undefined;
   const look = outcome.result === 'approved' ? DONE : ({ tone: 'plain', icon: 'cross' } as const);
   return { label: `Proposal ${outcome.result}`, detail: outcome.by && `by ${outcome.by}`, at: outcome.at, ...look };
 }

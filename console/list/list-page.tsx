@@ -2,7 +2,7 @@ import type { IncidentSummary } from '../../shared/contract/incident.ts';
 import { isFinal, type Status, statusSchema } from '../../shared/incident/records.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
-import { STATUS_LOOKS } from '../parts/badge.tsx';
+import { STATUS_APPEARANCES } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Empty, Loaded, useTitle } from '../parts/states.tsx';
@@ -111,7 +111,7 @@ function Filters({ filter }: { filter: Filter }) {
       >
         <option value="">Any status</option>
         {statusSchema.options.map((status) => (
-          <option value={status}>{STATUS_LOOKS[status].label}</option>
+          <option value={status}>{STATUS_APPEARANCES[status].label}</option>
         ))}
       </select>
     </div>

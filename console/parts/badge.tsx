@@ -4,13 +4,13 @@ import { Icon, type IconName } from './icon.tsx';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'model' | 'plain';
 
-export interface Look {
+export interface Appearance {
   readonly label: string;
   readonly tone: Tone;
   readonly icon?: IconName;
 }
 
-export const STATUS_LOOKS: Record<Status, Required<Look>> = {
+export const STATUS_APPEARANCES: Record<Status, Required<Appearance>> = {
   investigating: { label: 'Investigating', tone: 'busy', icon: 'working' },
   'awaiting-approval': { label: 'Awaiting approval', tone: 'warn', icon: 'clock' },
   remediating: { label: 'Remediating', tone: 'busy', icon: 'working' },
@@ -24,13 +24,13 @@ export const STATUS_LOOKS: Record<Status, Required<Look>> = {
 };
 
 /** An incident that follows another is still `investigating`, but is only waiting. */
-export function lookOf({ status, follows }: Pick<IncidentSummary, 'status' | 'follows'>): Required<Look> {
+export function lookOf({ status, follows }: Pick<IncidentSummary, 'status' | 'follows'>): Required<Appearance> {
   return follows && status === 'investigating'
     ? { label: 'Following', tone: 'busy', icon: 'link' }
-    : STATUS_LOOKS[status];
+    : STATUS_APPEARANCES[status];
 }
 
-export function Badge({ label, tone, icon }: Look) {
+export function Badge({ label, tone, icon }: Appearance) {
   return (
     <span class={`badge ${tone}`}>
       {icon && <Icon name={icon} />}

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { printable } from '../../shared/text.ts';
-import { whole } from '../format.ts';
+import { printable, whole } from '../../shared/text.ts';
 
 /** Labelled values. One that is absent is left out. */
 export function Facts({ of }: { of: Record<string, ComponentChildren> }) {

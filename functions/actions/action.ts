@@ -1,9 +1,10 @@
-import type { RunbookEntry } from '../../shared/config/service.ts';
+import type { Needs } from '../../shared/aws/needs.ts';
+import type { ActionConfig, ActionConfigOf } from '../../shared/config/actions.ts';
+import type { RunbookEntry, Service } from '../../shared/config/service.ts';
 import type { Evidence } from '../../shared/evidence/evidence.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import type { Plan } from '../../shared/incident/proposal.ts';
 import type { ActionEnd } from '../../shared/incident/records.ts';
-import type { Needs } from '../needs.ts';
 
 export interface PlanContext {
   readonly diagnosis: Diagnosis;
@@ -39,4 +40,15 @@ export interface Action {
   start(plan: Plan, context: RunContext): Promise<Progress>;
   /** Reads only. There is no handle when `start` was cut short: then it waits out whatever may have begun. */
   poll(plan: Plan, context: RunContext & { readonly handle?: string }): Promise<Progress>;
+}
+
+/** By their `type`: the `actions` of a kind's `actions.ts`. */
+export type Actions = {
+  readonly [Type in ActionConfig['type']]?: (config: ActionConfigOf<Type>, service: Service) => Action;
+};
+
+/** The configuration's checks see to it that an action has its target, so this throws only where they were skipped. */
+export function required<Target>(target: Target | undefined, what: string): Target {
+  if (!target) throw new Error(`The action needs ${what}`);
+  return target;
 }

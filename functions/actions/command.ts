@@ -31,7 +31,7 @@ type CommandConfig = ActionConfigOf<'command'>;
 
 export function commandAction(config: CommandConfig): Action {
   const { command, cwd, timeout } = config;
-  const needs = { localOnly: 'a lambda-invoke action, or one of the RDS, ECS and Lambda actions' };
+  const needs = { localOnly: 'a lambda-invoke action, or the action of an AWS resource' };
   return {
     needs: { plan: needs, run: needs },
     timeoutMs: timeout + KILL_GRACE_MS + CLAIM_WITHIN_MS,

@@ -1,8 +1,3 @@
-/** The Region in an ARN. A plain name has none, and lives in the user's own Region. */
-export function regionOf(nameOrArn: string): string | undefined {
-  return (nameOrArn.startsWith('arn:') && nameOrArn.split(':')[3]) || undefined;
-}
-
 /**
  * Options for a client of the user's resources. Credentials, the endpoint and, unless given, the Region come from the
  * SDK's usual chain: the function's role on AWS, the user's profile on a laptop.

@@ -7,8 +7,6 @@ const clientIn = perRegion((region) => new CloudTrailClient(readingOptions(regio
 /** The quota is two calls a second for the whole account. */
 const PAUSE_MS = 550;
 
-export const regionName = (region?: string) => clientIn(region).config.region();
-
 /** Pages of the Region's write calls, newest first. LookupEvents takes one filter, so the rest is the caller's. */
 export async function* lookUpWrites(
   { start, end, region }: { start: Date; end: Date; region?: string },

@@ -13,8 +13,6 @@ import { perRegion, readingOptions } from './clients.ts';
 const clientIn = perRegion((region) => new CloudWatchClient(readingOptions(region)));
 const NAMES_A_CALL = 100;
 
-export const regionName = (region?: string) => clientIn(region).config.region();
-
 async function describe(input: DescribeAlarmsInput, abortSignal?: AbortSignal): Promise<Alarm[]> {
   const alarms: Alarm[] = [];
   let NextToken: string | undefined;

@@ -1,10 +1,8 @@
 import { CloudWatchLogsClient, FilterLogEventsCommand } from '@aws-sdk/client-cloudwatch-logs';
+import type { Named } from '../../shared/aws/names.ts';
 import { perRegion, readingOptions } from './clients.ts';
-import type { Named } from './names.ts';
 
 const clientIn = perRegion((region) => new CloudWatchLogsClient({ ...readingOptions(region), maxAttempts: 5 }));
-
-export const regionName = (region?: string) => clientIn(region).config.region();
 
 let lastCall: Promise<unknown> = Promise.resolve();
 

@@ -1,6 +1,6 @@
+import { readArn } from '../../shared/aws/names.ts';
+import type { Needs } from '../../shared/aws/needs.ts';
 import { messageOf } from '../../shared/errors.ts';
-import type { Needs } from '../needs.ts';
-import { regionOf } from './clients.ts';
 
 const SECRET_NAME = /^[\w/+=.@-]+$/;
 
@@ -8,7 +8,7 @@ const SECRET_NAME = /^[\w/+=.@-]+$/;
 export async function readSecret(arn: string): Promise<string> {
   const { secretsIn } = await import('./secrets-manager.ts');
   try {
-    const value = await secretsIn(regionOf(arn)).get(arn);
+    const value = await secretsIn(readArn(arn)?.region).get(arn);
     if (value === undefined) throw new Error('it is empty');
     return typeof value === 'string' ? value : new TextDecoder().decode(value);
   } catch (error) {

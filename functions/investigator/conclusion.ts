@@ -1,7 +1,11 @@
 import * as z from 'zod';
 import { newestLooks } from '../../shared/evidence/evidence.ts';
-import { type Cause, type Citation, causeSchema, type Diagnosis } from '../../shared/incident/diagnosis.ts';
+import type { Cause } from '../../shared/incident/causes.ts';
+import { causeSchema } from '../../shared/incident/causes.ts';
+import type { Citation, Diagnosis } from '../../shared/incident/diagnosis.ts';
 import type { InvestigationEnd } from '../../shared/incident/investigation.ts';
+import { dependencyNamed } from '../../shared/resources/dependencies.ts';
+import { dependenciesWithRole } from '../../shared/resources/describe.ts';
 import { contradiction } from '../../shared/rules/ruled-out.ts';
 import { fitDiagnosis } from '../../shared/rules/size.ts';
 import { clip, printable } from '../../shared/text.ts';
@@ -100,10 +104,10 @@ export function subjectsOf({ service, evidence }: CaseFile): string[] {
 
 /** Otherwise a cause could be put on a subject that no check covers, and so escape the one that rules it out. */
 function subjectsFor(file: CaseFile, cause: Cause): string[] {
-  const typeOf = new Map(Object.entries(file.service.dependencies).map(([name, { type }]) => [name, type]));
+  const stores = dependenciesWithRole(file.service, 'database', 'cache');
   return subjectsOf(file).filter((subject) => {
-    if (cause === 'service-down') return !typeOf.has(subject);
-    return !cause.startsWith('database-') || (typeOf.get(subject) ?? 'postgres') === 'postgres';
+    if (!dependencyNamed(file.service, subject)) return true;
+    return cause.startsWith('database-') ? stores.includes(subject) : cause !== 'service-down';
   });
 }
 

@@ -1,6 +1,6 @@
+import type { ArnParts, Needs } from '../../shared/aws/needs.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { ModelConfigOf } from '../../shared/config/model.ts';
-import type { ArnParts, Needs } from '../needs.ts';
 
 const PROFILE_PREFIX = /^(?:global|us|us-gov|eu|apac|jp|au|ca)\./;
 const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/;

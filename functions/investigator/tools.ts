@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { KIND_DIALECT } from '../../kinds/parts/dialect.ts';
 import { type Evidence, MANDATORY_TOOLS, type Tool } from '../../shared/evidence/evidence.ts';
 import { CONCLUDE, type ModelCall } from '../../shared/incident/investigation.ts';
-import { checkQuery } from '../../shared/sql/check-query.ts';
+import { dependencyNamed } from '../../shared/resources/dependencies.ts';
+import { describeDependency } from '../../shared/resources/describe.ts';
 import { type CaseFile, mandatoryEvidence } from './case-file.ts';
 import { conclusionSchema } from './conclusion.ts';
 import type { Reply, ToolSpec } from './provider.ts';
@@ -12,7 +14,7 @@ const DESCRIPTIONS: Record<Tool, string> = {
   get_system_metrics: 'Reads the metrics and the state of what the service runs on.',
   check_dependency: 'Checks a dependency directly.',
   list_changes: 'Lists recent deployments and changes of configuration.',
-  query_database: 'Runs one read-only SELECT on PostgreSQL, for 2 s and 50 rows at most.',
+  query_database: 'Runs one read-only SELECT on a database, for 2 s and 50 rows at most.',
 };
 
 /** A probe that the model may ask for. */
@@ -28,18 +30,21 @@ function targetsOf(file: CaseFile, tool: Tool): Target[] {
     const isConfigured = ({ probe, status }: Evidence) => probe !== tool || status === 'failed';
     return mandatoryEvidence(file).filter((evidence) => evidence.tool === tool && isConfigured(evidence));
   }
-  return Object.entries(file.service.dependencies)
-    .filter(([, dependency]) => dependency.type === 'postgres' && (dependency.url || dependency.secret))
-    .map(([name]) => ({ probe: `query:${name}`, subject: name }));
+  return Object.keys(file.service.dependencies)
+    .filter((name) => queryingOf(file, name))
+    .map((name) => ({ probe: `query:${name}`, subject: name }));
 }
 
 function toolsOf(file: CaseFile): Tool[] {
   return [...MANDATORY_TOOLS, 'query_database' as const].filter((tool) => targetsOf(file, tool).length > 0);
 }
 
-function tablesOf({ service }: CaseFile, name: string): string[] {
-  const dependency = service.dependencies[name];
-  return dependency?.type === 'postgres' ? dependency.tables : [];
+/** The dialect of a dependency that may be queried, and the tables that may be read there. */
+function queryingOf({ service }: CaseFile, name: string) {
+  const dependency = dependencyNamed(service, name);
+  const queries = dependency && describeDependency(dependency).queries;
+  const dialect = KIND_DIALECT.find(({ type }) => type === dependency?.type);
+  return queries && dialect && { ...dialect, ...queries };
 }
 
 function argumentsSchema(file: CaseFile, tool: Tool): z.ZodType<{ target?: string; lines?: number; sql?: string }> {
@@ -50,9 +55,11 @@ function argumentsSchema(file: CaseFile, tool: Tool): z.ZodType<{ target?: strin
     .describe(`One of: ${namesOf(targets)}. May be left out.`);
   if (tool === 'read_logs') return z.strictObject({ target, lines: z.number().int().min(1).max(200).default(50) });
   if (tool !== 'query_database') return z.strictObject({ target });
-  const tables = targets.flatMap(({ subject }) => tablesOf(file, subject));
-  const readable = ['pg_stat_activity', 'pg_locks', ...tables].join(', ');
-  return z.strictObject({ target, sql: z.string().describe(`May read ${readable} and the other statistics views.`) });
+  const databases = targets.flatMap(({ subject }) => queryingOf(file, subject) ?? []);
+  const engines = [...new Set(databases.map(({ engine }) => engine))].join(' or ');
+  const readable = [...new Set(databases.flatMap(({ views, tables }) => [...views, ...tables]))].join(', ');
+  const sql = z.string().describe(`For ${engines}. May read ${readable} and the other statistics views.`);
+  return z.strictObject({ target, sql });
 }
 
 function namesOf(targets: readonly Target[]): string {
@@ -88,7 +95,8 @@ export async function checkCall(
   if (!first || (sql !== undefined && chosen.length > 1)) {
     return { refused: `The target must be one of: ${namesOf(targets)}.` };
   }
-  const checked = sql === undefined ? undefined : await checkQuery(sql, tablesOf(file, first.subject));
+  const querying = queryingOf(file, first.subject);
+  const checked = sql === undefined ? undefined : await querying?.check(sql, querying.tables);
   if (checked && 'refused' in checked) return checked;
   const probe = chosen.length === 1 && first.probe !== tool ? first.probe : undefined;
   return { request: { tool, probe, lines, sql } };

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Needs } from '../../shared/aws/needs.ts';
 import type { Channel } from '../../shared/config/channels.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Notice } from '../../shared/contract/notice.ts';
@@ -6,7 +7,6 @@ import { isNamed, messageOf } from '../../shared/errors.ts';
 import type { Receipt } from '../../shared/incident/records.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { secretNeeds } from '../aws/secrets.ts';
-import type { Needs } from '../needs.ts';
 import { NoticeRefused } from './channel.ts';
 import { channelsFor, type Destination } from './destinations.ts';
 import { sendPagerDuty } from './pagerduty.ts';

@@ -2,9 +2,10 @@ import type { MetricDataQuery } from '@aws-sdk/client-cloudwatch';
 import type { Service } from '../../shared/config/service.ts';
 import type { Metric } from '../../shared/config/sources.ts';
 import { canonicalJson } from '../../shared/hash.ts';
+import type { WatchedMetric } from '../../shared/resources/metrics.ts';
 import { clip } from '../../shared/text.ts';
 import type { Alarm } from '../aws/alarm.ts';
-import { metricIn, type WatchedMetric } from '../aws/metric-catalogue.ts';
+import { metricIn } from '../aws/metric-queries.ts';
 import { watchedAlarms } from './watched-alarms.ts';
 
 const MAX_ALARMS = 10;

@@ -1,8 +1,11 @@
+import { KIND_DESCRIBE } from '../../kinds/parts/describe.ts';
+import { readArn } from '../../shared/aws/names.ts';
 import type { Service } from '../../shared/config/service.ts';
 import type { Points } from '../../shared/evidence/metrics.ts';
+import { serviceMetrics } from '../../shared/resources/metrics.ts';
 import { plural, span } from '../../shared/text.ts';
 import { type Alarm, breaches } from '../aws/alarm.ts';
-import { metricIn, queryFor, serviceMetrics } from '../aws/metric-catalogue.ts';
+import { metricIn, queryFor } from '../aws/metric-queries.ts';
 import type { ProbeContext } from './probe.ts';
 
 /** `ok` is absent while nothing is proven either way. */
@@ -22,16 +25,19 @@ export function windowSecondsOf(alarm: Alarm): number {
 
 /** What shows whether anyone used the service: an error count publishes nothing both when all is well and when idle. */
 function trafficMetrics(alarm: Alarm, service: Service) {
-  const balancer = alarm.queries.map(metricIn).find((metric) => metric?.namespace === 'AWS/ApplicationELB');
-  if (balancer) return [{ ...balancer, name: 'RequestCount', statistic: 'Sum' }];
-  const region = alarm.arn.split(':')[3];
+  const watched = alarm.queries.flatMap((query) => metricIn(query) ?? []);
+  const [beside] = watched.flatMap((metric) =>
+    KIND_DESCRIBE.flatMap(({ trafficBeside }) => trafficBeside?.(metric) ?? []),
+  );
+  if (beside) return [beside];
+  const region = readArn(alarm.arn)?.region;
   return serviceMetrics(service).filter(
     (metric) => metric.signal === 'requests' && (metric.region ?? region) === region,
   );
 }
 
 /** Whether an alarm that reads OK has earned it: on whole periods of real data, all from after `since`. */
-export async function judgeRecovery(alarm: Alarm, service: Service, context: ProbeContext): Promise<Verdict> {
+export async function verifyRecovery(alarm: Alarm, service: Service, context: ProbeContext): Promise<Verdict> {
   const { periodSeconds: period, evaluationPeriods } = alarm;
   const tick = tickOf(alarm);
   const start = Math.ceil(context.since.getTime() / 1000 / tick) * tick;

@@ -1,13 +1,14 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import { readAlarms } from '../../shared/alarms/read.ts';
 import { alarmPatternsOf, matchesGlob } from '../../shared/alarms/route.ts';
+import { readArn } from '../../shared/aws/names.ts';
+import type { Needs } from '../../shared/aws/needs.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { clip, plural, span } from '../../shared/text.ts';
 import type { Alarm } from '../aws/alarm.ts';
-import { regionOf } from '../aws/clients.ts';
 import { links } from '../aws/links.ts';
-import type { Needs } from '../needs.ts';
-import { judgeRecovery, type Verdict, windowSecondsOf } from './alarm-recovery.ts';
+import { regionName } from '../aws/region.ts';
+import { type Verdict, verifyRecovery, windowSecondsOf } from './alarm-recovery.ts';
 import { Omissions } from './omissions.ts';
 import type { ObservationPart, Probe, ProbeContext, ProbeScope } from './probe.ts';
 import { readsAlarms, watchedAlarms } from './watched-alarms.ts';
@@ -54,7 +55,7 @@ async function observe(alarm: Alarm, service: Service, context: ProbeContext, om
     verdict = { ok: false, words: `has been firing for ${span(Math.max(0, +context.now - +alarm.changedAt))}` };
   } else if (state !== 'OK') verdict = { words: 'has too little data to judge' };
   else if (context.purpose === 'verify') {
-    verdict = await omissions.optional('Its data', judgeLeaves(leaves, service, context));
+    verdict = await omissions.optional('Its data', verifyByLeaves(leaves, service, context));
   }
 
   return {
@@ -64,7 +65,7 @@ async function observe(alarm: Alarm, service: Service, context: ProbeContext, om
     ok: verdict?.ok,
     partial: omissions.partial,
     query: `cloudwatch describe-alarms --alarm-names ${JSON.stringify(name)}`,
-    link: links.alarm(regionOf(alarm.arn) ?? '', name),
+    link: links.alarm(readArn(alarm.arn)?.region ?? '', name),
     data: {
       kind: 'alarm',
       name,
@@ -78,15 +79,15 @@ async function observe(alarm: Alarm, service: Service, context: ProbeContext, om
 }
 
 /** A composite has no data of its own, so it is judged by the alarm whose change cleared it. */
-async function judgeLeaves(leaves: readonly Alarm[], service: Service, context: ProbeContext): Promise<Verdict> {
+async function verifyByLeaves(leaves: readonly Alarm[], service: Service, context: ProbeContext): Promise<Verdict> {
   const [cleared] = leaves.filter(({ state }) => state !== 'ALARM').sort((a, b) => +b.changedAt - +a.changedAt);
   if (cleared?.state !== 'OK') return { words: 'is OK, but the alarms in its rule have too little data to judge' };
-  return judgeRecovery(cleared, service, context);
+  return verifyRecovery(cleared, service, context);
 }
 
 /** An alarm that is not found is not OK. Only the default pattern, the service's own name, may match nothing. */
 async function unmatched(service: Service, alarms: readonly Alarm[]): Promise<ObservationPart[]> {
-  const region = await (await import('../aws/cloudwatch.ts')).regionName();
+  const region = await regionName();
   return alarmPatternsOf(service)
     .filter((pattern) => !alarms.some((alarm) => matchesGlob(pattern, alarm.name)))
     .map((pattern) => ({
@@ -120,7 +121,7 @@ export async function firingAlarms(scope: ProbeScope, signal?: AbortSignal): Pro
 }
 
 function eventOf({ arn, name, reason, changedAt }: Alarm) {
-  const [, , , region, account] = arn.split(':');
+  const { region, account } = readArn(arn) ?? {};
   const timestamp = changedAt.toISOString();
   return {
     source: 'aws.cloudwatch',

@@ -1,26 +1,36 @@
 import type { Event } from '@aws-sdk/client-cloudtrail';
 import * as z from 'zod';
 import type { Service } from '../../shared/config/service.ts';
+import { describeDependencies, describeParts, regionOfService } from '../../shared/resources/describe.ts';
+import type { Parameter, TrailMatch } from '../../shared/resources/description.ts';
 import { clip } from '../../shared/text.ts';
 import { reasonOf } from '../aws/errors.ts';
 import { links } from '../aws/links.ts';
-import { revisionIn } from '../aws/names.ts';
-import { lambdaTargetOf } from '../aws/targets.ts';
+import { regionName } from '../aws/region.ts';
 import { type Change, listChanges } from './change-list.ts';
 import { Omissions } from './omissions.ts';
 import type { Probe, ProbeContext } from './probe.ts';
-import { type Parameter, type TrailResource, trailResourcesOf } from './trail-resources.ts';
 
 /** Every write in the Region is paged through, at two pages a second, so the look back is short. */
 const LOOK_BACK_MS = 3_600_000;
 const MAX_PAGES = 10;
-/** ECS makes these whenever a task starts or stops. */
+/** AWS makes these by itself, such as whenever a task starts or stops. */
 const ROUTINE = /^((Register|Deregister)Targets|(Tag|Untag)Resource|AddTags|RemoveTags|Create\w*Snapshot)/;
 
 const recordSchema = z.object({
   errorCode: z.string().nullish(),
   requestParameters: z.record(z.string(), z.unknown()).nullish(),
 });
+
+type TrailResource = TrailMatch & { readonly subject: string };
+
+function trailResourcesOf(service: Service): TrailResource[] {
+  const region = regionOfService(service);
+  const own = describeParts(service).map((part) => ({ ...part, subject: service.name }));
+  return [...own, ...describeDependencies(service)].flatMap(({ role, subject, trail = [] }) =>
+    trail.map((match) => ({ ...(role === 'front' && { region }), ...match, subject })),
+  );
+}
 
 /** Successful writes to the watched resources, by anyone. */
 export function cloudTrailProbes(service: Service): Probe[] {
@@ -33,7 +43,6 @@ export function cloudTrailProbes(service: Service): Probe[] {
       needs: { rights: [{ actions: ['cloudtrail:LookupEvents'], resources: ['*'] }] },
       async look(context) {
         if (context.purpose === 'verify') return [];
-        const { regionName } = await import('../aws/cloudtrail.ts');
         const regions = await Promise.all(resources.map(({ region }) => regionName(region)));
         const omissions = new Omissions();
         const byRegion = [...new Set(regions)].map(async (region) => {
@@ -91,19 +100,15 @@ function changeIn(event: Event, resources: readonly TrailResource[], service: Se
   const resource = resources.find(({ source, isIn }) => EventSource.startsWith(`${source}.`) && isIn(parameter));
   if (!resource) return [];
 
-  // Lambda appends its API version, as in UpdateFunctionCode20150331v2.
+  // Some services append their API version, as in UpdateFunctionCode20150331v2.
   const call = EventName.replace(/20\d{6}(v\d)?$/, '');
-  const alias = lambdaTargetOf(service)?.qualifier;
-  // ECS's own history lists its deployments, and an update may well send the same task definition again.
-  const released = alias ? call === 'UpdateAlias' && parameter('name') === alias : call === 'UpdateFunctionCode';
-  const version =
-    parameter('functionVersion') || (parameter('taskDefinition') && revisionIn(parameter('taskDefinition')));
-  const details = [version && `version ${version}`, parameter('desiredCount') && `${parameter('desiredCount')} tasks`];
+  const { deployment, version = '', detail } = resource.read?.(call, parameter) ?? {};
+  const details = [version && `version ${version}`, detail];
   const of = resource.subject === service.name ? '' : ` (${resource.subject})`;
   return [
     {
       at: EventTime.toISOString(),
-      type: released ? 'deployment' : 'configuration',
+      type: deployment ? 'deployment' : 'configuration',
       description: clip([`${call} on ${resource.name}${of}`, ...details].filter(Boolean).join(', '), 300),
       version: clip(version, 100) || undefined,
       by: Username && clip(Username, 100),

@@ -36,7 +36,7 @@ function changeFileProbe(service: Service, path: string, key: string): Probe {
   return {
     key,
     subject: service.name,
-    needs: { localOnly: 'runsOn.ecs or runsOn.lambda, whose deployments are read from AWS' },
+    needs: { localOnly: 'runsOn with what it runs on in AWS, whose deployments are read from AWS' },
     async look({ since, now }) {
       const { text, cut } = await readTail(path, MAX_BYTES);
       const lines = text.split('\n').filter((line) => line.trim());

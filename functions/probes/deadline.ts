@@ -10,3 +10,10 @@ export function onDeadline(ms: number, signal: AbortSignal, expire: () => void):
     signal.removeEventListener('abort', expire);
   };
 }
+
+/** How many milliseconds the work took. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now();
+  await work();
+  return Math.round(performance.now() - started);
+}

@@ -9,7 +9,7 @@ export function hostProbe(service: Service): Probe {
   return {
     key: 'host',
     subject: service.name,
-    needs: { localOnly: 'runsOn.ecs or runsOn.lambda' },
+    needs: { localOnly: 'runsOn with what it runs on in AWS' },
     async look() {
       const cores = availableParallelism();
       const loadAverage = Math.round((loadavg()[0] ?? 0) * 100) / 100;

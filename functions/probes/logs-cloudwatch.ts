@@ -1,10 +1,11 @@
+import { arnIn, type Named, named } from '../../shared/aws/names.ts';
 import { createDigest } from '../../shared/logs/digest.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { plural } from '../../shared/text.ts';
 import { reasonOf } from '../aws/errors.ts';
 import { links } from '../aws/links.ts';
 import type { LogEvent } from '../aws/logs.ts';
-import { arnIn, type Named, named } from '../aws/names.ts';
+import { regionName } from '../aws/region.ts';
 import { Omissions } from './omissions.ts';
 import type { Probe, ProbeScope } from './probe.ts';
 
@@ -52,7 +53,7 @@ export function logGroupProbe({ service, config }: ProbeScope, groupName: string
       const redact = createRedactor(config).text;
       const digest = createDigest({ source: group.name, since, now, tailLines: request?.lines, redact });
       for (const { message, at } of events.sort(oldestFirst)) digest.add(message, at);
-      const region = await (await import('../aws/logs.ts')).regionName(group.region);
+      const region = await regionName(group.region);
       return {
         ...digest.finish(omissions.partial),
         query: `logs filter-log-events --log-group-name ${group.name} --start-time ${startTime} --end-time ${endTime}`,

@@ -1,5 +1,5 @@
 import type { Points } from '../../shared/evidence/metrics.ts';
-import type { WatchedMetric } from '../aws/metric-catalogue.ts';
+import type { WatchedMetric } from '../../shared/resources/metrics.ts';
 
 export interface Reading {
   readonly metric: WatchedMetric;

@@ -1,9 +1,12 @@
 import type { MetricDataQuery } from '@aws-sdk/client-cloudwatch';
 import { calledServices } from '../../shared/metrics/call-graph.ts';
 import { makeSeries } from '../../shared/metrics/series.ts';
+import type { WatchedMetric } from '../../shared/resources/metrics.ts';
+import { dependencyMetrics, serviceMetrics } from '../../shared/resources/metrics.ts';
 import { clip, plural } from '../../shared/text.ts';
 import { links } from '../aws/links.ts';
-import { dependencyMetrics, queryFor, serviceMetrics, type WatchedMetric } from '../aws/metric-catalogue.ts';
+import { queryFor } from '../aws/metric-queries.ts';
+import { regionName } from '../aws/region.ts';
 import { alarmMetrics } from './alarm-metrics.ts';
 import { comparablePoints, type Reading } from './metric-counts.ts';
 import { Omissions } from './omissions.ts';
@@ -90,7 +93,6 @@ async function readAlarmsOwn(
 }
 
 async function partsOf(all: readonly Reading[], serviceName: string, context: ProbeContext, omissions: Omissions) {
-  const { regionName } = await import('../aws/cloudwatch.ts');
   const parts: ObservationPart[] = [];
   for (const component of new Set(all.map(({ metric }) => metric.component))) {
     const readings = all.filter(({ metric }) => metric.component === component);

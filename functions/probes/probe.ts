@@ -1,8 +1,9 @@
+import type { Needs } from '../../shared/aws/needs.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
+import type { Dependency } from '../../shared/config/sources.ts';
 import type { Observation } from '../../shared/evidence/evidence.ts';
 import type { ToolRequest } from '../../shared/incident/investigation.ts';
-import type { Needs } from '../needs.ts';
 
 export interface ProbeContext {
   /** When the trouble began or, for `verify`, when the action ended. Windows run from here to `now`. */
@@ -40,3 +41,13 @@ export interface ProbeScope {
 
 /** All the probes of one tool for one service. */
 export type ProbesOf = (scope: ProbeScope) => Probe[];
+
+/** How a model may query a kind of database: the `dialect` of its `dialect.ts`. */
+export interface Dialect {
+  readonly type: Dependency['type'];
+  /** For the model: the engine's name, and the views that it may always read. */
+  readonly engine: string;
+  readonly views: readonly string[];
+  /** The query as it may run, or why it may not. */
+  check(sql: string, tables: readonly string[]): Promise<{ readonly sql: string } | { readonly refused: string }>;
+}

@@ -14,7 +14,7 @@ export function processProbe(service: Service, pidFile: string): Probe {
   return {
     key: 'process',
     subject: service.name,
-    needs: { localOnly: 'runsOn.ecs or runsOn.lambda' },
+    needs: { localOnly: 'runsOn with what it runs on in AWS' },
     async look() {
       const { pid, writtenAt } = await readPidFile(pidFile);
       const before = await sampleProcess(pid);
@@ -42,7 +42,7 @@ export function processProbe(service: Service, pidFile: string): Probe {
   };
 }
 
-/** The first line alone, as PostgreSQL and others add more. */
+/** The first line alone, as some servers add more. */
 async function readPidFile(path: string) {
   const { text, modifiedAt } = await readTail(path, 4096);
   const digits = /^([1-9]\d{0,8})(\s|$)/.exec(text.trim())?.[1];

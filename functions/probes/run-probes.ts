@@ -7,14 +7,17 @@ const DEADLINE_MS = 20_000;
 // A probe that hears its signal needs a moment to return what it has.
 const GRACE_MS = 3000;
 
-export type Look = Observation & { readonly probe: string; readonly subject: string };
+export type ProbeResult = Observation & { readonly probe: string; readonly subject: string };
 
 /** Runs the probes at once. One that throws or overruns becomes a gap, and spoils no other. */
-export async function runProbes(probes: readonly Probe[], context: Omit<ProbeContext, 'signal'>): Promise<Look[]> {
+export async function runProbes(
+  probes: readonly Probe[],
+  context: Omit<ProbeContext, 'signal'>,
+): Promise<ProbeResult[]> {
   return (await Promise.all(probes.map((probe) => runProbe(probe, context)))).flat();
 }
 
-async function runProbe(probe: Probe, context: Omit<ProbeContext, 'signal'>): Promise<Look[]> {
+async function runProbe(probe: Probe, context: Omit<ProbeContext, 'signal'>): Promise<ProbeResult[]> {
   const { key, subject } = probe;
   let timer: NodeJS.Timeout | undefined;
   const overrun = new Promise<never>((_resolve, reject) => {

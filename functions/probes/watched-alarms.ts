@@ -1,20 +1,15 @@
 import { alarmPatternsOf, matchesGlob } from '../../shared/alarms/route.ts';
 import type { Service } from '../../shared/config/service.ts';
+import { describeDependencies, describeParts } from '../../shared/resources/describe.ts';
 import type { Alarm } from '../aws/alarm.ts';
-import { rdsTargetOf } from '../aws/targets.ts';
 import type { ProbeScope } from './probe.ts';
 
 const WILDCARD = /[*?]/;
 
-function namesAwsResource({ runsOn, loadBalancer, metrics, logs, dependencies }: Service): boolean {
-  return (
-    Boolean(runsOn?.ecs ?? runsOn?.lambda ?? loadBalancer) ||
-    metrics.length > 0 ||
-    logs.some((log) => 'group' in log) ||
-    Object.values(dependencies).some(
-      (item) => item.type === 'sqs' || (item.type === 'postgres' && (item.secret ?? rdsTargetOf(item))),
-    )
-  );
+function namesAwsResource(service: Service): boolean {
+  const { metrics, logs } = service;
+  const described = [...describeParts(service), ...describeDependencies(service)];
+  return described.some(({ onAws }) => onAws) || metrics.length > 0 || logs.some((log) => 'group' in log);
 }
 
 /** A laptop calls AWS only where the configuration asks for it. */

@@ -1,11 +1,11 @@
 import { isRecent } from '../../shared/clock.ts';
 import type { IncidentLog } from '../../shared/incident/board.ts';
 import type { Hold } from '../../shared/incident/records.ts';
+import { isAbout, keyOf } from '../../shared/resources/resource-name.ts';
 import type { Runtime } from '../runtime.ts';
 import { holds } from '../storage/partitions.ts';
 import type { Resource } from './identity.ts';
 import { resourcesOf } from './of-incident.ts';
-import { isAbout, keyOf } from './resource-name.ts';
 
 type StoredHold = Hold & { resource?: string; releasedAt?: string };
 

@@ -1,8 +1,10 @@
 import type { ActionConfig } from '../../shared/config/actions.ts';
 import { type Config, findService, servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
-import { addressOfUrl, namesOfDependency, namesOfService } from './names.ts';
-import { isSameResource, keyOf, type Place } from './resource-name.ts';
+import { describeTarget, traitsOfAction } from '../../shared/resources/describe.ts';
+import { isSameResource, keyOf, type Place } from '../../shared/resources/resource-name.ts';
+import { addressOfUrl } from '../../shared/resources/url.ts';
+import { nameOfAddress, namesIn, namesOfDependency, namesOfService } from './names.ts';
 
 export interface Scope {
   readonly config: Config;
@@ -28,13 +30,13 @@ export function resourceOf(scope: Scope, service: Service, subject = service.nam
 
 /** What an action changes. One that is opaque, such as a command, is taken to change the `blamed` subject. */
 export function targetOf(scope: Scope, service: Service, action: ActionConfig | undefined, blamed: string): Resource {
-  if (!action || action.type === 'command' || action.type === 'lambda-invoke')
-    return resourceOf(scope, service, blamed);
-  if ('dependency' in action) return resourceOf(scope, service, action.dependency);
-  // A service can run on both ECS and Lambda, and `ecs-redeploy` changes only the one.
-  const platform = `${action.type.split('-')[0]}:`;
+  if (action && 'dependency' in action) return resourceOf(scope, service, action.dependency);
+  const part = action && traitsOfAction(action).changes === 'service' && describeTarget(action, service);
+  if (!part) return resourceOf(scope, service, blamed);
+  // A service can run on two platforms, and an action changes only its own.
+  const [own = ''] = namesIn(part, scope.deployment);
   const names = namesOfService(service, scope.deployment);
-  return resourceNamed(scope, names.slice(names.findIndex((name) => name.startsWith(platform))));
+  return resourceNamed(scope, names.slice(names.indexOf(own)));
 }
 
 /** The services that depend on a resource, call it or run on it. */
@@ -54,7 +56,7 @@ interface Alias {
 }
 
 /**
- * One service may give a database's host, and another both that host and its RDS identifier: the identifier is then
+ * One service may give a database's host, and another both that host and its identifier on AWS: the identifier is then
  * the name for both. A host that stands for several things, as a pooler's or a load balancer's does, stays itself.
  */
 function bestName(aliases: Map<string, Alias[]>, name: string, steps = 3): string {
@@ -66,7 +68,7 @@ function bestName(aliases: Map<string, Alias[]>, name: string, steps = 3): strin
 const aliasesIn = perConfiguration<Alias>(({ config, deployment }) => {
   const lists = servicesOf(config).flatMap((service) => {
     const dependencies = Object.values(service.dependencies).map((one) => namesOfDependency(one, deployment));
-    const addresses = service.endpoints.map(({ url }) => addressOfUrl(url));
+    const addresses = service.endpoints.map(({ url }) => nameOfAddress(addressOfUrl(url)));
     const own = addresses.filter((address) => !dependencies.flat().includes(address));
     return [[...namesOfService(service, deployment), ...own], ...dependencies];
   });

@@ -1,6 +1,6 @@
 import { isRecent } from '../../shared/clock.ts';
 import type { Service } from '../../shared/config/service.ts';
-import { isAbout, keyOf } from '../resources/resource-name.ts';
+import { isAbout, keyOf } from '../../shared/resources/resource-name.ts';
 import type { Runtime } from '../runtime.ts';
 import { actionRuns } from '../storage/partitions.ts';
 import { definitionOf } from './definition.ts';

@@ -1,13 +1,13 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Service } from '../../shared/config/service.ts';
 import type { Dependency } from '../../shared/config/sources.ts';
-import { parsePostgresUrl } from '../../shared/config/values.ts';
 import { canonicalJson, hashOf } from '../../shared/hash.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import { MARK } from '../../shared/redaction/spans.ts';
+import { describeDependency } from '../../shared/resources/describe.ts';
+import { isSameResource } from '../../shared/resources/resource-name.ts';
 import { commandPlan } from '../actions/command-plan.ts';
 import { resourceOf, targetOf } from '../resources/identity.ts';
-import { isSameResource } from '../resources/resource-name.ts';
 import type { Runtime } from '../runtime.ts';
 import { fingerprintKeys } from '../storage/partitions.ts';
 import type { StepContext } from './step.ts';
@@ -52,9 +52,7 @@ function fingerprintOf({ runtime, service }: StepContext, name: string, blamed: 
 
 /** Which of the things at its address a dependency is. A new password for its probe is no move. */
 function pathOf(dependency: Dependency | undefined): string | undefined {
-  if (dependency?.type === 'http') return new URL(dependency.url).pathname;
-  if (dependency?.type !== 'postgres') return undefined;
-  return dependency.database ?? parsePostgresUrl(dependency.url ?? '')?.pathname.slice(1);
+  return dependency && describeDependency(dependency).path;
 }
 
 /** A proposal of version 0.1 has no fingerprint, so it is held against all that it shows. */
@@ -68,7 +66,7 @@ function looksAsProposed({ runtime, service }: StepContext, proposal: Proposal, 
   if (definitionOf(runtime, service, proposal.action) === proposal.definition) return true;
 
   // It also redacted less, so a command or a payload can hash differently now. The payload has a check of its own.
-  if (action.type !== 'command') return action.type === 'lambda-invoke';
+  if (action.type !== 'command') return 'payload' in action;
   const { target, details } = commandPlan(action);
   const shown = [proposal.target, ...proposal.details];
   return [target, ...details].every((text, index) => fillsIn(shown[index] ?? '', text));

@@ -2,7 +2,7 @@ import { type Evidence, type Tool, toolSchema } from '../../shared/evidence/evid
 import { bytesOf, fitEvidence } from '../../shared/evidence/fit.ts';
 import { member } from '../../shared/incident/board.ts';
 import { FIRST_ROUND } from '../../shared/incident/rounds.ts';
-import type { Look } from '../probes/run-probes.ts';
+import type { ProbeResult } from '../probes/run-probes.ts';
 import type { Runtime } from '../runtime.ts';
 import { MAX_WRITE_BYTES } from '../storage/blackboard.ts';
 import type { Board } from '../storage/boards.ts';
@@ -12,7 +12,7 @@ import type { StepContext } from './step.ts';
 const ENTRY_BYTES = 600;
 
 /** Files what a tool saw, in as few writes as fit. Evidence is never rewritten, since a diagnosis may cite it. */
-export async function recordEvidence(board: Board, runtime: Runtime, tool: Tool, round: string, looks: Look[]) {
+export async function recordEvidence(board: Board, runtime: Runtime, tool: Tool, round: string, looks: ProbeResult[]) {
   const at = runtime.now().toISOString();
   const pending = looks.map((look) => {
     const id = round === FIRST_ROUND ? look.probe : `${round}/${look.probe}`;
@@ -42,7 +42,7 @@ export async function recordCrashedTools({ board, runtime, service, input }: Ste
   for (const { tool, round = input.round, crashed } of input.tools) {
     if (!crashed) continue;
     const summary = `Could not look: Pizarra's ${tool} function failed (${crashed}).`;
-    const gap: Look = { probe: tool, subject: service.name, status: 'failed', summary };
+    const gap: ProbeResult = { probe: tool, subject: service.name, status: 'failed', summary };
     await recordEvidence(board, runtime, toolSchema.parse(tool), round, [gap]);
   }
 }

@@ -1,8 +1,8 @@
 import { isInTheFuture, isRecent } from '../../shared/clock.ts';
-import type { Cause } from '../../shared/incident/diagnosis.ts';
+import type { StoredCause } from '../../shared/incident/causes.ts';
 import { openingOf } from '../../shared/incident/view.ts';
+import { isAbout, keyOf } from '../../shared/resources/resource-name.ts';
 import type { Resource } from '../resources/identity.ts';
-import { isAbout, keyOf } from '../resources/resource-name.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 import { type Lock, locks } from '../storage/partitions.ts';
@@ -18,7 +18,7 @@ export async function locksOn({ control }: Runtime, names: readonly string[]): P
 }
 
 /** Looks at the resource's lock. Returns the incidents last seen to have it, and whether one of them is in the way. */
-export async function inspectLock(context: StepContext, resource: Resource, cause: Cause) {
+export async function inspectLock(context: StepContext, resource: Resource, cause: StoredCause) {
   const found = await locksOn(context.runtime, resource.names);
   const others = found.filter(({ incident }) => incident !== context.board.id);
   const obstacles = await Promise.all(others.map((lock) => obstacleIn(context, lock, resource.id, cause)));
@@ -29,7 +29,7 @@ async function obstacleIn(
   { board, runtime }: StepContext,
   lock: Lock,
   resource: string,
-  cause: Cause,
+  cause: StoredCause,
 ): Promise<Obstacle | undefined> {
   const other = await runtime.boards.open(lock.incident);
   const now = runtime.now();
@@ -54,7 +54,7 @@ async function obstacleIn(
 export async function takeLock(
   context: StepContext,
   resource: Resource,
-  cause: Cause,
+  cause: StoredCause,
   actionTimeoutMs: number,
   seenHolders: readonly string[],
 ): Promise<Obstacle | undefined> {

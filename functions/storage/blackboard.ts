@@ -21,6 +21,11 @@ export interface BlackboardProps<Schema extends z.ZodObject> extends Table {
   /** The fields that may be written. */
   readonly schema: Schema;
   /**
+   * Holds writes to more than `schema` asks of what is read, so that an older program can read a newer one's values.
+   * @default - `schema`
+   */
+  readonly writeSchema?: z.ZodObject;
+  /**
    * Stamps each entry.
    * @default - the system's clock
    */
@@ -207,7 +212,7 @@ export class Blackboard<Schema extends z.ZodObject> {
   }
 
   #storable(field: string, given: unknown): unknown {
-    const schema = schemaOfField(this.#props.schema, field);
+    const schema = schemaOfField(this.#props.writeSchema ?? this.#props.schema, field);
     if (!schema) throw new InvalidWriteError(`The blackboard's schema has no field "${field}".`);
     const plain = jsonValue(given, `"${field}"`);
     const value = this.#props.redact ? jsonValue(this.#props.redact(plain), `after redact, "${field}"`) : plain;

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { incidentFields } from '../../shared/incident/board.ts';
+import { incidentFields, writableFields } from '../../shared/incident/board.ts';
 import { Blackboard, type BlackboardProps } from './blackboard.ts';
 
 export type Board = Blackboard<typeof incidentFields>;
@@ -38,7 +38,7 @@ export class Boards {
 
   /** Shares nothing with earlier reads, as an audit must see the table as it is now. */
   unread(id: string): Board {
-    return this.of(id, incidentFields);
+    return new Blackboard({ ...this.#props, id, schema: incidentFields, writeSchema: writableFields });
   }
 
   /** A blackboard of another kind, such as an agent's run, in the same table. */

@@ -1,5 +1,6 @@
 import { CfnResource, Reference, Stack, Tokenization } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
+import { KIND_CDK } from '../../kinds/parts/cdk.ts';
 import { type Config, configSchema } from '../../shared/config/config.ts';
 import { configProblems } from '../../shared/config/problems.ts';
 import { InputError } from '../../shared/errors.ts';
@@ -26,17 +27,7 @@ export function deployableConfig(
   return { config, demands };
 }
 
-const NAME_KEYS = [
-  'function',
-  'group',
-  'cluster',
-  'service',
-  'queue',
-  'deadLetterQueue',
-  'rds',
-  'rdsCluster',
-  'alarms',
-];
+const NAME_KEYS = ['group', 'alarms', ...KIND_CDK.flatMap(({ nameKeys = [] }) => nameKeys)];
 
 /** What a stand-in hides: the value of a secret, or an ARN where the rights are derived from a name. */
 function tokenRefusals(stack: Stack, value: unknown, path: string[]): string[] {
@@ -54,7 +45,7 @@ function tokenRefusals(stack: Stack, value: unknown, path: string[]): string[] {
     : [];
 }
 
-const REF_IS_NO_NAME = ['AWS::SQS::Queue', 'AWS::ECS::Service', 'AWS::Lambda::Alias', 'AWS::Lambda::Version'];
+const REF_IS_NO_NAME = KIND_CDK.flatMap(({ refIsNoName = [] }) => refIsNoName);
 
 function isArnOrUrl(value: string): boolean {
   const reference = Tokenization.reverse(value, { failConcat: false });

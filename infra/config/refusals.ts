@@ -2,6 +2,7 @@ import type { Channel } from '../../shared/config/channels.ts';
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { isPasswordName } from '../../shared/redaction/assignments.ts';
+import { dependenciesWithRole } from '../../shared/resources/describe.ts';
 import type { Demands } from '../grants/demands.ts';
 import { EXECUTION_TIMEOUT } from '../parts/state-machine.ts';
 
@@ -29,15 +30,16 @@ function serviceRefusals(service: Service): string[] {
   const at = `services.${service.name}`;
   const open = 'Use a URL that needs none, with inVpc if it is private.';
   const endpoints = service.endpoints.flatMap(({ url }, index) => urlRefusals(`${at}.endpoints[${index}]`, url, open));
+  const called = dependenciesWithRole(service, 'service');
   const addresses = (['dependencies', 'actions'] as const).flatMap((key) =>
     Object.entries(service[key]).flatMap(([name, item]: [string, { type: string; url?: string; host?: string }]) => {
       const path = `${at}.${key}.${name}`;
-      const instead = item.type === 'http' ? open : USE_A_SECRET;
+      const instead = key === 'dependencies' && called.includes(name) ? open : USE_A_SECRET;
       return [...(item.url ? urlRefusals(path, item.url, instead) : []), ...hostRefusals(path, item.host)];
     }),
   );
   const payloads = Object.entries(service.actions).flatMap(([name, action]) =>
-    action.type === 'lambda-invoke' && holdsPassword(action.payload)
+    'payload' in action && holdsPassword(action.payload)
       ? literal(`${at}.actions.${name}.payload`, 'a password', 'Have the function read it from Secrets Manager.')
       : [],
   );
@@ -69,7 +71,7 @@ function channelRefusals(at: string, channels: readonly Channel[]): string[] {
 }
 
 function urlRefusals(path: string, text: string, instead: string): string[] {
-  // Only PostgreSQL's form for a Unix socket gets past the schema without being a URL.
+  // Only a database's form for a Unix socket gets past the schema without being a URL.
   if (!URL.canParse(text)) return hostRefusals(path, 'localhost');
   const { password, searchParams, hostname } = new URL(text);
   const hasSecret = password || [...searchParams.keys()].some((key) => SECRET_PARAMETER.test(key));

@@ -1,26 +1,16 @@
 import { type IResource, type ResourceEnvironment, Token } from 'aws-cdk-lib';
-import { Port } from 'aws-cdk-lib/aws-ec2';
-import { BaseService } from 'aws-cdk-lib/aws-ecs';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
-import { Queue } from 'aws-cdk-lib/aws-sqs';
+import { KIND_CDK } from '../../kinds/parts/cdk.ts';
+import { DEPENDENCY_TYPES } from '../../shared/config/sources.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Network } from '../parts/network.ts';
 import { mapValues } from '../records.ts';
 import type { ActionProps, ChannelProps, DependencyProps, EndpointProps, WatchProps } from '../watch-props.ts';
-import {
-  addressOf,
-  importedNameOf,
-  isObject,
-  loadBalancerOf,
-  membersOf,
-  metricOf,
-  portOf,
-  warnOfLostVersions,
-} from './objects.ts';
-
-const POSTGRES_PORT = 5432;
+import type { KindCdk, Surroundings } from './kind-cdk.ts';
+import { isObject } from './kind-cdk.ts';
+import { importedNameOf, metricOf, portOf } from './objects.ts';
 
 /** What objects tell about rights, beyond the ARNs in the configuration. */
 export interface Known {
@@ -34,24 +24,24 @@ export interface Known {
  * Turns props into the configuration as a file would have it, with tokens for what is not yet known. What a file
  * cannot say is taken from the objects on the way: security groups go to the network, and the rest to `known`.
  */
-export class ConfigWriter {
+export class ConfigWriter implements Surroundings {
   readonly known: Known = { keys: new Map(), completeArns: new Set() };
 
   constructor(
     private readonly env: ResourceEnvironment,
-    private readonly network: Network,
+    readonly network: Network,
   ) {}
 
   service({ vpc, ...props }: WatchProps): object {
     if (vpc) this.network.useVpc(vpc);
     return {
       ...props,
-      alarms: props.alarms?.map((alarm) => (isObject(alarm) ? this.#here(alarm).alarmName : alarm)),
+      alarms: props.alarms?.map((alarm) => (isObject(alarm) ? this.here(alarm).alarmName : alarm)),
       readAlarms: props.readAlarms ?? (props.alarms?.some(isObject) || undefined),
-      endpoints: props.endpoints?.map((endpoint) => this.#endpoint(endpoint)),
-      logs: props.logs?.map((log) => (isObject(log) ? { group: this.#here(log).logGroupName } : log)),
+      endpoints: props.endpoints?.map((endpoint) => this.endpoint(endpoint)),
+      logs: props.logs?.map((log) => (isObject(log) ? { group: this.here(log).logGroupName } : log)),
       runsOn: this.#runsOn(props.runsOn),
-      loadBalancer: loadBalancerOf(props.loadBalancer),
+      ...Object.assign({}, ...KIND_CDK.map((kind) => kind.service?.(props))),
       metrics: props.metrics?.map(metricOf),
       dependencies: mapValues(props.dependencies ?? {}, (dependency) => this.#dependency(dependency)),
       actions: mapValues(props.actions ?? {}, (action) => this.#action(action, props)),
@@ -62,76 +52,32 @@ export class ConfigWriter {
   channel(channel: ChannelProps): object {
     if (isObject(channel)) return { type: 'sns', topic: this.#topic(channel) };
     if (channel.type === 'sns') return { ...channel, topic: this.#topic(channel.topic) };
-    return { ...channel, secret: this.#secret(channel.secret) };
+    return { ...channel, secret: this.secret(channel.secret) };
   }
 
   #runsOn(runsOn: WatchProps['runsOn']): object | undefined {
     if (!isObject(runsOn)) return runsOn;
-    this.#here(runsOn);
-    if ('serviceName' in runsOn) {
-      if (!runsOn.cluster)
-        throw new InputError(`Import ${runsOn.node.path} with its cluster: fromServiceArnWithCluster.`);
-      return { ecs: { cluster: runsOn.cluster.clusterName, service: runsOn.serviceName } };
-    }
-    if (!('aliasName' in runsOn)) return { lambda: { function: runsOn.functionName } };
-    return { lambda: { function: runsOn.version.lambda.functionName, alias: runsOn.aliasName } };
+    this.here(runsOn);
+    return firstOf((kind) => kind.runsOn?.(runsOn)) ?? runsOn;
   }
 
-  #endpoint<Given extends EndpointProps>({ connectTo, ...endpoint }: Given): object {
+  endpoint<Given extends EndpointProps>({ connectTo, ...endpoint }: Given): object {
     if (!connectTo) return endpoint;
     this.network.reach(connectTo, portOf(endpoint.url));
     return { inVpc: true, ...endpoint };
   }
 
   #dependency(given: DependencyProps): object {
-    if (!given.type) {
-      throw new InputError(
-        "A dependency needs a type, as in { type: 'postgres', rds, secret } or { type: 'sqs', queue }.",
-      );
-    }
-    if (given.type === 'http') return this.#endpoint(given);
-    if (given.type === 'sqs') {
-      const { queue, deadLetterQueue = queue instanceof Queue ? queue.deadLetterQueue?.queue : undefined } = given;
-      const nameOf = (one?: typeof queue) => (isObject(one) ? this.#here(one).queueName : one);
-      return { ...given, queue: nameOf(queue), deadLetterQueue: nameOf(deadLetterQueue) };
-    }
-    const { connectTo, ...dependency } = given;
-    if (connectTo) this.network.reach(connectTo, Port.tcp(dependency.port ?? POSTGRES_PORT));
-    if (dependency.type === 'tcp') return { inVpc: connectTo && true, ...dependency };
-
-    const { rds, secret, ...rest } = dependency;
-    if (!isObject(rds)) return { ...dependency, secret: this.#secret(secret) };
-    this.#here(rds);
-    const identifier =
-      'instanceIdentifier' in rds ? { rds: rds.instanceIdentifier } : { rdsCluster: rds.clusterIdentifier };
-    // With no credentials only its status is read, which takes no network.
-    if (!secret) return { ...identifier, ...rest };
-    this.network.offerVpcOf(rds);
-    const port = rest.port ? Port.tcp(rest.port) : rds.connections.defaultPort;
-    if (!connectTo) this.network.reach(rds, port ?? Port.tcp(POSTGRES_PORT));
-    return { ...identifier, ...addressOf(rds), ...rest, secret: this.#secret(secret) };
+    if (!given.type) throw new InputError(`A dependency needs a type: ${DEPENDENCY_TYPES.join(', ')}.`);
+    return firstOf((kind) => kind.dependency?.(given, this)) ?? given;
   }
 
-  #action(action: ActionProps, { runsOn, dependencies }: WatchProps): object {
-    if (action.type === 'lambda-rollback') warnOfLostVersions(runsOn);
-    if (action.type === 'rds-restart') return { instances: membersOf(dependencies?.[action.dependency]), ...action };
-    if (action.type === 'postgres-terminate-blockers') return { ...action, secret: this.#secret(action.secret) };
-    if (action.type === 'lambda-invoke' && isObject(action.function)) {
-      return { ...action, function: this.#here(action.function).functionName };
-    }
-    if (action.type !== 'ecs-rollback' || !(runsOn instanceof BaseService)) return action;
-    const { taskDefinition } = runsOn;
-    return {
-      family: taskDefinition.family,
-      // Read at synth: the CDK makes the execution role only once a container needs it.
-      get roles() {
-        return [taskDefinition.taskRole, taskDefinition.executionRole].flatMap((role) => role?.roleArn ?? []);
-      },
-      ...action,
-    };
+  #action(given: ActionProps, service: WatchProps): object {
+    const action = firstOf((kind) => kind.action?.(given, service, this)) ?? given;
+    return 'secret' in given ? { ...action, secret: this.secret(given.secret) } : action;
   }
 
-  #secret(secret?: ISecret | string): string | undefined {
+  secret(secret?: ISecret | string): string | undefined {
     if (!isObject(secret)) return secret;
     const arn = secret.secretFullArn ?? secret.secretArn;
     if (secret.secretFullArn) this.known.completeArns.add(arn);
@@ -146,7 +92,7 @@ export class ConfigWriter {
   }
 
   /** A resource that is passed on by name would be looked for in the wrong place if it were elsewhere. */
-  #here<Resource extends IResource>(resource: Resource): Resource {
+  here<Resource extends IResource>(resource: Resource): Resource {
     for (const part of ['account', 'region'] as const) {
       const [own, other] = [this.env[part], resource.env[part]];
       if (own === other || Token.isUnresolved(own) || Token.isUnresolved(other)) continue;
@@ -156,4 +102,12 @@ export class ConfigWriter {
     }
     return resource;
   }
+}
+
+function firstOf(read: (kind: KindCdk) => object | undefined): object | undefined {
+  for (const kind of KIND_CDK) {
+    const written = read(kind);
+    if (written) return written;
+  }
+  return undefined;
 }

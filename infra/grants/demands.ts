@@ -1,7 +1,6 @@
 import { actionFor } from '../../functions/actions/catalogue.ts';
 import type { FunctionName, TOOL_FUNCTIONS } from '../../functions/catalogue.ts';
 import { modelNeeds } from '../../functions/investigator/needs.ts';
-import type { Needs } from '../../functions/needs.ts';
 import { noticeNeeds } from '../../functions/notices/deliver.ts';
 import { OWN_NEEDS } from '../../functions/own-needs.ts';
 import { firingAlarmsNeeds } from '../../functions/probes/alarms.ts';
@@ -12,6 +11,7 @@ import { probesOf as getSystemMetrics } from '../../functions/probes/tools/get-s
 import { probesOf as listChanges } from '../../functions/probes/tools/list-changes.ts';
 import { probesOf as queryDatabase } from '../../functions/probes/tools/query-database.ts';
 import { probesOf as readLogs } from '../../functions/probes/tools/read-logs.ts';
+import type { Needs } from '../../shared/aws/needs.ts';
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Tool } from '../../shared/evidence/evidence.ts';
 import { mapValues } from '../records.ts';

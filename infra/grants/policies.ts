@@ -1,6 +1,6 @@
 import { Validations } from 'aws-cdk-lib';
 import { ManagedPolicy, PolicyStatement, type Role } from 'aws-cdk-lib/aws-iam';
-import type { Right } from '../../functions/needs.ts';
+import type { Right } from '../../shared/aws/needs.ts';
 import { InputError } from '../../shared/errors.ts';
 import { canonicalJson } from '../../shared/hash.ts';
 import { deployedSize, packInto } from '../size.ts';

@@ -1,5 +1,5 @@
 import { Stack } from 'aws-cdk-lib';
-import type { ArnParts, Right } from '../../functions/needs.ts';
+import type { ArnParts, Right } from '../../shared/aws/needs.ts';
 import type { StandIns } from '../config/stand-ins.ts';
 import type { Known } from '../config/written.ts';
 import type { Functions } from '../parts/function.ts';

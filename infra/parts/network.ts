@@ -2,8 +2,7 @@ import { Annotations, ArnFormat, CfnOutput, Stack, Validations } from 'aws-cdk-l
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import { Effect, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { CfnFunction } from 'aws-cdk-lib/aws-lambda';
-import { DatabaseCluster, DatabaseInstance } from 'aws-cdk-lib/aws-rds';
-import { Construct, type IConstruct } from 'constructs';
+import { Construct } from 'constructs';
 import { InputError } from '../../shared/errors.ts';
 import type { Demand } from '../grants/demands.ts';
 import type { IncidentResponderProps } from '../props.ts';
@@ -64,9 +63,8 @@ export class Network extends Construct {
   }
 
   /** A VPC given to the responder wins, as it may be peered with the database's. */
-  offerVpcOf(database: IConstruct): void {
-    const hasVpc = database instanceof DatabaseInstance || database instanceof DatabaseCluster;
-    if (hasVpc && !this.#props.vpc) this.useVpc(database.vpc);
+  offerVpc(vpc: ec2.IVpc): void {
+    if (!this.#props.vpc) this.useVpc(vpc);
   }
 
   reach(target: ec2.IConnectable, port: ec2.Port): void {

@@ -3,6 +3,7 @@ import type { Server } from 'node:http';
 import type { Client } from 'pg';
 import { stringify } from 'yaml';
 import type { ConfigInput } from '../../shared/config/config.ts';
+import type { WrittenDependency } from '../../shared/config/sources.ts';
 import { configurationOf, type LabConfiguration, PATIENCE_MS } from './configuration.ts';
 import { type Fix, fixCommand, serveFixes } from './control.ts';
 import { Database } from './database.ts';
@@ -69,16 +70,28 @@ export class Lab {
   /** Starts another service, which the API then needs for each order. */
   async addDependency(name: string, type: 'http' | 'tcp'): Promise<LabService> {
     const service = await LabService.create(this.workshop, name);
-    const { dependencies, actions, runbook } = this.configuration;
-    const action = `restart-${name}`;
-    this.fixes.set(action, () => service.restart().then(() => `${name} restarted`));
+    const { dependencies, runbook } = this.configuration;
+    const action = this.addFix(`restart-${name}`, () => service.restart().then(() => `${name} restarted`));
     dependencies[name] =
       type === 'http' ? { type, url: service.url('/health') } : { type, host: '127.0.0.1', port: service.port };
-    actions[action] = { type: 'command', command: fixCommand(action) };
     runbook.push({ cause: 'dependency-down', subject: name, action });
     await this.api.restart({ calls: { [name]: service.port } });
     await this.serveCustomers();
     return service;
+  }
+
+  /** Lists a dependency, and makes the API use it for each order, through the lab client of its kind. */
+  async use(name: string, dependency: WrittenDependency, address: string): Promise<void> {
+    this.configuration.dependencies[name] = dependency;
+    await this.api.restart({ uses: { [name]: { kind: dependency.type, address } } });
+    await this.serveCustomers();
+  }
+
+  /** Adds a command action that the lab carries out. Gives its name, for a runbook entry. */
+  addFix(name: string, fix: Fix): string {
+    this.fixes.set(name, fix);
+    this.configuration.actions[name] = { type: 'command', command: fixCommand(name) };
+    return name;
   }
 
   /** A wave of customers, one in four of whom also writes. Gives how many of their requests failed. */

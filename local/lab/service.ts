@@ -1,5 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { exchange } from '../../functions/probes/http-exchange.ts';
+import { exchange } from '../../kinds/http/exchange.ts';
 import { freePort, knock } from './ports.ts';
 import type { Fault, ServiceSettings } from './service-settings.ts';
 import type { Running, Workshop } from './workshop.ts';
@@ -37,7 +37,13 @@ export class LabService {
   async restart(changes: Changes = {}): Promise<void> {
     const { workshop, name } = this;
     await this.kill();
-    this.settings = { ...this.settings, ...changes, calls: { ...this.settings.calls, ...changes.calls } };
+    const { calls, uses } = this.settings;
+    this.settings = {
+      ...this.settings,
+      ...changes,
+      calls: { ...calls, ...changes.calls },
+      uses: { ...uses, ...changes.uses },
+    };
     writeFileSync(workshop.path(`${name}.json`), JSON.stringify(this.settings), { mode: 0o600 });
     this.running = workshop.runProgram('service', [`${name}.json`], `${name}.log`, [HEAP]);
     writeFileSync(workshop.path(`${name}.pid`), `${this.running.pid}\n`);

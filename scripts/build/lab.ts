@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { build, type Metafile } from 'esbuild';
+import { KINDS } from '../../kinds/list.ts';
 
 const PROGRAMS = ['janitor', 'labctl', 'neighbour', 'pglite', 'service'];
 
@@ -6,7 +8,12 @@ const PROGRAMS = ['janitor', 'labctl', 'neighbour', 'pglite', 'service'];
 export async function buildLab(): Promise<Metafile> {
   const { metafile } = await build({
     metafile: true,
-    entryPoints: PROGRAMS.map((name) => `local/lab/programs/${name}.ts`),
+    entryPoints: [
+      ...PROGRAMS.map((name) => ({ in: `local/lab/programs/${name}.ts`, out: name })),
+      ...KINDS.map((kind) => ({ in: `kinds/${kind}/lab/client.ts`, out: `clients/${kind}` })).filter((client) =>
+        existsSync(client.in),
+      ),
+    ],
     outdir: 'dist/lab',
     outExtension: { '.js': '.mjs' },
     bundle: true,

@@ -1,3 +1,4 @@
+import { readArn } from '../aws/names.ts';
 import type { Alert } from './alert.ts';
 import {
   boundedAlert,
@@ -104,7 +105,7 @@ function readSnsMessage(message: JsonObject, now: Date, topicArn: string | undef
     suppressed: suppression(message.ActionsSuppressedBy, message.ActionsSuppressedReason),
     account: message.AWSAccountId,
     // An alarm can publish only to a topic of its own Region.
-    region: region ?? topicArn?.split(':')[3],
+    region: region ?? readArn(topicArn ?? undefined)?.region,
   };
   return readStateChange(change, now);
 }

@@ -1,9 +1,19 @@
 import type { Config } from './config.ts';
 import { crossCheck } from './cross-check.ts';
 import { unknownName } from './service-checks.ts';
+import { kindKeys } from './sources.ts';
 
 const OWNER = 'the configuration';
-const SOURCES = ['endpoints', 'logs', 'dependencies', 'runsOn', 'loadBalancer', 'metrics', 'changes', 'calls'] as const;
+const SOURCES = [
+  'endpoints',
+  'logs',
+  'dependencies',
+  'runsOn',
+  'metrics',
+  'changes',
+  'calls',
+  ...Object.keys(kindKeys),
+];
 
 const servicesHaveEvidence = crossCheck<Config>(
   [...SOURCES, 'readAlarms'].map((key) => `services.*.${key}`),
@@ -11,7 +21,8 @@ const servicesHaveEvidence = crossCheck<Config>(
     // One that others call may be there only to complete the call graph.
     const called = new Set(Object.values(services).flatMap(({ calls }) => calls));
     for (const [name, service] of Object.entries(services)) {
-      const hasSource = service.readAlarms || SOURCES.some((key) => Object.keys(service[key] ?? {}).length > 0);
+      const hasSource =
+        service.readAlarms || SOURCES.some((key) => Object.keys(Reflect.get(service, key) ?? {}).length > 0);
       if (hasSource || (called.has(name) && !service.alarms)) continue;
       complain(
         ['services', name],

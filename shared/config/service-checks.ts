@@ -1,4 +1,6 @@
 import { didYouMean } from '../nearest.ts';
+import { dependencyNamed } from '../resources/dependencies.ts';
+import { traitsOfAction } from '../resources/describe.ts';
 import type { ActionConfig } from './actions.ts';
 import { crossCheck } from './cross-check.ts';
 import type { ServiceFields } from './service.ts';
@@ -29,21 +31,11 @@ const actionsHaveTargets = crossCheck<ServiceFields>(
   },
 );
 
-function misfitOf(action: ActionConfig, { runsOn, dependencies }: ServiceFields): string | undefined {
-  if (action.type.startsWith('ecs-') && !runsOn?.ecs) return `is ${action.type}, so the service needs runsOn.ecs`;
-  if (action.type === 'lambda-rollback' && !runsOn?.lambda?.alias) {
-    return 'is lambda-rollback, so the service needs runsOn.lambda with an alias';
+function misfitOf(action: ActionConfig, service: ServiceFields): string | undefined {
+  if ('dependency' in action && !dependencyNamed(service, action.dependency)) {
+    return unknownName('dependency', action.dependency, Object.keys(service.dependencies), 'this service');
   }
-  if (!('dependency' in action)) return undefined;
-  const name = action.dependency;
-  const target = Object.hasOwn(dependencies, name) ? dependencies[name] : undefined;
-  if (!target) return unknownName('dependency', name, Object.keys(dependencies), 'this service');
-  if (target.type !== 'postgres') return `must name a postgres dependency, and ${name} is of type ${target.type}`;
-  if (action.type === 'rds-restart') {
-    return target.rds || target.rdsCluster ? undefined : `names ${name}, which needs rds or rdsCluster to be restarted`;
-  }
-  const canConnect = target.url || target.secret || target.host || action.url || action.secret;
-  return canConnect ? undefined : `names ${name}, which has no url or secret to connect with`;
+  return traitsOfAction(action).misfit?.(action, service);
 }
 
 const commandsCanRun = crossCheck<ServiceFields>(['actions.*.command'], ({ actions }, complain) => {

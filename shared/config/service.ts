@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { CAUSES } from '../incident/diagnosis.ts';
+import { CAUSES } from '../incident/causes.ts';
 import { actionSchema } from './actions.ts';
 import { channelSchema } from './channels.ts';
 import { crossCheck } from './cross-check.ts';
+import { endpointSchema } from './endpoint.ts';
 import {
   changeSourceSchema,
   dependencySchema,
-  endpointSchema,
-  loadBalancerSchema,
+  kindKeys,
   logSourceSchema,
   metricSchema,
   runsOnSchema,
@@ -65,7 +65,7 @@ export const serviceSchema = z.strictObject({
   logs: z.array(logSourceSchema).default([]),
   changes: z.array(changeSourceSchema).default([]),
   runsOn: runsOnSchema.optional(),
-  loadBalancer: loadBalancerSchema.optional(),
+  ...kindKeys,
   metrics: z.array(metricSchema).default([]).describe('CloudWatch metrics, besides the standard ones.'),
   dependencies: z.record(name, dependencySchema).default({}),
   calls: z.array(name).default([]).describe('The other configured services that this one calls.'),

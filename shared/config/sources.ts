@@ -1,17 +1,8 @@
 import * as z from 'zod';
-import { crossCheck } from './cross-check.ts';
-import { count, duration, httpUrl, port, postgresUrl, text } from './values.ts';
-
-const expectation = z.strictObject({
-  status: count.min(100).max(599).optional(),
-  maxLatencyMs: count.min(1).optional(),
-  bodyIncludes: text.optional(),
-  bodyExcludes: text.optional(),
-});
-
-const inVpc = z.boolean().optional().describe('On AWS: the address is private, so it is probed from inside the VPC.');
-
-export const endpointSchema = z.strictObject({ url: httpUrl, expect: expectation.optional(), inVpc });
+import { KIND_CONFIG } from '../../kinds/parts/config.ts';
+import { SIGNALS } from '../evidence/metrics.ts';
+import { collect, merged, nonEmpty } from './kind-config.ts';
+import { text } from './values.ts';
 
 export const logSourceSchema = z.union(
   [z.strictObject({ file: text }), z.strictObject({ group: text.describe('A CloudWatch log group.') })],
@@ -24,26 +15,10 @@ export const changeSourceSchema = z.strictObject({
   ),
 });
 
-export const runsOnSchema = z.strictObject({
-  pidFile: text.optional(),
-  ecs: z.strictObject({ cluster: text, service: text }).optional(),
-  lambda: z.strictObject({ function: text, alias: text.optional() }).optional(),
-});
+export const runsOnSchema = z.strictObject({ pidFile: text.optional(), ...merged(collect(KIND_CONFIG, 'runsOn')) });
 
-export const loadBalancerSchema = z
-  .strictObject({ name: text, targetGroup: text.optional() })
-  .describe("The values of CloudWatch's LoadBalancer and TargetGroup dimensions.");
-
-export const SIGNALS = [
-  'latency',
-  'errors',
-  'availability',
-  'requests',
-  'cpu',
-  'memory',
-  'throttles',
-  'other',
-] as const;
+/** The keys that kinds add to a service itself. */
+export const kindKeys = merged(collect(KIND_CONFIG, 'service'));
 
 export const metricSchema = z.strictObject({
   namespace: text,
@@ -53,39 +28,11 @@ export const metricSchema = z.strictObject({
   signal: z.enum(SIGNALS).default('other'),
 });
 
-export const postgresSchema = z
-  .strictObject({
-    type: z.literal('postgres'),
-    url: postgresUrl.optional(),
-    secret: text.optional().describe("A Secrets Manager secret in RDS's JSON form."),
-    host: text.optional().describe('With port and database, fills in or overrides the URL or the secret.'),
-    port: port.optional(),
-    database: text.optional(),
-    rds: text.optional().describe('The RDS instance identifier.'),
-    rdsCluster: text.optional().describe('The Aurora cluster identifier.'),
-    tables: z.array(text).default([]).describe('Tables that a model may query, besides the statistics views.'),
-  })
-  .check(
-    crossCheck(['url', 'secret', 'host', 'rds', 'rdsCluster'], ({ url, secret, host, rds, rdsCluster }, complain) => {
-      if (!(url || secret || host || rds || rdsCluster)) complain([], 'needs a url or, on AWS, a secret or rds');
-    }),
-  );
+export const dependencySchema = z.discriminatedUnion('type', nonEmpty(collect(KIND_CONFIG, 'dependency')));
 
-const host = text.refine((value) => !/\/|^[^:]*:\d+$/.test(value), 'must be a name or address alone, with no port');
+export const DEPENDENCY_TYPES = dependencySchema.options.map(({ shape }) => shape.type.value);
 
-export const dependencySchema = z.discriminatedUnion('type', [
-  postgresSchema,
-  z.strictObject({ type: z.literal('tcp'), host, port, inVpc }),
-  endpointSchema.extend({ type: z.literal('http') }),
-  z.strictObject({
-    type: z.literal('sqs'),
-    queue: text.describe('Its name, URL or ARN.'),
-    deadLetterQueue: text.optional(),
-    maxAge: duration.prefault('5m').describe('The check fails once the oldest message has waited this long.'),
-  }),
-]);
-
-export type Endpoint = z.infer<typeof endpointSchema>;
 export type Metric = z.infer<typeof metricSchema>;
 export type Dependency = z.infer<typeof dependencySchema>;
-export type PostgresDependency = z.infer<typeof postgresSchema>;
+export type WrittenDependency = z.input<typeof dependencySchema>;
+export type DependencyOf<Type extends Dependency['type']> = Extract<Dependency, { type: Type }>;

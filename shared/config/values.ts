@@ -57,17 +57,12 @@ export const httpUrl = z.string().refine((value) => isDeployTimeValue(value) || 
   error: 'must be a whole URL that begins with http:// or https://',
 });
 
-export function parsePostgresUrl(value: string): URL | undefined {
-  // PostgreSQL allows credentials with no host, for a Unix socket; URLs in general do not.
-  const url = [value, value.replace('@/', '@localhost/')].find((form) => URL.canParse(form));
-  return url && /^postgres(?:ql)?:\/\//i.test(url) ? new URL(url) : undefined;
-}
-
-export const postgresUrl = z.string().refine(
-  (value) => {
-    const url = parsePostgresUrl(value);
-    // A bare "/" or "#" in a password ends the address early, and the rest would be shown as if it were no secret.
-    return isDeployTimeValue(value) || (url && !`${url.pathname}${url.hash}`.includes('@'));
-  },
-  { error: 'must be like postgres://user:password@host:5432/database, with any / ? # in the password percent-encoded' },
+export const host = text.refine(
+  (value) => !/\/|^[^:]*:\d+$/.test(value),
+  'must be a name or address alone, with no port',
 );
+
+export const inVpc = z
+  .boolean()
+  .optional()
+  .describe('On AWS: the address is private, so it is probed from inside the VPC.');

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { alertSchema } from '../alarms/alert.ts';
-import { evidenceSchema } from '../evidence/evidence.ts';
+import { storedEvidenceSchema } from '../evidence/stored.ts';
 import { diagnosisSchema } from '../incident/diagnosis.ts';
 import { investigationEndSchema, modelTurnSchema } from '../incident/investigation.ts';
 import { proposalSchema } from '../incident/proposal.ts';
@@ -23,7 +23,7 @@ export const incidentSummarySchema = z.object({
   service: z.string(),
   status: statusSchema,
   openedAt: z.string(),
-  evidence: z.array(evidenceSchema.pick({ id: true, tool: true, status: true })),
+  evidence: z.array(storedEvidenceSchema.pick({ id: true, tool: true, status: true })),
   diagnosis: diagnosisSchema.nullable(),
   /** Stays after the decision, as a record; only `awaiting-approval` means that it can be decided. */
   proposal: proposalSchema.nullable(),
@@ -38,9 +38,9 @@ export const incidentSchema = incidentSummarySchema.extend({
   /** The newest state of each alarm. */
   alerts: z.array(alertSchema),
   /** The first round, then what a model asked for. */
-  evidence: z.array(evidenceSchema),
+  evidence: z.array(storedEvidenceSchema),
   /** The newest recheck or round of verification. */
-  latestChecks: z.array(evidenceSchema),
+  latestChecks: z.array(storedEvidenceSchema),
   investigation: z
     .object({
       question: z.string().nullable(),

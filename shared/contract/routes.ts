@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { alertSchema, alertSourceSchema } from '../alarms/alert.ts';
 import { duration } from '../config/values.ts';
-import { observationSchema, toolSchema } from '../evidence/evidence.ts';
-import { causeSchema } from '../incident/diagnosis.ts';
+import { storedObservationSchema } from '../evidence/stored.ts';
+import { causeSchema } from '../incident/causes.ts';
 import { statusSchema } from '../incident/records.ts';
 
 const words = z.string().trim().min(1).max(2000);
@@ -95,7 +95,7 @@ export const noteRequestSchema = z
   .refine((note) => note.text || note.realCause || note.falseAlarm, 'give text, realCause or falseAlarm');
 
 /** `POST /api/services/NAME/check`, as an array: every probe, tried once. */
-export const probeTrialSchema = observationSchema.extend({ tool: toolSchema, probe: z.string() });
+export const probeTrialSchema = storedObservationSchema.extend({ probe: z.string() });
 
 export type Session = z.infer<typeof sessionSchema>;
 export type SignIn = z.infer<typeof signInSchema>;

@@ -1,16 +1,10 @@
 import * as z from 'zod';
+import { KIND_EVIDENCE } from '../../kinds/parts/evidence.ts';
 import { logsDataSchema } from './logs.ts';
 import { hostDataSchema, metricsDataSchema, processDataSchema } from './metrics.ts';
-import { httpDataSchema, tcpDataSchema } from './network.ts';
-import { postgresDataSchema, queryDataSchema } from './postgres.ts';
-import {
-  alarmDataSchema,
-  changesDataSchema,
-  ecsDataSchema,
-  lambdaDataSchema,
-  queueDataSchema,
-  rdsDataSchema,
-} from './resources.ts';
+import { queryDataSchema } from './query.ts';
+import { alarmDataSchema, changesDataSchema } from './resources.ts';
+import type { storedEvidenceSchema } from './stored.ts';
 
 export const MANDATORY_TOOLS = [
   'check_service',
@@ -21,21 +15,15 @@ export const MANDATORY_TOOLS = [
 ] as const;
 export const toolSchema = z.enum([...MANDATORY_TOOLS, 'query_database']);
 
-const dataSchema = z.discriminatedUnion('kind', [
-  httpDataSchema,
-  tcpDataSchema,
-  postgresDataSchema,
-  queryDataSchema,
+export const dataSchema = z.discriminatedUnion('kind', [
   logsDataSchema,
   metricsDataSchema,
   hostDataSchema,
   processDataSchema,
   alarmDataSchema,
-  rdsDataSchema,
-  ecsDataSchema,
-  lambdaDataSchema,
-  queueDataSchema,
   changesDataSchema,
+  queryDataSchema,
+  ...KIND_EVIDENCE.map(({ schema }) => schema),
 ]);
 
 /** What a probe reports. */
@@ -48,6 +36,8 @@ export const observationSchema = z.object({
   ok: z.boolean().optional(),
   /** What was cut or not reached. What a partial probe saw counts; what it missed proves nothing. */
   partial: z.string().optional(),
+  /** For `pizarra check`: what works now, but will do harm or mislead as it is configured. */
+  warning: z.string().optional(),
   /** What was asked, so that a person can ask it again. */
   query: z.string().optional(),
   /** Where a person can see it in the AWS console. */
@@ -71,8 +61,8 @@ export const evidenceSchema = observationSchema.extend({
 export type Tool = z.infer<typeof toolSchema>;
 export type MandatoryTool = (typeof MANDATORY_TOOLS)[number];
 export type Observation = z.infer<typeof observationSchema>;
-export type Evidence = z.infer<typeof evidenceSchema>;
-export type EvidenceData = z.infer<typeof dataSchema>;
+export type Evidence = z.infer<typeof storedEvidenceSchema>;
+export type EvidenceData = NonNullable<Evidence['data']>;
 export type DataOf<Kind extends EvidenceData['kind']> = Extract<EvidenceData, { kind: Kind }>;
 export type EvidenceOf<Kind extends EvidenceData['kind']> = Evidence & { data: DataOf<Kind> };
 

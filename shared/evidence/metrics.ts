@@ -1,5 +1,15 @@
 import * as z from 'zod';
-import { SIGNALS } from '../config/sources.ts';
+
+export const SIGNALS = [
+  'latency',
+  'errors',
+  'availability',
+  'requests',
+  'cpu',
+  'memory',
+  'throttles',
+  'other',
+] as const;
 
 /** `[seconds since 1970, value]`, oldest first. A period with no data has no point. */
 export const pointsSchema = z.array(z.tuple([z.number(), z.number()]));

@@ -3,6 +3,8 @@ import { alertSchema } from '../alarms/alert.ts';
 import type { Entry } from '../blackboard/entry.ts';
 import type { FamilyOf, Fields } from '../blackboard/fields.ts';
 import { evidenceSchema } from '../evidence/evidence.ts';
+import { storedEvidenceSchema } from '../evidence/stored.ts';
+import { causeSchema } from './causes.ts';
 import { diagnosisSchema } from './diagnosis.ts';
 import { investigationEndSchema, modelTurnSchema } from './investigation.ts';
 import { proposalSchema } from './proposal.ts';
@@ -24,7 +26,7 @@ const moment = z.object({ at: z.string() });
 export const incidentFields = z.object({
   opened: openingSchema,
   'alert:*': alertSchema,
-  'evidence:*': evidenceSchema,
+  'evidence:*': storedEvidenceSchema,
   diagnosis: diagnosisSchema,
   'turn:*': modelTurnSchema,
   investigation: investigationEndSchema,
@@ -51,6 +53,13 @@ export const incidentFields = z.object({
   'notice:*': noticeRecordSchema,
   closed: moment,
   'note:*': noteSchema,
+});
+
+/** What this version may write. Reading takes more: causes and kinds of evidence that a later version has added. */
+export const writableFields = incidentFields.extend({
+  'evidence:*': evidenceSchema,
+  diagnosis: diagnosisSchema.extend({ cause: causeSchema }),
+  'note:*': noteSchema.extend({ realCause: causeSchema.optional() }),
 });
 
 type Schema = typeof incidentFields;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { violationSchema } from '../contract/agents.ts';
-import { toolSchema } from '../evidence/evidence.ts';
+import { storedToolSchema } from '../evidence/stored.ts';
 import { diagnosisSchema } from './diagnosis.ts';
 
 /** The tool that a model ends with. Its call gathers no evidence. */
@@ -8,7 +8,7 @@ export const CONCLUDE = 'conclude';
 
 /** A model's request for more evidence, after code has checked it. */
 export const toolRequestSchema = z.object({
-  tool: toolSchema,
+  tool: storedToolSchema,
   /** The key of the probe to run; all of the tool's probes unless given. */
   probe: z.string().optional(),
   lines: z.number().optional(),

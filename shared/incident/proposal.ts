@@ -2,7 +2,7 @@ import * as z from 'zod';
 
 /** One exact change, as an action worked it out and as the approver sees it. */
 export const planSchema = z.object({
-  /** One line in the imperative: "Start the RDS instance orders-db". */
+  /** One line in the imperative: "Start the database orders-db". */
   summary: z.string(),
   target: z.string(),
   /** Everything that `start` and `poll` need. Never a secret. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { causeSchema } from './diagnosis.ts';
+import { storedCauseSchema } from './causes.ts';
 import { planSchema } from './proposal.ts';
 
 const OPEN_STATUSES = ['investigating', 'awaiting-approval', 'remediating', 'verifying'] as const;
@@ -57,7 +57,7 @@ export const noteSchema = z.object({
   by: z.string(),
   at: z.string(),
   text: z.string().optional(),
-  realCause: causeSchema.optional(),
+  realCause: storedCauseSchema.optional(),
   falseAlarm: z.boolean().optional(),
 });
 

@@ -1,3 +1,4 @@
+import { KIND_WORDINGS } from '../../kinds/parts/wordings.ts';
 import { OUTAGES } from './signatures/outages.ts';
 import { REASONS } from './signatures/reasons.ts';
 import type { Signature } from './signatures/signature.ts';
@@ -5,7 +6,13 @@ import type { Signature } from './signatures/signature.ts';
 export type { Signature };
 
 /** What real clients and servers print. The first that matches wins, so a reason comes before what it leads to. */
-export const SIGNATURES = [...REASONS, ...OUTAGES];
+export const SIGNATURES: readonly Signature[] = [
+  ...KIND_WORDINGS.flatMap(({ signatures = [] }) => signatures),
+  ...[...REASONS, ...OUTAGES].map((common) => ({
+    ...common,
+    phrases: [...common.phrases, ...KIND_WORDINGS.flatMap(({ phrases }) => phrases?.[common.id] ?? [])],
+  })),
+];
 
 /** One pass that turns away the many lines with none of the phrases. */
 const ANY_PHRASE = new RegExp(
@@ -15,8 +22,21 @@ const ANY_PHRASE = new RegExp(
 export function matchSignature(text: string): Signature | undefined {
   const lower = ` ${text.toLowerCase()}`;
   if (!ANY_PHRASE.test(lower)) return undefined;
+  return SIGNATURES.find((signature) => isIn(lower, signature));
+}
+
+function isIn(lower: string, { phrases, near }: Pick<Signature, 'phrases' | 'near'>): boolean {
   const has = (phrase: string) => lower.includes(phrase);
-  return SIGNATURES.find(({ phrases, near }) => phrases.some(has) && (near?.some(has) ?? true));
+  return phrases.some(has) && (near?.some(has) ?? true);
+}
+
+/** The type of dependency whose own words a text uses, if any's. */
+export function typeThatSays(text: string): string | undefined {
+  const lower = ` ${text.toLowerCase()}`;
+  return KIND_WORDINGS.find(
+    ({ type, phrases = {}, signatures = [] }) =>
+      type && [...signatures, { phrases: Object.values(phrases).flat() }].some((signature) => isIn(lower, signature)),
+  )?.type;
 }
 
 export function signatureNamed(id: string | undefined): Signature | undefined {

@@ -1,6 +1,7 @@
 import type { Incident } from '../contract/incident.ts';
 import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import { plural } from '../text.ts';
+import { detailLines } from '../views/lines.ts';
 import { code, joined, list, type Markdown, md, type Optional, section, table } from './markdown.ts';
 
 const PATTERNS_SHOWN = 5;
@@ -45,7 +46,10 @@ export function evidenceSection({ evidence }: Incident): Optional<Markdown> {
         `The blackboard has ${plural(patterns.length - PATTERNS_SHOWN, 'more pattern')}.`,
     ),
   );
-  return section(md`## Evidence`, checksTable(evidence), ...logs);
+  const details = evidence.map((item) =>
+    section(md`### What ${code(item.id)} showed`, list(detailLines(item).map((line) => md`${line}`))),
+  );
+  return section(md`## Evidence`, checksTable(evidence), ...details, ...logs);
 }
 
 export function checksTable(evidence: readonly Evidence[]): Optional<Markdown> {

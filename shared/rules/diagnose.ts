@@ -1,37 +1,24 @@
+import { KIND_RULES } from '../../kinds/parts/rules.ts';
 import type { Citation, Diagnosis } from '../incident/diagnosis.ts';
 import { clip, oneLine } from '../text.ts';
-import { dependencyRule } from './causes/dependencies.ts';
 import { deployRule } from './causes/deploy.ts';
-import { ecsRule } from './causes/ecs.ts';
-import { citeOutcome, endpointRule } from './causes/endpoints.ts';
-import { lambdaRule } from './causes/lambda.ts';
 import { logRule } from './causes/logs.ts';
 import { metricRule } from './causes/metrics.ts';
 import { originRule } from './causes/origin.ts';
-import { postgresFailureRule } from './causes/postgres-failure.ts';
-import { postgresStateRule } from './causes/postgres-state.ts';
 import { processRule } from './causes/process.ts';
-import { queueRule } from './causes/queue.ts';
-import { rdsRule } from './causes/rds.ts';
 import { type DiagnosisInput, type Facts, factsOf } from './facts.ts';
 import type { Finding, Gap, Rule, RuledOut } from './finding.ts';
 import { confirmationGap, gapsIn, unconfiguredGaps } from './gaps.ts';
 import { noCause } from './no-cause.ts';
+import { citeOutcome, outcomeOf } from './outcomes.ts';
 import { rank } from './ranking.ts';
 import { contradiction, exclusionsOf } from './ruled-out.ts';
 import { fitDiagnosis } from './size.ts';
-import { list, outcomeOf } from './wording.ts';
+import { list } from './wording.ts';
 
 const RULES: readonly Rule[] = [
   processRule,
-  ecsRule,
-  lambdaRule,
-  endpointRule,
-  dependencyRule,
-  postgresFailureRule,
-  postgresStateRule,
-  rdsRule,
-  queueRule,
+  ...KIND_RULES.map(({ findings }) => findings),
   deployRule,
   originRule,
   metricRule,
@@ -54,7 +41,7 @@ export function diagnose(input: DiagnosisInput): Diagnosis {
   const found = ranked.find(({ role }) => role !== 'aside');
   const lead = found ?? noCause(facts, unseen);
   const others = ranked.filter((finding) => finding !== lead);
-  const suspects = (by: readonly Finding[], { cause, subject }: Pick<Finding, 'cause' | 'subject'>) =>
+  const suspects = (by: readonly Finding[], { cause, subject }: Pick<RuledOut, 'cause' | 'subject'>) =>
     by.some((finding) => finding.cause === cause && finding.subject === subject);
 
   return fitDiagnosis({
@@ -79,7 +66,7 @@ export function diagnose(input: DiagnosisInput): Diagnosis {
       .sort((a, b) => Number(suspects(findings, b)) - Number(suspects(findings, a))),
     gaps: [
       ...unseen,
-      ...(found && !found.confirmed ? [confirmationGap(found)] : []),
+      ...(found && !found.confirmed ? [confirmationGap(found, facts)] : []),
       ...(lead.cause === 'inconclusive' ? unconfiguredGaps(facts) : []),
     ],
   });

@@ -1,11 +1,14 @@
 import type { Alert } from '../alarms/alert.ts';
 import type { Config } from '../config/config.ts';
 import type { Service } from '../config/service.ts';
-import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
+import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import type { Series } from '../evidence/metrics.ts';
-import type { Cause, Citation } from '../incident/diagnosis.ts';
+import type { Cause } from '../incident/causes.ts';
+import type { Citation } from '../incident/diagnosis.ts';
 import { cite } from './citations.ts';
 import { type Hint, hintsOf } from './hints.ts';
+import type { EndpointCheck } from './outcomes.ts';
+import { endpointsIn } from './outcomes.ts';
 
 export interface DiagnosisInput {
   readonly service: Service;
@@ -29,8 +32,8 @@ export interface Measured {
 /** The evidence, sorted the ways that several rules need. */
 export interface Facts extends DiagnosisInput {
   /** The checks of the service's own endpoints, and those of them that failed. */
-  readonly endpoints: readonly EvidenceOf<'http'>[];
-  readonly failing: readonly EvidenceOf<'http'>[];
+  readonly endpoints: readonly EndpointCheck[];
+  readonly failing: readonly EndpointCheck[];
   /** It has endpoints, and all of them pass. */
   readonly answering: boolean;
   /** The names of the alarms that are firing. */
@@ -38,9 +41,6 @@ export interface Facts extends DiagnosisInput {
   readonly hints: readonly Hint[];
   readonly metrics: readonly Measured[];
 }
-
-export const endpointsIn = (evidence: readonly Evidence[]) =>
-  ofKind(evidence, 'http').filter(({ tool }) => tool === 'check_service');
 
 export function factsOf(input: DiagnosisInput): Facts {
   const endpoints = endpointsIn(input.evidence);

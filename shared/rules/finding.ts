@@ -1,4 +1,5 @@
-import type { Cause, Citation, Diagnosis } from '../incident/diagnosis.ts';
+import type { Cause } from '../incident/causes.ts';
+import type { Citation, Diagnosis } from '../incident/diagnosis.ts';
 import type { Facts } from './facts.ts';
 
 export type Gap = Diagnosis['gaps'][number];

@@ -1,12 +1,17 @@
 import type { Service } from '../config/service.ts';
 import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
 import type { LogPattern } from '../evidence/logs.ts';
-import type { Cause, Citation } from '../incident/diagnosis.ts';
+import type { Cause } from '../incident/causes.ts';
+import type { Citation } from '../incident/diagnosis.ts';
 import { portIn } from '../logs/classify.ts';
-import { matchSignature, type Signature, signatureNamed } from '../logs/signatures.ts';
+import { DATABASE_PORTS } from '../logs/signatures/databases.ts';
+import { matchSignature, type Signature, signatureNamed, typeThatSays } from '../logs/signatures.ts';
 import { type Standing, standingOf, weightOf } from '../logs/standing.ts';
+import { dependenciesWithRole } from '../resources/describe.ts';
 import { clip, oneLine } from '../text.ts';
 import { cite } from './citations.ts';
+import type { EndpointCheck } from './outcomes.ts';
+import { endpointsIn } from './outcomes.ts';
 
 /** What the service says is wrong, in its logs or in a failing answer. It is not a check. */
 export interface Hint {
@@ -27,13 +32,12 @@ interface Scope {
   readonly since: Date;
 }
 
-const DATABASE_PORTS = [5432, 6432, 3306];
 const ANSWER_WEIGHT = 4;
 
 /** Weightiest first. */
 export function hintsOf(scope: Scope): Hint[] {
   const logged = ofKind(scope.evidence, 'logs').flatMap((log) => loggedIn(log, scope));
-  const answered = ofKind(scope.evidence, 'http').flatMap((check) => answeredTo(check, scope));
+  const answered = endpointsIn(scope.evidence).flatMap((check) => answeredTo(check, scope));
   return [...logged, ...answered].sort((a, b) => b.weight - a.weight);
 }
 
@@ -56,9 +60,9 @@ function loggedIn(log: EvidenceOf<'logs'>, scope: Scope): Hint[] {
   });
 }
 
-function answeredTo(check: EvidenceOf<'http'>, scope: Scope): Hint[] {
+function answeredTo(check: EndpointCheck, scope: Scope): Hint[] {
   const { body = '', statusCode = 0 } = check.data;
-  const signature = check.tool === 'check_service' && statusCode >= 500 ? matchSignature(body) : undefined;
+  const signature = statusCode >= 500 ? matchSignature(body) : undefined;
   if (!signature || signature.vague) return [];
   const citations = cite(check, 'data.body', `the answer tells of ${signature.shows}`);
   const text = clip(oneLine(body), 400);
@@ -78,7 +82,11 @@ function answeredTo(check: EvidenceOf<'http'>, scope: Scope): Hint[] {
 function blame(signature: Signature | undefined, text: string, port: number | undefined, { service, evidence }: Scope) {
   const cause = signature?.cause ?? 'application-error';
   const names = Object.keys(service.dependencies);
-  const databases = names.filter((name) => service.dependencies[name]?.type === 'postgres');
+  const databases = dependenciesWithRole(service, 'database');
+  // Words that only one kind uses are about a dependency of that kind, where the service has any.
+  const speaker = typeThatSays(text);
+  const speakers = names.filter((name) => service.dependencies[name]?.type === speaker);
+  const stores = speakers.length > 0 ? speakers : databases;
   const words = new Set(text.toLowerCase().split(/[^\w-]+/));
   const atPort = evidence.filter((item) => names.includes(item.subject) && port !== undefined && portOf(item) === port);
   const among = (candidates: string[]) =>
@@ -88,7 +96,8 @@ function blame(signature: Signature | undefined, text: string, port: number | un
   if (addressed) {
     return { cause: databases.includes(addressed) ? 'database-down' : 'dependency-down', subject: addressed } as const;
   }
-  if (cause.startsWith('database-')) return { cause, subject: among(databases) ?? service.name };
+  if (signature?.ofDependency && speakers.length > 0) return { cause, subject: among(speakers) ?? service.name };
+  if (cause.startsWith('database-')) return { cause, subject: among(stores) ?? service.name };
   if (cause === 'dependency-down' && DATABASE_PORTS.includes(port ?? 0)) {
     return { cause: 'database-down', subject: among(databases) ?? service.name } as const;
   }
@@ -99,8 +108,8 @@ function blame(signature: Signature | undefined, text: string, port: number | un
 }
 
 function portOf({ data }: Evidence): number | undefined {
-  if (data?.kind === 'tcp' || data?.kind === 'postgres') return Number(data.address.split(':').at(-1));
-  if (data?.kind !== 'http' || !URL.canParse(data.url)) return undefined;
+  if (data && 'address' in data) return Number(data.address.split(':').at(-1));
+  if (!(data && 'url' in data) || !URL.canParse(data.url)) return undefined;
   // Ports 80 and 443 are everybody's, and single out no dependency.
   return Number(new URL(data.url).port) || undefined;
 }

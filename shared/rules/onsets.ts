@@ -1,23 +1,10 @@
-import { ofKind } from '../evidence/evidence.ts';
-import type { Citation } from '../incident/diagnosis.ts';
+import { KIND_RULES } from '../../kinds/parts/rules.ts';
 import { changeOf } from '../metrics/change.ts';
 import { isOver } from './causes/logs.ts';
-import { cite } from './citations.ts';
-import { type Facts, isDuring, metricsOf } from './facts.ts';
+import { type Facts, metricsOf } from './facts.ts';
+import type { Onset } from './kind-rules.ts';
 
 const PERIOD_MS = 60_000;
-
-/** When some trouble began. */
-interface Onset {
-  readonly at: number;
-  /** How much later than `at` it may have been: a metric's point covers a period. */
-  readonly slack: number;
-  /** There is enough of it to be no accident. */
-  readonly solid: boolean;
-  /** It blames something outside the service that no check has cleared. */
-  readonly outside: boolean;
-  readonly citations: readonly Citation[];
-}
 
 function loggedOnsets(facts: Facts): Onset[] {
   const current = facts.hints.filter(
@@ -47,7 +34,7 @@ function loggedOnsets(facts: Facts): Onset[] {
 
 function measuredOnsets(facts: Facts): Onset[] {
   const errors = metricsOf(facts, facts.service.name).filter(({ series }) => series.signal === 'errors');
-  const metered = errors.flatMap(({ series, cite: citePoint }) => {
+  return errors.flatMap(({ series, cite: citePoint }) => {
     const change = changeOf(series, facts.since);
     if (!change?.ongoing) return [];
     const citations = citePoint(change.worst, `${series.name} at its worst`);
@@ -55,23 +42,13 @@ function measuredOnsets(facts: Facts): Onset[] {
     const solid = change.startedAt > (series.points[0]?.[0] ?? 0) || series.baseline?.median === 0;
     return { at: change.startedAt * 1000, slack: PERIOD_MS, solid, outside: false, citations };
   });
-  const crashes = ofKind(facts.evidence, 'ecs').flatMap((check) => {
-    const { stoppedTasks, running, desired } = check.data;
-    const first = stoppedTasks.at(-1);
-    if (!first || !isDuring(facts, stoppedTasks[0]?.at ?? '')) return [];
-    const citations = cite(check, `data.stoppedTasks.${stoppedTasks.length - 1}.reason`, 'why the first task stopped');
-    return {
-      at: Date.parse(first.at),
-      slack: 0,
-      solid: stoppedTasks.length > 1 && (running < desired || check.ok === false),
-      outside: false,
-      citations,
-    };
-  });
-  return [...metered, ...crashes];
 }
 
-/** When each of the service's present errors began, by its logs, its metrics and its stopped tasks. Earliest first. */
+/** When each of the service's present errors began, by its logs, its metrics and what it runs on. Earliest first. */
 export function onsetsOf(facts: Facts): Onset[] {
-  return [...loggedOnsets(facts), ...measuredOnsets(facts)].sort((a, b) => a.at - b.at);
+  return [
+    ...loggedOnsets(facts),
+    ...measuredOnsets(facts),
+    ...KIND_RULES.flatMap(({ onsets }) => onsets?.(facts) ?? []),
+  ].sort((a, b) => a.at - b.at);
 }

@@ -1,37 +1,5 @@
-import type { Cause } from '../incident/diagnosis.ts';
+import { traitsOf } from '../incident/causes.ts';
 import type { Finding } from './finding.ts';
-
-/** Of two confirmed findings the earlier leads: it can bring about the later, or must be mended first. */
-const PRECEDENCE: readonly Cause[] = [
-  'database-storage-full',
-  'database-failover',
-  'database-down',
-  'database-lock-contention',
-  'database-connections-exhausted',
-  'database-cpu-saturation',
-  'database-auth-failure',
-  'database-read-only',
-  'database-replication-lag',
-  'database-slow',
-  'dns-failure',
-  'certificate-invalid',
-  'dependency-down',
-  'stale-connections',
-  'bad-deploy',
-  'out-of-memory',
-  'throttling',
-  'access-denied',
-  'schema-mismatch',
-  'pool-exhausted',
-  'consumer-stopped',
-  'service-down',
-  'cpu-saturation',
-  'function-timeout',
-  'application-error',
-  'bad-output',
-  'service-slow',
-  'queue-backlog',
-];
 
 /** How many findings of one cause lend it their citations. */
 const MAX_WITNESSES = 3;
@@ -53,12 +21,12 @@ export function rank(findings: readonly Finding[]): Finding[] {
     if (role === 'cause' && weightOf(finding) > bar) return 1;
     return confirmed ? 2 : 3;
   };
-  const placeOf = ({ cause, explains = cause }: Finding) =>
-    Math.min(PRECEDENCE.indexOf(cause), PRECEDENCE.indexOf(explains) - (explains === cause ? 0 : 0.5));
+  const depthOf = ({ cause, explains }: Finding) =>
+    Math.max(traitsOf(cause).depth, explains ? traitsOf(explains).depth + 0.5 : 0);
 
   const sorted = findings.toSorted(
     (a, b) =>
-      tierOf(a) - tierOf(b) || (a.confirmed && b.confirmed ? 0 : weightOf(b) - weightOf(a)) || placeOf(a) - placeOf(b),
+      tierOf(a) - tierOf(b) || (a.confirmed && b.confirmed ? 0 : weightOf(b) - weightOf(a)) || depthOf(b) - depthOf(a),
   );
   return sorted
     .filter((finding) => finding === sorted.find((other) => isSame(other, finding)))

@@ -1,9 +1,7 @@
+import { KIND_RULES } from '../../kinds/parts/rules.ts';
 import type { RunbookEntry, Service } from '../config/service.ts';
-import { type Evidence, ofKind } from '../evidence/evidence.ts';
-import { isHoldingUp } from '../evidence/postgres.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
-import { consumersFail } from './consumers.ts';
-import { quote } from './wording.ts';
 
 interface RunbookAdvice {
   /** Of every entry for the cause, with or without an action. */
@@ -45,17 +43,5 @@ function objectionTo(entry: RunbookEntry, service: Service, diagnosis: Diagnosis
       return `it acts on ${action.dependency}, and the fault is in ${subject}`;
     }
   }
-  if (action?.type === 'postgres-terminate-blockers' && !entry.allowMigrations) {
-    const checks = ofKind(evidence, 'postgres').filter((check) => check.subject === action.dependency);
-    const migration = checks
-      .flatMap(({ data }) => data.blockers ?? [])
-      .find((blocker) => blocker.migration && isHoldingUp(blocker));
-    if (migration) {
-      return `pid ${migration.pid} is running a migration (${quote(migration.query, 80)}), and the runbook entry does not set allowMigrations`;
-    }
-  }
-  if ((action?.type === 'ecs-scale' || cause === 'queue-backlog') && consumersFail(service.name, evidence)) {
-    return 'the consumers are failing, and more of them would only fail faster';
-  }
-  return undefined;
+  return KIND_RULES.map(({ objection }) => objection?.({ entry, action, cause, service, evidence })).find(Boolean);
 }

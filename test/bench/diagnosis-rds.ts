@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { serviceSchema } from '../../shared/config/service.ts';
 import type { Evidence } from '../../shared/evidence/evidence.ts';
 import type { Points } from '../../shared/evidence/metrics.ts';
-import type { Cause } from '../../shared/incident/diagnosis.ts';
+import type { Cause } from '../../shared/incident/causes.ts';
 import { makeSeries } from '../../shared/metrics/series.ts';
 import { diagnose } from '../../shared/rules/diagnose.ts';
 

@@ -1,4 +1,4 @@
-import { endpointProbes } from '../http.ts';
+import { endpointProbes } from '../../../kinds/http/check.ts';
 import type { ProbesOf } from '../probe.ts';
 
 export const probesOf: ProbesOf = ({ service }) => endpointProbes(service);

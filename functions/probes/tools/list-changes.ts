@@ -1,8 +1,10 @@
+import { KIND_CHANGES } from '../../../kinds/parts/changes.ts';
 import { cloudTrailProbes } from '../changes-cloudtrail.ts';
-import { ecsChangeProbes } from '../changes-ecs.ts';
 import { changeFileProbes } from '../changes-file.ts';
-import { lambdaChangeProbes } from '../changes-lambda.ts';
 import type { ProbesOf } from '../probe.ts';
 
-export const probesOf: ProbesOf = ({ service }) =>
-  [changeFileProbes, ecsChangeProbes, lambdaChangeProbes, cloudTrailProbes].flatMap((probes) => probes(service));
+export const probesOf: ProbesOf = (scope) => [
+  ...changeFileProbes(scope.service),
+  ...KIND_CHANGES.flatMap((changes) => changes(scope)),
+  ...cloudTrailProbes(scope.service),
+];

@@ -20,7 +20,11 @@ export class HttpError extends Error {
   }
 }
 
-export function createRoutes(settings: ServiceSettings, log: Log): Map<string, Route> {
+export function createRoutes(
+  settings: ServiceSettings,
+  uses: readonly (() => Promise<unknown>)[],
+  log: Log,
+): Map<string, Route> {
   const faults = new Set<string>();
   const has = (fault: Fault) => faults.has(fault);
   const query = createDatabase(settings.databaseUrl, log, () => has('leak-connections'));
@@ -52,6 +56,8 @@ export function createRoutes(settings: ServiceSettings, log: Log): Map<string, R
       if (has('placeholder')) return { orders: [{ id: 0, item: 'placeholder' }] };
       if (has('slow')) await sleep(2500);
       for (const [name, port] of Object.entries(settings.calls ?? {})) await call(name, port);
+      for (const use of uses)
+        await use().catch((error: unknown) => Promise.reject(new HttpError(503, messageOf(error))));
       const orders = await query('SELECT id, item FROM orders ORDER BY id LIMIT 10');
       for (let turn = 0; turn < RENDER_TURNS; turn++) await nextTurn();
       const homeless = has('bug') || (settings.buggyRelease && Number(parameters.get('customer')) % 20 === 7);

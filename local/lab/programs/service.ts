@@ -2,12 +2,16 @@
 import { readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import type { ServiceSettings } from '../service-settings.ts';
+import type { LabClient, ServiceSettings } from '../service-settings.ts';
 import { createRoutes, HttpError } from './service-routes.ts';
 
 const settings: ServiceSettings = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8'));
 const log = (level: string, message: string) => console.log(`${new Date().toISOString()} ${level} ${message}`);
-const routes = createRoutes(settings, log);
+const uses = Object.values(settings.uses ?? {}).map(async ({ kind, address }) => {
+  const { connect }: { connect: LabClient } = await import(new URL(`clients/${kind}.mjs`, import.meta.url).href);
+  return connect(address);
+});
+const routes = createRoutes(settings, await Promise.all(uses), log);
 
 async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const started = performance.now();

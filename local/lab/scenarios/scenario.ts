@@ -1,4 +1,5 @@
-import type { Cause, Diagnosis } from '../../../shared/incident/diagnosis.ts';
+import type { Cause } from '../../../shared/incident/causes.ts';
+import type { Diagnosis } from '../../../shared/incident/diagnosis.ts';
 import type { Lab } from '../lab.ts';
 
 export interface Expectation {
@@ -25,6 +26,8 @@ export interface Scenario {
   readonly trap?: boolean;
   /** It needs an installed PostgreSQL server, not PGlite. */
   readonly needsServer?: boolean;
+  /** Further programs that must be installed, as `findProgram` looks for them. */
+  readonly programs?: readonly string[];
   /** No alarm fires; a worried person asks. */
   readonly byHand?: boolean;
   /** Breaks a lab that has been serving customers. */

@@ -1,4 +1,5 @@
-import { DATABASE, lines, type Signature } from './signature.ts';
+import { DATABASE_WORDS } from './databases.ts';
+import { lines, type Signature } from './signature.ts';
 
 const UNREACHABLE = lines(`
   econnrefused
@@ -32,14 +33,7 @@ export const OUTAGES: readonly Signature[] = [
     id: 'database-restarting',
     cause: 'database-down',
     shows: 'the database starting or shutting down',
-    phrases: lines(`
-      the database system is starting up
-      the database system is shutting down
-      the database system is in recovery mode
-      the database system is not yet accepting connections
-      the database system is not accepting connections
-      because of crash of another server process
-      server shutdown in progress`),
+    phrases: [],
   },
   {
     id: 'database-refused',
@@ -47,17 +41,9 @@ export const OUTAGES: readonly Signature[] = [
     shows: 'failed connections to the database',
     addressed: true,
     phrases: lines(`
-      is the server running on that host
-      is the server running locally
-      postmaster is accepting tcp/ip connections
-      connection timeout expired
-      the connection attempt failed
-      communications link failure
       can't reach database server
       mongoserverselectionerror
-      serverselectiontimeouterror
-      failed to connect to \`user=
-      failed to connect to \`host=`),
+      serverselectiontimeouterror`),
   },
   {
     id: 'pool-timeout',
@@ -71,7 +57,6 @@ export const OUTAGES: readonly Signature[] = [
       connection leak detection triggered
       queue limit reached
       no connections available
-      query_wait_timeout
       socket usage at capacity
       pool exhausted
       pool is exhausted
@@ -90,29 +75,15 @@ export const OUTAGES: readonly Signature[] = [
     cause: 'dependency-down',
     shows: 'a cache that cannot serve',
     addressed: true,
-    phrases: lines(`
-      reached the max retries per request limit
-      stream isn't writeable
-      redis is loading the dataset
-      max number of clients reached
-      misconf redis
-      clusterdown`),
+    phrases: [],
   },
   {
     id: 'database-connection-lost',
     cause: 'database-down',
     shows: 'connections to the database being cut',
     phrases: lines(`
-      terminating connection due to administrator command
-      connection terminated unexpectedly
-      connection terminated due to connection timeout
       server closed the connection
-      error occurred while sending to the backend
-      failed to validate connection
-      encountered a connection error and is not queryable
-      ssl connection has been closed unexpectedly
-      mysql server has gone away
-      protocol_connection_lost`),
+      failed to validate connection`),
   },
   {
     id: 'database-unreachable',
@@ -120,7 +91,7 @@ export const OUTAGES: readonly Signature[] = [
     shows: 'failed connections to the database',
     addressed: true,
     phrases: [...UNREACHABLE, 'unavailable', 'unreachable'],
-    near: DATABASE,
+    near: DATABASE_WORDS,
   },
   {
     id: 'upstream-down',
@@ -183,11 +154,6 @@ export const OUTAGES: readonly Signature[] = [
     cause: 'database-slow',
     shows: 'queries running out of time',
     phrases: lines(`
-      due to statement timeout
-      canceling statement due to user request
-      query read timeout
-      query inactivity timeout
-      maximum statement execution time exceeded
       query timed out
       querytimeoutexception`),
   },
@@ -196,11 +162,6 @@ export const OUTAGES: readonly Signature[] = [
     cause: 'service-down',
     shows: 'the service failing to start or stay up',
     phrases: lines(`
-      essential container in task exited
-      task failed elb health checks
-      cannotpullcontainererror
-      resourceinitializationerror
-      target.failedhealthchecks
       crashloopbackoff
       eaddrinuse
       address already in use`),

@@ -1,6 +1,7 @@
-import { DATABASE, lines, type Signature } from './signature.ts';
+import { DATABASE_WORDS } from './databases.ts';
+import { lines, type Signature } from './signature.ts';
 
-/** Errors that say why something failed. */
+/** Errors that say why something failed. Kinds add phrases to these, and some have no others. */
 export const REASONS: readonly Signature[] = [
   {
     id: 'out-of-memory',
@@ -13,19 +14,25 @@ export const REASONS: readonly Signature[] = [
       oomkilled
       oom-kill
       oom killer
-      oom command not allowed
       cannot allocate memory
       allowed memory size of
       container killed due to memory usage
-      runtime exited with error: signal: killed
       was terminated by signal 9`),
   },
   {
     id: 'database-disk-full',
     cause: 'database-storage-full',
     shows: "the database's disk filling up",
-    phrases: ['no space left on device', 'disk full', 'diskfull', "' is full", 'er_record_file_full'],
-    near: [...DATABASE, 'could not extend', 'could not write', 'pg_wal', 'panic:', 'the table', 'waiting for someone'],
+    phrases: ['no space left on device', 'disk full', 'diskfull', "' is full"],
+    near: [
+      ...DATABASE_WORDS,
+      'could not extend',
+      'could not write',
+      'pg_wal',
+      'panic:',
+      'the table',
+      'waiting for someone',
+    ],
   },
   {
     id: 'disk-full',
@@ -38,61 +45,40 @@ export const REASONS: readonly Signature[] = [
     cause: 'database-connections-exhausted',
     shows: 'connections refused over the limit of a role, a database or a pooler',
     escapesChecks: true,
-    phrases: ['too many connections for ', 'no more connections allowed', 'max_user_connections'],
+    phrases: [],
   },
   {
     id: 'too-many-connections',
     cause: 'database-connections-exhausted',
     shows: 'the database refusing connections over its limit',
     phrases: lines(`
-      too many clients already
-      remaining connection slots are reserved for
       too many connections
-      too many open connections
-      er_con_count_error`),
+      too many open connections`),
   },
   {
     id: 'database-login-refused',
     cause: 'database-auth-failure',
     shows: 'the database refusing a login',
-    phrases: lines(`
-      password authentication failed
-      no pg_hba.conf entry
-      pam authentication failed
-      failed sasl auth
-      access denied for user
-      is not permitted to log in`),
+    phrases: [],
   },
   {
     id: 'read-only',
     cause: 'database-read-only',
     shows: 'writes refused as read-only',
     phrases: lines(`
-      in a read-only transaction
-      readonlysqltransaction
-      could not find a server with specified targetservertype
-      read only connection
-      running with the --read-only option
-      running in read-only mode
-      against a read only replica`),
+      read only connection`),
   },
   {
     id: 'replication-stopped',
     cause: 'database-replication-lag',
     shows: 'a standby that cannot follow its primary',
-    phrases: ['could not receive data from wal stream', 'could not start wal streaming'],
+    phrases: [],
   },
   {
     id: 'lock-wait',
     cause: 'database-lock-contention',
     shows: 'queries waiting for locks',
-    phrases: [
-      'due to lock timeout',
-      'could not obtain lock on',
-      'lock wait timeout exceeded',
-      'locknotavailable',
-      'cannotacquirelock',
-    ],
+    phrases: ['cannotacquirelock'],
   },
   {
     id: 'lock-wait-reported',
@@ -106,7 +92,7 @@ export const REASONS: readonly Signature[] = [
     cause: 'database-lock-contention',
     shows: 'deadlocks',
     escapesChecks: true,
-    phrases: ['deadlock detected', 'deadlock found when trying to get lock'],
+    phrases: [],
   },
   {
     id: 'missing-column-or-table',
@@ -119,14 +105,7 @@ export const REASONS: readonly Signature[] = [
     id: 'unknown-column',
     cause: 'schema-mismatch',
     shows: 'queries for a column or table that is not there',
-    phrases: [
-      'unknown column',
-      'undefinedcolumn',
-      'undefinedtable',
-      'no such column',
-      'no such table',
-      'schema-validation: missing',
-    ],
+    phrases: ['no such column', 'no such table', 'schema-validation: missing'],
   },
   {
     id: 'dns',
@@ -193,7 +172,6 @@ export const REASONS: readonly Signature[] = [
       please reduce your request rate
       rate exceeded
       rate limit exceeded
-      lambdathrottling
       limiting requests`),
   },
   {
@@ -211,14 +189,12 @@ export const REASONS: readonly Signature[] = [
       invalidclienttokenid
       permission denied
       is forbidden: user
-      code = permissiondenied
-      wrongpass
-      noauth authentication required`),
+      code = permissiondenied`),
   },
   {
     id: 'function-timeout',
     cause: 'function-timeout',
     shows: 'the function running out of time',
-    phrases: ['task timed out after', 'status: timeout', 'sandbox.timedout'],
+    phrases: [],
   },
 ];

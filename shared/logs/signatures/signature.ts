@@ -1,4 +1,4 @@
-import type { Cause } from '../../incident/diagnosis.ts';
+import type { Cause } from '../../incident/causes.ts';
 
 export interface Signature {
   readonly id: string;
@@ -11,6 +11,8 @@ export interface Signature {
   readonly near?: readonly string[];
   /** The line names the address that could not be reached. */
   readonly addressed?: true;
+  /** It is about the dependency whose words it uses, though its cause could be a service's own. */
+  readonly ofDependency?: true;
   /** Many faults end in this error, so any other sign outranks it. */
   readonly vague?: true;
   /** It can go on while a direct check of the database passes. */
@@ -20,16 +22,14 @@ export interface Signature {
 /** One phrase a line. */
 export const lines = (text: string) => text.trim().split(/\n\s*/);
 
-export const DATABASE = [
-  'postgres',
-  'psql',
-  'psycopg',
-  'pgconn',
-  'jdbc',
-  'sequelize',
-  'mysql',
-  'mariadb',
-  'sqlstate',
-  'database',
-  ' db ',
-];
+/** What only one kind's servers and clients print: the `wordings` of its `wordings.ts`. They apply to every log. */
+export interface Wordings {
+  /** The type of dependency that a line with these words is about, where a service has one. */
+  readonly type?: string;
+  /** More phrases for the common signatures, by their id. */
+  readonly phrases?: Readonly<Record<string, readonly string[]>>;
+  /** Errors that no other kind has. They are tried before the common ones. */
+  readonly signatures?: readonly Signature[];
+  /** What tells that a line is about a database of this kind. */
+  readonly database?: { readonly ports: readonly number[]; readonly drivers: readonly string[] };
+}

@@ -1,4 +1,5 @@
 import { ofKind } from '../../evidence/evidence.ts';
+import { dependenciesWithRole } from '../../resources/describe.ts';
 import { span } from '../../text.ts';
 import { cite } from '../citations.ts';
 import type { Finding, Rule, RuledOut } from '../finding.ts';
@@ -37,7 +38,9 @@ export const deployRule: Rule = (facts) => {
     { cause: 'bad-deploy', subject, confirmed: false, summary, citations: recorded, ...more },
   ];
 
-  const checks = evidence.filter((item) => item.tool === 'check_dependency' && item.data?.kind !== 'queue');
+  // A queue also backs up when a deployment breaks its consumer.
+  const queues = dependenciesWithRole(service, 'queue');
+  const checks = evidence.filter((item) => item.tool === 'check_dependency' && !queues.includes(item.subject));
   const onsets = onsetsOf(facts);
   const after = onsets.filter(({ at, slack }) => at + slack + ROUNDING_MS >= time);
   const onset = after.find(({ solid, at }) => solid && at - time <= WITH_IT_MS) ?? after[0];
@@ -66,8 +69,8 @@ export const deployRule: Rule = (facts) => {
     return suspect(`${named} may be to blame: ${began}.`, { citations, role: 'aside' });
   }
 
-  const unchecked = Object.entries(service.dependencies).filter(
-    ([name, { type }]) => type !== 'sqs' && !checks.some((check) => check.subject === name && check.ok),
+  const unchecked = Object.keys(service.dependencies).filter(
+    (name) => !queues.includes(name) && !checks.some((check) => check.subject === name && check.ok),
   );
   if (unchecked.length > 0 || checks.some(({ ok }) => ok === false)) {
     return suspect(`${named} may be to blame: ${began}, but not every dependency was seen to pass.`, {

@@ -1,11 +1,12 @@
-import { ofKind } from '../../evidence/evidence.ts';
+import { databaseChecks } from '../../evidence/across-kinds.ts';
 import { usualGap } from '../../logs/standing.ts';
 import { plural } from '../../text.ts';
 import { type Facts, isFresh } from '../facts.ts';
 import type { Finding, Rule } from '../finding.ts';
 import type { Hint } from '../hints.ts';
+import { pathOf } from '../outcomes.ts';
 import { contradiction } from '../ruled-out.ts';
-import { clockTime, pathOf, quote } from '../wording.ts';
+import { clockTime, quote } from '../wording.ts';
 
 const STALE_MS = 30 * 60_000;
 
@@ -40,7 +41,7 @@ export const logRule: Rule = (facts) =>
 
 /** A pool also runs dry when the database behind it is down or slow. */
 function databasesPass({ evidence }: Facts): boolean {
-  const checks = ofKind(evidence, 'postgres');
+  const checks = databaseChecks(evidence);
   return (
     checks.length > 0 &&
     checks.every(({ ok, data }) => ok && !data.longTransactions?.some(({ state }) => state === 'active'))

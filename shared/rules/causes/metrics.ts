@@ -1,5 +1,5 @@
 import type { Series } from '../../evidence/metrics.ts';
-import type { Cause } from '../../incident/diagnosis.ts';
+import type { Cause } from '../../incident/causes.ts';
 import { changeOf, presentOf } from '../../metrics/change.ts';
 import { type Facts, type Measured, metricsOf } from '../facts.ts';
 import type { Finding, Rule } from '../finding.ts';
@@ -46,17 +46,6 @@ function atLimit({ series, cite }: Measured, facts: Facts): Finding | undefined 
       confirmed: false,
       role,
       summary: `${name} is nearly out of memory: its ${level}%.`,
-    };
-  }
-  if (series.name === 'HealthyHostCount' && present.value === 0) {
-    const summary = `${name} is down: its load balancer has no healthy target.`;
-    // A balancer with no healthy target still sends requests on, and a health check fails for many reasons.
-    return {
-      ...found,
-      cause: 'service-down',
-      confirmed: !facts.endpoints.some(({ ok }) => ok),
-      role: 'symptom',
-      summary,
     };
   }
   return undefined;

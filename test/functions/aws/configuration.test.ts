@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { actionFor } from '../../../functions/actions/catalogue.ts';
-import { dependencyMetrics } from '../../../functions/aws/metric-catalogue.ts';
-import { named, namedQueue } from '../../../functions/aws/names.ts';
-import { lambdaTarget } from '../../../functions/aws/targets.ts';
 import { firingAlarmsNeeds } from '../../../functions/probes/alarms.ts';
 import { probesOf as metricsProbes } from '../../../functions/probes/tools/get-system-metrics.ts';
+import { lambdaTarget } from '../../../kinds/lambda/target.ts';
+import { namedQueue } from '../../../kinds/sqs/target.ts';
+import { named } from '../../../shared/aws/names.ts';
+import { dependencyMetrics } from '../../../shared/resources/metrics.ts';
 import { probesIn, scopeOf } from './harness.ts';
 
 const ACTIONS = {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { resourceOf, targetOf, usersOf } from '../../../functions/resources/identity.ts';
-import { isSameResource } from '../../../functions/resources/resource-name.ts';
 import { configSchema, findService } from '../../../shared/config/config.ts';
+import { isSameResource } from '../../../shared/resources/resource-name.ts';
 
 const HOME = { account: '111111111111', region: 'eu-west-1' };
 const postgres = (url, more) => ({ type: 'postgres', url, ...more });

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { CAUSES } from '../../../shared/incident/diagnosis.ts';
+import { SCENARIOS } from '../../../local/lab/scenarios/catalogue.ts';
+import { CAUSES } from '../../../shared/incident/causes.ts';
 import {
   ago,
   api,
@@ -177,7 +178,9 @@ describe('a direct look confirms', () => {
 
   it('every cause', () => {
     const covered = CONFIRMED.map(([expected]) => expected.split(' ')[0]);
-    expect(CAUSES.filter((cause) => !covered.includes(cause))).toEqual(['no-fault', 'inconclusive']);
+    // The recordings of these are replayed through the rules.
+    covered.push(...SCENARIOS.flatMap(({ expected }) => (expected.confidence === 'confirmed' ? expected.cause : [])));
+    expect(CAUSES.filter((cause) => !covered.includes(cause))).toEqual(['inconclusive']);
   });
 });
 

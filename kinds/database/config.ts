@@ -1,0 +1,85 @@
+import { crossCheck } from '../../shared/config/cross-check.ts';
+import type { Dependency } from '../../shared/config/sources.ts';
+// What the kinds of SQL database share. This folder is no kind itself.
+import { name, port, text } from '../../shared/config/values.ts';
+import { dependencyNamed } from '../../shared/resources/dependencies.ts';
+import type { ActionTraits, Description, MetricRows } from '../../shared/resources/description.ts';
+import { namesBySecret, secretTrail } from '../../shared/resources/secret.ts';
+import { onRds, rdsKeys } from '../rds/database.ts';
+
+/** Besides `type` and `url`. */
+export const databaseKeys = {
+  secret: text.optional().describe("A Secrets Manager secret in RDS's JSON form."),
+  host: text.optional().describe('With port and database, fills in or overrides the URL or the secret.'),
+  port: port.optional(),
+  database: text.optional(),
+  ...rdsKeys,
+};
+
+/** The part of the configuration that says where a database is and who to be there. */
+export interface DatabaseSource {
+  readonly url?: string;
+  readonly secret?: string;
+  readonly host?: string;
+  readonly port?: number;
+  readonly database?: string;
+  /** A second secret, for its user and password alone. */
+  readonly loginSecret?: string;
+}
+
+export const saysWhere = crossCheck<DatabaseSource & { rds?: string; rdsCluster?: string }>(
+  ['url', 'secret', 'host', 'rds', 'rdsCluster'],
+  ({ url, secret, host, rds, rdsCluster }, complain) => {
+    if (!(url || secret || host || rds || rdsCluster)) complain([], 'needs a url or, on AWS, a secret or rds');
+  },
+);
+
+/** Any other database is watched from outside, by its state and metrics. */
+export const canConnect = ({ url, secret, host }: DatabaseSource) => Boolean(url || secret || host);
+
+/** The keys, besides `type`, of an action that ends blocking sessions. */
+export const unblockKeys = {
+  dependency: name,
+  /** Credentials of its own, where the probe's user may not end connections. */
+  url: text.optional(),
+  secret: text.optional(),
+};
+
+export function unblockTraits(type: Dependency['type']): ActionTraits<DatabaseSource & { dependency: string }> {
+  return {
+    changes: 'dependency',
+    misfit(action, service) {
+      const { dependency: name } = action;
+      const target: (DatabaseSource & { type: string }) | undefined = dependencyNamed(service, name);
+      if (target?.type !== type) return `must name a ${type} dependency, and ${name} is of type ${target?.type}`;
+      return canConnect(target) || canConnect(action)
+        ? undefined
+        : `names ${name}, which has no url or secret to connect with`;
+    },
+  };
+}
+
+interface Engine {
+  readonly usualPort: number;
+  /** What the dependency's URL says, if it has one. */
+  readonly url: Pick<DatabaseSource, 'host' | 'port' | 'database'> | undefined;
+  /** The RDS metrics that only this engine publishes. */
+  readonly metrics?: MetricRows;
+}
+
+export function describeDatabase(
+  dependency: Dependency & DatabaseSource,
+  { usualPort, url, metrics = [] }: Engine,
+): Description {
+  const { secret } = dependency;
+  const host = dependency.host ?? (url && (url.host ?? 'localhost'));
+  const bySecret = secret ? namesBySecret(secret) : [];
+  const database: Description = {
+    role: 'database',
+    names: host ? [{ host, port: dependency.port ?? url?.port ?? usualPort }] : bySecret,
+    path: dependency.database ?? url?.database,
+    onAws: secret !== undefined,
+    trail: secretTrail(secret),
+  };
+  return onRds(database, dependency, metrics);
+}

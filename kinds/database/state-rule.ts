@@ -1,0 +1,138 @@
+import type { DatabaseCheck } from '../../shared/evidence/across-kinds.ts';
+import { isHoldingUp, isLagging, isNearlyFull } from '../../shared/evidence/database.ts';
+import { cite } from '../../shared/rules/citations.ts';
+import { type Facts, hintOf, isFresh } from '../../shared/rules/facts.ts';
+import type { Finding } from '../../shared/rules/finding.ts';
+import { quote } from '../../shared/rules/wording.ts';
+import { plural, span } from '../../shared/text.ts';
+
+type DatabaseSign = (check: DatabaseCheck, facts: Facts) => Omit<Finding, 'subject'> | undefined;
+
+const who = ({ user, application }: { user: string; application: string }) =>
+  [user, application].filter(Boolean).join(', ');
+
+const locks: DatabaseSign = (check) => {
+  const index = check.data.blockers?.findIndex(isHoldingUp) ?? -1;
+  const blocker = check.data.blockers?.[index];
+  if (!blocker) return undefined;
+  const { pid, waiters, ageSeconds, state, query, migration } = blocker;
+  const holder = `pid ${pid} (${[who(blocker), state].filter(Boolean).join(', ')}, for ${span(ageSeconds * 1000)})`;
+  return {
+    cause: 'database-lock-contention',
+    confirmed: true,
+    summary: `In the database ${check.subject}, ${holder} holds a lock that blocks ${plural(waiters, 'session')}. ${migration ? 'It is a migration' : 'Its last query'}: ${quote(query)}.`,
+    citations: [
+      ...cite(check, `data.blockers.${index}.pid`, 'the session at the root of the chain'),
+      ...cite(check, `data.blockers.${index}.waiters`, 'sessions waiting behind it'),
+      ...cite(check, `data.blockers.${index}.ageSeconds`, 'the age of its transaction, in seconds'),
+    ],
+  };
+};
+
+const connections: DatabaseSign = (check) => {
+  const { connections } = check.data;
+  if (!connections || !isNearlyFull(connections)) return undefined;
+  const [top] = connections.holders;
+  const holder = top ? ` The most, ${top.count}, are held by ${who(top)} (${top.state}).` : '';
+  return {
+    cause: 'database-connections-exhausted',
+    confirmed: true,
+    summary: `The database ${check.subject} is out of connections: ${connections.used} of ${connections.limit} are in use.${holder}`,
+    citations: [
+      ...cite(check, 'data.connections.used', 'connections in use'),
+      ...cite(check, 'data.connections.limit', 'the limit'),
+    ],
+  };
+};
+
+const readOnly: DatabaseSign = (check, facts) => {
+  const { readOnly, readOnlyBy = check.data.inRecovery ? 'recovery' : 'server' } = check.data;
+  // A standby, or a probe user who may only read, can be so by design.
+  const byDesign = readOnlyBy === 'recovery' || readOnlyBy === 'role';
+  const refused = hintOf(facts, 'database-read-only', check.subject) !== undefined;
+  if (!readOnly || (byDesign && !refused && facts.failing.length === 0)) return undefined;
+  const why = readOnlyBy === 'recovery' ? 'it is a standby, in recovery' : `a setting of the ${readOnlyBy} makes it so`;
+  return {
+    cause: 'database-read-only',
+    confirmed: !byDesign || refused,
+    weight: 0.8,
+    summary: `The database ${check.subject} is read-only, for fresh connections too: ${why}.`,
+    citations: cite(check, 'data.readOnly', 'a fresh connection is read-only'),
+  };
+};
+
+const lag: DatabaseSign = (check, facts) => {
+  const { inRecovery = false, replicaLagSeconds = 0 } = check.data;
+  if (!isLagging(check.data)) return undefined;
+  return {
+    cause: 'database-replication-lag',
+    // The service may not read from the standby that a primary reports on.
+    confirmed: inRecovery,
+    weight: facts.failing.some(({ data }) => data.unmet.includes('body')) ? 2 : 0.8,
+    summary: `${inRecovery ? 'The' : 'A standby of the'} database ${check.subject} is ${span(replicaLagSeconds * 1000)} behind its primary.`,
+    citations: cite(check, 'data.replicaLagSeconds', 'the lag, in seconds'),
+  };
+};
+
+const slowness: DatabaseSign = (check, facts) => {
+  const { latencyMs = 0, longTransactions = [] } = check.data;
+  const hint = hintOf(facts, 'database-slow', check.subject);
+  const active = longTransactions.filter(({ state }) => state === 'active');
+  // Several slow queries at once are what drains a pool.
+  const drained = active.length > 1 ? hintOf(facts, 'pool-exhausted') : undefined;
+  const waits =
+    hint ??
+    drained ??
+    facts.failing.find(({ data }) => data.unmet.includes('latency') || data.error?.kind === 'timeout');
+  const index = longTransactions.findIndex(({ state }) => state === 'active');
+  const running = longTransactions[index];
+  if (!waits || (latencyMs < 1000 && !running)) return undefined;
+  const seen = running
+    ? `${active.length > 1 ? 'several queries have run long, one' : 'a query has run'} for ${span(running.ageSeconds * 1000)}: ${quote(running.query)}`
+    : `SELECT 1 took ${latencyMs} ms`;
+  return {
+    cause: 'database-slow',
+    // A long query may be anybody's; it is the service's trouble if the service says that it waits for the database.
+    confirmed: latencyMs >= 1000 || (hint ?? drained) !== undefined,
+    summary: `The database ${check.subject} is slow: ${seen}.`,
+    citations: running
+      ? cite(check, `data.longTransactions.${index}.ageSeconds`, 'how long it has run, in seconds')
+      : cite(check, 'data.latencyMs', 'the time for SELECT 1'),
+  };
+};
+
+/** The service still meets an error that a fresh connection does not. */
+function staleConnections(check: DatabaseCheck, facts: Facts): Finding[] {
+  const refused = check.data.readOnly === false ? hintOf(facts, 'database-read-only', check.subject) : undefined;
+  const lost = hintOf(facts, 'database-down', check.subject);
+  const failing = facts.failing.some(({ data }) => data.reachable);
+  // Connections are cut by every restart, and most clients make new ones.
+  const hint = refused ?? (failing && lost?.signature?.id === 'database-connection-lost' ? lost : undefined);
+  if (!hint) return [];
+  const { name } = facts.service;
+  const suffers = failing || (facts.firing.length > 0 && !facts.answering);
+  const outweighed = facts.hints.some(({ weight }) => weight > hint.weight * 1.5);
+  return [
+    {
+      cause: 'stale-connections',
+      subject: name,
+      confirmed: suffers && isFresh(hint, facts.now) && !outweighed,
+      weight: hint.weight,
+      role: suffers || isFresh(hint, facts.now) || !facts.answering ? 'cause' : 'aside',
+      summary: `${name} is holding on to old connections. It reports ${hint.signature?.shows}, but a fresh connection to ${check.subject} ${refused ? 'can write' : 'works'}.`,
+      citations: [
+        ...(refused
+          ? cite(check, 'data.readOnly', 'a fresh connection is not read-only')
+          : cite(check, 'data.result', 'a fresh connection works')),
+        ...hint.citations,
+      ],
+    },
+  ];
+}
+
+/** What is wrong inside a server that answers. */
+export function troubleInside(check: DatabaseCheck, facts: Facts): Finding[] {
+  if (check.data.result !== 'ok') return [];
+  const findings = [locks, connections, readOnly, lag, slowness].flatMap((sign) => sign(check, facts) ?? []);
+  return [...findings.map((finding) => ({ ...finding, subject: check.subject })), ...staleConnections(check, facts)];
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import { named } from '../../shared/aws/names.ts';
+import type { KindConfig } from '../../shared/config/kind-config.ts';
+import { count, text } from '../../shared/config/values.ts';
+import type { ActionTraits, Describe, MetricRows } from '../../shared/resources/description.ts';
+import { ecsTargetOf, revisionIn } from './target.ts';
+
+export const config = {
+  runsOn: { ecs: z.strictObject({ cluster: text, service: text }).optional() },
+  actions: [
+    z.strictObject({ type: z.literal('ecs-redeploy') }),
+    z.strictObject({
+      type: z.literal('ecs-rollback'),
+      /** The task definition's family. Once deployed, the only one in which a revision may be registered again. */
+      family: text.optional(),
+      /** The ARNs of the task role and the execution role. Once deployed, the only ones that may be passed to ECS. */
+      roles: z.array(text).optional(),
+    }),
+    z.strictObject({ type: z.literal('ecs-scale'), by: count.min(1).default(1), max: count.min(1) }),
+  ],
+} satisfies KindConfig;
+
+const METRICS: MetricRows = [
+  ['CPUUtilization', 'Average', 'cpu'],
+  ['MemoryUtilization', 'Maximum', 'memory'],
+];
+
+const ON_THE_SERVICE: ActionTraits = {
+  changes: 'service',
+  misfit: ({ type }, { runsOn }) => (runsOn?.ecs ? undefined : `is ${type}, so the service needs runsOn.ecs`),
+};
+
+export const describe: Describe = {
+  service(fields) {
+    const target = ecsTargetOf(fields);
+    if (!target) return undefined;
+    const { cluster, service, path, region, account } = target;
+    const dimensions = { ClusterName: cluster.name, ServiceName: service.name };
+    return {
+      role: 'compute',
+      names: [{ name: `ecs:${path}`, region, account }],
+      onAws: true,
+      region,
+      metrics: [{ namespace: 'AWS/ECS', dimensions, rows: METRICS }],
+      trail: [
+        {
+          name: path,
+          region,
+          source: 'ecs',
+          isIn: (parameter) =>
+            named(parameter('service') || parameter('serviceName')).name === service.name &&
+            named(parameter('cluster') || 'default').name === cluster.name,
+          // Never a deployment: ECS's own history lists those, and an update may send the same task definition again.
+          read: (_call, parameter) => ({
+            version: parameter('taskDefinition') && revisionIn(parameter('taskDefinition')),
+            detail: parameter('desiredCount') && `${parameter('desiredCount')} tasks`,
+          }),
+        },
+      ],
+    };
+  },
+  actions: {
+    'ecs-redeploy': ON_THE_SERVICE,
+    'ecs-rollback': ON_THE_SERVICE,
+    'ecs-scale': { ...ON_THE_SERVICE, addsWorkers: true },
+  },
+};

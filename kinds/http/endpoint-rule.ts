@@ -1,0 +1,55 @@
+import { platformReports } from '../../shared/evidence/across-kinds.ts';
+import type { Cause } from '../../shared/incident/causes.ts';
+import type { Facts } from '../../shared/rules/facts.ts';
+import type { Finding, Gap, Rule } from '../../shared/rules/finding.ts';
+import type { EndpointCheck } from '../../shared/rules/outcomes.ts';
+import { citeOutcome, outcomeOf, pathOf } from '../../shared/rules/outcomes.ts';
+import { certificateFault, nameFault, networkGap } from '../../shared/rules/reachability.ts';
+import { list } from '../../shared/rules/wording.ts';
+
+/** What the service's own endpoints show. Most of it is a symptom, which stands only if nothing explains it. */
+export const endpointRule: Rule = (facts) => facts.failing.flatMap((check) => faultOf(check, facts));
+
+function faultOf(check: EndpointCheck, facts: Facts): (Finding | Gap)[] {
+  const { reachable, statusCode = 0, unmet, error } = check.data;
+  const { name } = facts.service;
+  const passing = facts.endpoints.filter(({ data }) => data.ok).map(pathOf);
+  const rest = passing.length > 0 ? `, while ${list(passing)} still ${passing.length > 1 ? 'pass' : 'passes'}` : '';
+  const seen = (cause: Cause, lead: string, more?: Partial<Finding>): Finding => ({
+    cause,
+    subject: name,
+    confirmed: true,
+    role: 'symptom',
+    summary: `${name} ${lead}: ${outcomeOf(check)}${rest}.`,
+    citations: citeOutcome(check),
+    ...more,
+  });
+
+  if (reachable) {
+    if (statusCode === 429) return [seen('throttling', 'is turning requests away')];
+    if (unmet.includes('status') && (statusCode === 401 || statusCode === 403)) {
+      const reason = `${outcomeOf(check)}, which may only mean that Pizarra is not allowed to ask.`;
+      return [
+        seen('access-denied', 'refuses the check', { confirmed: false, weight: 0.5 }),
+        { evidence: check.id, reason, nextCheck: 'Ask it as a real client would, or check an endpoint that is open.' },
+      ];
+    }
+    if (unmet.includes('status') && statusCode >= 400) return [seen('application-error', 'is up but failing')];
+    if (unmet.includes('latency') && unmet.length === 1) return [seen('service-slow', 'is up but slow')];
+    if (error?.kind === 'reset') return [seen('application-error', 'breaks off its answer')];
+    return [seen('bad-output', 'is up but answers wrongly')];
+  }
+
+  // Where AWS says that the service is running, silence may be a wall between it and the probe.
+  const runsElsewhere = platformReports(facts.evidence, name).some(({ serving }) => serving);
+  if (error?.kind === 'tls') return certificateFault(check, facts);
+  if (error?.kind === 'dns') return nameFault(check, facts, !runsElsewhere);
+  if (facts.endpoints.some(({ data }) => data.reachable)) {
+    if (error?.kind === 'timeout') return [seen('service-slow', 'is up but hangs')];
+    if (error?.kind === 'reset') return [seen('application-error', 'is up but drops requests')];
+    return [seen('service-down', 'is partly down', { confirmed: false })];
+  }
+  if (error?.kind === 'refused') return [seen('service-down', 'is down', { role: 'cause' })];
+  const silent = seen('service-down', 'is down or hung', { confirmed: !runsElsewhere, weight: 0.5 });
+  return runsElsewhere ? [silent, networkGap(check)] : [silent];
+}

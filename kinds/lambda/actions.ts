@@ -1,0 +1,10 @@
+import type { Actions } from '../../functions/actions/action.ts';
+import { required } from '../../functions/actions/action.ts';
+import { lambdaInvokeAction } from './invoke.ts';
+import { lambdaRollbackAction } from './rollback.ts';
+import { lambdaTargetOf } from './target.ts';
+
+export const actions = {
+  'lambda-rollback': (_config, service) => lambdaRollbackAction(required(lambdaTargetOf(service), 'runsOn.lambda')),
+  'lambda-invoke': (config, service) => lambdaInvokeAction(service.name, config),
+} satisfies Actions;

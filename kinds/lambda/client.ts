@@ -1,0 +1,89 @@
+import {
+  type EventSourceMappingConfiguration,
+  type FunctionConfiguration,
+  GetAliasCommand,
+  GetFunctionConcurrencyCommand,
+  GetFunctionConfigurationCommand,
+  InvokeCommand,
+  LambdaClient,
+  ListEventSourceMappingsCommand,
+  ListVersionsByFunctionCommand,
+  UpdateAliasCommand,
+} from '@aws-sdk/client-lambda';
+import { actingOptions, perRegion, readingOptions } from '../../functions/aws/clients.ts';
+import { readArn } from '../../shared/aws/names.ts';
+import type { LambdaTarget } from './target.ts';
+
+const readerIn = perRegion((region) => new LambdaClient(readingOptions(region)));
+const actorIn = perRegion((region) => new LambdaClient(actingOptions(region)));
+
+/** The configuration of the version that the target resolves to. */
+export function describeFunction({ id, qualifier, region }: LambdaTarget, abortSignal: AbortSignal) {
+  const command = new GetFunctionConfigurationCommand({ FunctionName: id, Qualifier: qualifier });
+  return readerIn(region).send(command, { abortSignal });
+}
+
+export async function reservedConcurrency({ id, region }: LambdaTarget, abortSignal: AbortSignal) {
+  const command = new GetFunctionConcurrencyCommand({ FunctionName: id });
+  return (await readerIn(region).send(command, { abortSignal })).ReservedConcurrentExecutions;
+}
+
+export async function describeAlias({ id, qualifier, region }: LambdaTarget, abortSignal: AbortSignal) {
+  const alias = await readerIn(region).send(new GetAliasCommand({ FunctionName: id, Name: qualifier }), {
+    abortSignal,
+  });
+  const weights = Object.entries(alias.RoutingConfig?.AdditionalVersionWeights ?? {});
+  const [second] = weights.filter(([, weight]) => weight > 0);
+  return {
+    arn: alias.AliasArn ?? '',
+    version: alias.FunctionVersion ?? '',
+    revision: alias.RevisionId ?? '',
+    /** Another version that takes a share of the calls, as in a canary deployment. */
+    shared: second && { version: second[0], percent: Math.round(second[1] * 100) },
+  };
+}
+
+/** The published versions, highest first. */
+export async function listVersions({ id, region }: LambdaTarget, abortSignal: AbortSignal) {
+  const versions: FunctionConfiguration[] = [];
+  let Marker: string | undefined;
+  do {
+    const command = new ListVersionsByFunctionCommand({ FunctionName: id, Marker });
+    const page = await readerIn(region).send(command, { abortSignal });
+    versions.push(...(page.Versions ?? []));
+    Marker = page.NextMarker;
+  } while (Marker);
+  return versions.filter(({ Version }) => Version !== '$LATEST').sort((a, b) => Number(b.Version) - Number(a.Version));
+}
+
+export async function mappingsOf(sourceArn: string, abortSignal: AbortSignal) {
+  const mappings: EventSourceMappingConfiguration[] = [];
+  let Marker: string | undefined;
+  do {
+    const command = new ListEventSourceMappingsCommand({ EventSourceArn: sourceArn, Marker });
+    const page = await readerIn(readArn(sourceArn)?.region).send(command, { abortSignal });
+    mappings.push(...(page.EventSourceMappings ?? []));
+    Marker = page.NextMarker;
+  } while (Marker);
+  return mappings;
+}
+
+/** Sends every call to one version, unless the alias has changed since `revision`. */
+export async function pointAlias(target: LambdaTarget, version: string, revision: string, abortSignal: AbortSignal) {
+  const command = new UpdateAliasCommand({
+    FunctionName: target.id,
+    Name: target.qualifier,
+    FunctionVersion: version,
+    RevisionId: revision,
+    // Leaving this out may keep a canary's share.
+    RoutingConfig: { AdditionalVersionWeights: {} },
+  });
+  await actorIn(target.region).send(command, { abortSignal });
+}
+
+/** Waits for the result: Lambda would retry an asynchronous call that failed. */
+export async function invoke({ id, qualifier, region }: LambdaTarget, payload: unknown, abortSignal: AbortSignal) {
+  const command = new InvokeCommand({ FunctionName: id, Qualifier: qualifier, Payload: JSON.stringify(payload) });
+  const { FunctionError, Payload } = await actorIn(region).send(command, { abortSignal });
+  return { failed: FunctionError !== undefined, reply: new TextDecoder().decode(Payload) };
+}

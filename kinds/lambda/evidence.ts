@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
+
+export const evidence = defineEvidence({
+  schema: z.object({
+    kind: z.literal('lambda'),
+    function: z.string(),
+    alias: z.string().optional(),
+    version: z.string(),
+    state: z.string().optional(),
+    timeoutSeconds: z.number().optional(),
+    memoryMb: z.number().optional(),
+    reservedConcurrency: z.number().optional(),
+  }),
+  report: (_data, ok) => ({ serving: ok !== false }),
+});

@@ -1,0 +1,18 @@
+/**
+ * Every kind of resource, by its folder. `npm run generate` lists their parts in `parts/`, in this order, which also
+ * decides between two findings that rank alike.
+ */
+export const KINDS = [
+  'ecs',
+  'lambda',
+  'load-balancer',
+  'http',
+  'tcp',
+  'postgres',
+  'mysql',
+  'rds',
+  'redis',
+  'sqs',
+  'disk',
+  'custom',
+] as const;

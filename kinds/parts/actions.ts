@@ -1,0 +1,7 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { actions as ecs } from '../ecs/actions.ts';
+import { actions as lambda } from '../lambda/actions.ts';
+import { actions as postgres } from '../postgres/actions.ts';
+import { actions as rds } from '../rds/actions.ts';
+
+export const KIND_ACTIONS = [ecs, lambda, postgres, rds] as const;

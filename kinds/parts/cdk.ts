@@ -1,0 +1,11 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { cdk as ecs } from '../ecs/cdk.ts';
+import { cdk as lambda } from '../lambda/cdk.ts';
+import { cdk as loadBalancer } from '../load-balancer/cdk.ts';
+import { cdk as http } from '../http/cdk.ts';
+import { cdk as tcp } from '../tcp/cdk.ts';
+import { cdk as postgres } from '../postgres/cdk.ts';
+import { cdk as rds } from '../rds/cdk.ts';
+import { cdk as sqs } from '../sqs/cdk.ts';
+
+export const KIND_CDK = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs] as const;

@@ -1,0 +1,7 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { checks as http } from '../http/check.ts';
+import { checks as tcp } from '../tcp/check.ts';
+import { checks as postgres } from '../postgres/check.ts';
+import { checks as sqs } from '../sqs/check.ts';
+
+export const KIND_CHECKS = [http, tcp, postgres, sqs] as const;

@@ -1,0 +1,11 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { config as ecs } from '../ecs/kind.ts';
+import { config as lambda } from '../lambda/kind.ts';
+import { config as loadBalancer } from '../load-balancer/kind.ts';
+import { config as http } from '../http/kind.ts';
+import { config as tcp } from '../tcp/kind.ts';
+import { config as postgres } from '../postgres/kind.ts';
+import { config as rds } from '../rds/kind.ts';
+import { config as sqs } from '../sqs/kind.ts';
+
+export const KIND_CONFIG = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs] as const;

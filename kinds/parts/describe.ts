@@ -1,0 +1,11 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { describe as ecs } from '../ecs/kind.ts';
+import { describe as lambda } from '../lambda/kind.ts';
+import { describe as loadBalancer } from '../load-balancer/kind.ts';
+import { describe as http } from '../http/kind.ts';
+import { describe as tcp } from '../tcp/kind.ts';
+import { describe as postgres } from '../postgres/kind.ts';
+import { describe as rds } from '../rds/kind.ts';
+import { describe as sqs } from '../sqs/kind.ts';
+
+export const KIND_DESCRIBE = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs] as const;

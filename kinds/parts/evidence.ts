@@ -1,0 +1,10 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { evidence as ecs } from '../ecs/evidence.ts';
+import { evidence as lambda } from '../lambda/evidence.ts';
+import { evidence as http } from '../http/evidence.ts';
+import { evidence as tcp } from '../tcp/evidence.ts';
+import { evidence as postgres } from '../postgres/evidence.ts';
+import { evidence as rds } from '../rds/evidence.ts';
+import { evidence as sqs } from '../sqs/evidence.ts';
+
+export const KIND_EVIDENCE = [ecs, lambda, http, tcp, postgres, rds, sqs] as const;

@@ -1,0 +1,11 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { rules as ecs } from '../ecs/rules.ts';
+import { rules as lambda } from '../lambda/rules.ts';
+import { rules as loadBalancer } from '../load-balancer/rules.ts';
+import { rules as http } from '../http/rules.ts';
+import { rules as tcp } from '../tcp/rules.ts';
+import { rules as postgres } from '../postgres/rules.ts';
+import { rules as rds } from '../rds/rules.ts';
+import { rules as sqs } from '../sqs/rules.ts';
+
+export const KIND_RULES = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs] as const;

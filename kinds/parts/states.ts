@@ -1,0 +1,6 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { states as ecs } from '../ecs/state.ts';
+import { states as lambda } from '../lambda/state.ts';
+import { states as rds } from '../rds/state.ts';
+
+export const KIND_STATES = [ecs, lambda, rds] as const;

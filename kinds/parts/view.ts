@@ -1,0 +1,10 @@
+// Written by `npm run generate`, from list.ts and the files that each kind has.
+import { view as ecs } from '../ecs/view.ts';
+import { view as lambda } from '../lambda/view.ts';
+import { view as http } from '../http/view.ts';
+import { view as tcp } from '../tcp/view.ts';
+import { view as postgres } from '../postgres/view.ts';
+import { view as rds } from '../rds/view.ts';
+import { view as sqs } from '../sqs/view.ts';
+
+export const KIND_VIEW = [ecs, lambda, http, tcp, postgres, rds, sqs] as const;

@@ -1,0 +1,58 @@
+import { named } from '../../shared/aws/names.ts';
+import type { Dependency } from '../../shared/config/sources.ts';
+import { text } from '../../shared/config/values.ts';
+import type { Description, MetricRows, TrailMatch } from '../../shared/resources/description.ts';
+import { rdsTargetOf } from './target.ts';
+
+// RDS is no dependency of its own: a database of any engine takes these keys, and this description.
+
+export const rdsKeys = {
+  rds: text.optional().describe('The RDS instance identifier.'),
+  rdsCluster: text.optional().describe('The Aurora cluster identifier.'),
+};
+
+const METRICS: MetricRows = [
+  ['CPUUtilization', 'Average', 'cpu'],
+  ['DatabaseConnections', 'Maximum', 'other'],
+  ['FreeableMemory', 'Minimum', 'other'],
+  ['ReadLatency', 'Average', 'latency'],
+  ['WriteLatency', 'Average', 'latency'],
+  ['WriteIOPS', 'Average', 'other'],
+  ['DiskQueueDepth', 'Average', 'other'],
+  ['AuroraReplicaLag', 'Maximum', 'other'],
+  ['ReplicaLag', 'Maximum', 'other'],
+  ['FreeStorageSpace', 'Minimum', 'other'],
+];
+
+/** A database's description with what RDS knows of it. `engineMetrics` are those that only its engine publishes. */
+export function onRds(database: Description, dependency: Dependency, engineMetrics: MetricRows): Description {
+  const target = rdsTargetOf(dependency);
+  if (!target) return database;
+  const { cluster, instance, home } = target;
+  const parts = [
+    ...(cluster ? [{ ...cluster, prefix: 'rds-cluster', parameter: 'dBClusterIdentifier' }] : []),
+    ...(instance ? [{ ...instance, prefix: 'rds', parameter: 'dBInstanceIdentifier' }] : []),
+  ];
+  const dimensions = { [instance ? 'DBInstanceIdentifier' : 'DBClusterIdentifier']: home.name };
+  const trail = parts.map(
+    ({ name, region, parameter: key }): TrailMatch => ({
+      name,
+      region,
+      source: 'rds',
+      isIn: (parameter) => named(parameter(key)).name.toLowerCase() === name,
+    }),
+  );
+  return {
+    ...database,
+    names: [
+      ...parts.map(({ prefix, name, region, account }) => ({ name: `${prefix}:${name}`, region, account })),
+      ...database.names,
+      // Version 0.1 kept an ARN as written, in locks and holds that may still stand.
+      ...parts.filter(({ id, name }) => id !== name).map(({ prefix, id }) => `${prefix}:${id}`),
+    ],
+    onAws: true,
+    region: home.region,
+    metrics: [{ namespace: 'AWS/RDS', dimensions, rows: [...METRICS, ...engineMetrics] }],
+    trail: [...trail, ...(database.trail ?? [])],
+  };
+}

@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
+
+export const evidence = defineEvidence({
+  schema: z.object({
+    kind: z.literal('rds'),
+    identifier: z.string(),
+    cluster: z.boolean(),
+    status: z.string(),
+    allocatedStorageGiB: z.number().optional(),
+    maxConnections: z.number().optional(),
+    /** Newest first. */
+    events: z.array(z.object({ at: z.string(), message: z.string(), categories: z.array(z.string()) })),
+  }),
+  report: ({ status }) => ({ serving: status === 'available' }),
+});

@@ -1,0 +1,86 @@
+import { median } from '../../shared/metrics/statistics.ts';
+import { figure, quote } from '../../shared/rules/wording.ts';
+import { span } from '../../shared/text.ts';
+import { statedLimit } from './events.ts';
+import type { RdsSign } from './readings.ts';
+
+export const connections: RdsSign = ({ subject, rds, counted, event, metric }) => {
+  if (counted) return undefined;
+  const used = metric('DatabaseConnections');
+  const limit = rds?.data.maxConnections ?? statedLimit(rds);
+  const [refused, warned] = [event('connectionsRefused'), event('connectionsNearLimit')];
+  const citations = [used, refused ?? warned].flatMap((source) => source?.citations ?? []);
+  const found = (confirmed: boolean, words: string, weight = 3) => {
+    const summary = `The database ${subject} ${words}.`;
+    return { cause: 'database-connections-exhausted', confirmed, weight, summary, citations } as const;
+  };
+
+  if (used && limit && used.value >= 0.9 * limit) {
+    const confirmed = used.value >= 0.95 * limit || refused !== undefined;
+    return found(confirmed, `is out of connections: ${figure(used.value)} of ${limit} are in use`);
+  }
+  const ofPeak = used ? used.value / Math.max(...used.values) : 1;
+  if (ofPeak < 0.8) return undefined;
+  if (refused) return found(true, `is out of connections: ${quote(refused.message)}`);
+  if (used && limit) return undefined;
+  if (warned) return found(false, `is running out of connections: ${quote(warned.message)}`);
+  // With no limit to go by: a steep rise, or a lesser one that has met a ceiling.
+  const flat = used && Math.min(...used.values.slice(-3)) >= 0.98 * Math.max(...used.values);
+  if (!used || used.value < Math.max((flat ? 2 : 3) * used.normal, 50)) return undefined;
+  return found(
+    false,
+    `went from ${figure(used.normal)} connections to ${figure(used.value)}; its limit is not known`,
+    1.5,
+  );
+};
+
+export const cpu: RdsSign = (database) => {
+  const load = database.metric('CPUUtilization');
+  if (!load) return undefined;
+  // Load that comes in waves is still saturation between two of them, unless it has really fallen away.
+  const level = load.value >= 60 ? Math.max(load.value, median(load.values.slice(-10))) : load.value;
+  if (level < 80) return undefined;
+  // Slow queries pile connections up, and a flood of connections burns CPU. Whichever rose first is the cause.
+  const sessions = connections(database) && database.metric('DatabaseConnections');
+  const lead = sessions ? sessions.roseAt - load.roseAt : 0;
+  return {
+    cause: 'database-cpu-saturation',
+    confirmed: level >= 85,
+    role: lead < 0 && load.value > 1.5 * load.normal ? 'symptom' : 'cause',
+    explains: lead > 0 ? 'database-connections-exhausted' : undefined,
+    summary: `The database ${database.subject} is short of CPU: it is at ${figure(load.value)}%, from ${figure(load.normal)}%.`,
+    citations: load.citations,
+  };
+};
+
+export const lag: RdsSign = ({ subject, event, metric }) => {
+  const [plain, aurora] = [metric('ReplicaLag'), metric('AuroraReplicaLag')];
+  const measured = plain ?? aurora;
+  const seconds = plain?.value ?? (aurora?.value ?? 0) / 1000;
+  const lagging = event('lagging');
+  const reported = lagging && lagging.at > (event('caughtUp')?.at ?? 0) ? lagging : undefined;
+  if (measured ? seconds < 30 : !reported) return undefined;
+
+  // A busy primary does not hold its replica back, but a flood of writes does, and then the lag is no side effect.
+  const wal = metric('TransactionLogsGeneration');
+  const flood = wal && wal.normal > 0 && wal.value >= 5 * wal.normal ? wal : undefined;
+  const behind = measured ? `is ${span(seconds * 1000)} behind` : `is behind: ${quote(reported?.message ?? '')}`;
+  const writes = flood ? ` Its primary writes ${figure(flood.value / flood.normal)} times its usual log.` : '';
+  return {
+    cause: 'database-replication-lag',
+    confirmed: measured !== undefined || flood !== undefined,
+    explains: reported || (flood && seconds >= 120) ? 'database-cpu-saturation' : undefined,
+    weight: 3,
+    summary: `A replica of the database ${subject} ${behind}.${writes}`,
+    citations: [measured, reported, flood].flatMap((source) => source?.citations ?? []),
+  };
+};
+
+export const slowDisk: RdsSign = ({ subject, metric }) => {
+  const slow = [metric('WriteLatency'), metric('ReadLatency')].find(
+    (each) => each && each.value >= Math.max(5 * each.normal, 0.02),
+  );
+  if (!slow) return undefined;
+  const summary = `The disk of the database ${subject} is slow: ${slow.series.name} went from ${figure(slow.normal)} to ${figure(slow.value)}.`;
+  return { cause: 'database-slow', confirmed: false, weight: 1.2, summary, citations: slow.citations };
+};

@@ -1,0 +1,22 @@
+import type * as z from 'zod';
+
+/** What the platform under a service or a dependency says of it, for the rules of other kinds. */
+export interface PlatformReport {
+  /** As far as the platform knows, it can serve, so silence may be a wall between it and the probe. */
+  readonly serving: boolean;
+  /** Some process of it runs. Absent where the platform does not count them. */
+  readonly running?: boolean;
+  /** It loses its processes faster than they are replaced. */
+  readonly crashing?: boolean;
+}
+
+/** The data that a kind's probe reports: the `evidence` of its `evidence.ts`. */
+export interface KindEvidence<Schema extends z.ZodObject = z.ZodObject> {
+  /** It has a literal `kind`. What a release has stored must go on passing it. */
+  readonly schema: Schema;
+  /** It holds the `databaseFields`, so every rule about databases reads it. */
+  readonly isDatabase?: boolean;
+  report?(data: z.infer<Schema>, ok: boolean | undefined): PlatformReport;
+}
+
+export const defineEvidence = <Schema extends z.ZodObject>(evidence: KindEvidence<Schema>) => evidence;

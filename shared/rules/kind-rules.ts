@@ -1,0 +1,47 @@
+import type { ActionConfig } from '../config/actions.ts';
+import type { RunbookEntry, Service } from '../config/service.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import type { Cause, StoredCause } from '../incident/causes.ts';
+import type { Citation } from '../incident/diagnosis.ts';
+import type { Facts } from './facts.ts';
+import type { Rule, RuledOut } from './finding.ts';
+
+/** What a kind makes of its evidence: the `rules` of its `rules.ts`. All of it is pure. */
+export interface KindRules {
+  readonly findings: Rule;
+  /** The causes that its checks show not to hold, and only as far as they looked. */
+  readonly exclusions?: (evidence: readonly Evidence[]) => RuledOut[];
+  /** When trouble that it sees began, to be held against a deployment. */
+  readonly onsets?: (facts: Facts) => Onset[];
+  /** Why an action must not be proposed, as the rest of "ACTION is not proposed:". */
+  readonly objection?: (candidate: Candidate) => string | undefined;
+}
+
+/** When some trouble began. */
+export interface Onset {
+  readonly at: number;
+  /** How much later than `at` it may have been: a metric's point covers a period. */
+  readonly slack: number;
+  /** There is enough of it to be no accident. */
+  readonly solid: boolean;
+  /** It blames something outside the service that no check has cleared. */
+  readonly outside: boolean;
+  readonly citations: readonly Citation[];
+}
+
+/** A runbook entry that matches the diagnosis. */
+export interface Candidate {
+  readonly entry: RunbookEntry;
+  readonly action: ActionConfig | undefined;
+  readonly cause: StoredCause;
+  readonly service: Service;
+  readonly evidence: readonly Evidence[];
+}
+
+/** Rules out, for the check's subject, each cause that has a reason. */
+export function ruleOut(
+  { id, subject }: Evidence,
+  reasons: Partial<Record<Cause, string | false | undefined>>,
+): RuledOut[] {
+  return Object.entries(reasons).flatMap(([cause, reason]) => (reason ? { cause, subject, reason, evidence: id } : []));
+}
