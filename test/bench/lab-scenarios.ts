@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
 import { loadConfig } from '../../cli/config/load.ts';
-import { startEngine } from '../../local/engine/engine.ts';
+import { startEngine, type Taps } from '../../local/engine/engine.ts';
 import { machineUser } from '../../local/engine/local-callers.ts';
 import { breakLab, openIncident } from '../../local/lab/drill.ts';
 import { LAB_SERVICE, startLab } from '../../local/lab/lab.ts';
@@ -9,6 +11,7 @@ import type { Scenario } from '../../local/lab/scenarios/scenario.ts';
 import type { ConfigInput } from '../../shared/config/config.ts';
 import { createClient } from '../../shared/contract/client.ts';
 import type { Incident } from '../../shared/contract/incident.ts';
+import { missesOf, namesCause } from './misses.ts';
 
 interface Options {
   readonly model?: ConfigInput['model'];
@@ -18,38 +21,63 @@ interface Options {
   readonly onResult?: (result: LabResult) => void;
 }
 
+export interface Investigated {
+  readonly incident: Incident;
+  /** The lab's pizarra.yaml, as written. */
+  readonly written: ConfigInput;
+  /** When the rules last ran. */
+  readonly diagnosedAt: Date;
+  /** Where the lab was. */
+  readonly folder: string;
+}
+
 export type LabResult = ReturnType<typeof score>;
 
 /** Stages each fault in a lab of its own, one after another, and scores what the engine makes of it. */
 export async function runLabScenarios({ model, only, onResult }: Options = {}): Promise<LabResult[]> {
   const chosen = SCENARIOS.filter(({ name }) => only?.includes(name) ?? true);
-  const hasServer = findPostgres() !== undefined;
   const results: LabResult[] = [];
   for (const scenario of chosen) {
-    if (scenario.needsServer && !hasServer) {
-      console.error(`Left out ${scenario.name}, which needs an installed PostgreSQL server.`);
+    const lacking = lackedBy(scenario);
+    if (lacking) {
+      console.error(`Left out ${scenario.name}, which needs ${lacking}.`);
       continue;
     }
-    const result = score(scenario, await investigate(scenario, model));
+    const result = score(scenario, (await investigate(scenario, model)).incident);
     onResult?.(result);
     results.push(result);
   }
   return results;
 }
 
-async function investigate(scenario: Scenario, model: Options['model']): Promise<Incident> {
+/** What the scenario needs and this machine does not have. */
+export function lackedBy({ needsServer }: Scenario): string | undefined {
+  return needsServer && !findPostgres() ? 'an installed PostgreSQL server' : undefined;
+}
+
+/** Stages one fault, and lets the engine work until the incident ends or waits for approval. */
+export async function investigate(scenario: Scenario, model?: Options['model']): Promise<Investigated> {
   const lab = await startLab();
   try {
     const { failures } = await breakLab(lab, scenario);
-    const { config } = loadConfig(lab.writeConfig({ model }), process.env);
+    const file = lab.writeConfig({ model });
+    const { config } = loadConfig(file, process.env);
     const log = { info() {}, count() {}, error: console.error };
-    const engine = await startEngine({ config, dataFolder: lab.workshop.path('data'), log });
+    let diagnosedAt = new Date();
+    const taps: Taps = {
+      aroundFunction(name, _event, call) {
+        if (name === 'diagnose') diagnosedAt = new Date();
+        return call();
+      },
+    };
+    const engine = await startEngine({ config, dataFolder: lab.workshop.path('data'), log, taps });
     try {
       const fetch = (url: string, init: RequestInit) => engine.fetch(new Request(url, init), machineUser());
       const api = createClient({ url: 'http://127.0.0.1', fetch });
       const id = await openIncident(api, lab, scenario, failures);
       await engine.settled();
-      return await api.incident(id);
+      const written = parse(readFileSync(file, 'utf8'));
+      return { incident: await api.incident(id), written, diagnosedAt, folder: lab.workshop.folder };
     } finally {
       await engine.stop();
     }
@@ -60,18 +88,11 @@ async function investigate(scenario: Scenario, model: Options['model']): Promise
 
 export function score({ name, trap = false, expected }: Scenario, { diagnosis, proposal, ending }: Incident) {
   if (!diagnosis) throw new Error(`${name} ended with no diagnosis: ${ending?.reason}`);
-  const { cause, subject, confidence, summary, alternatives, gaps } = diagnosis;
-  const named = cause === expected.cause && subject === (expected.subject ?? LAB_SERVICE);
+  const { cause, confidence, summary } = diagnosis;
   const proposed = proposal?.action;
-  const misses = [
-    !named && `expected ${expected.cause} of ${expected.subject ?? LAB_SERVICE}`,
-    named && confidence !== expected.confidence && `expected ${expected.confidence}`,
-    proposed !== expected.proposal && `expected ${expected.proposal ?? 'no proposal'}`,
-    expected.alongside &&
-      !alternatives.some((other) => other.cause === expected.alongside) &&
-      'missed the second fault',
-    expected.gap && !gaps.some(({ evidence }) => evidence === expected.gap) && `named no gap for ${expected.gap}`,
-  ].filter((miss) => typeof miss === 'string');
+  const result = { service: LAB_SERVICE, diagnosis, proposed };
+  const named = namesCause(expected, result);
+  const misses = missesOf(expected, result);
 
   return {
     name,
