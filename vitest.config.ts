@@ -1,22 +1,55 @@
 import { defineConfig } from 'vitest/config';
-import { BaseSequencer } from 'vitest/node';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { offlineEnvironment } from './scripts/offline-environment.ts';
 import { breakGuard } from './test/faults/guards.ts';
 
-const SLOW = /\/test\/(faults|end-to-end)\//;
+/** Slowest first. A file belongs to the first project that matches it, so a new one is quick unless it is named here. */
+const PROJECTS = {
+  faults: ['test/faults/**/*.test.ts'],
+  'end-to-end': ['test/end-to-end/**/*.test.ts'],
+  // These need an installed program, such as PostgreSQL, moto or Chromium, and may need dist/ too.
+  servers: [
+    'test/**/*.server.test.ts',
+    'test/cli/demo*.test.ts',
+    'test/console/!(routes).test.ts',
+    'test/functions/{actions,probes}/postgres*.test.ts',
+    'test/functions/aws/**/*.test.ts',
+    'test/functions/notices/deliver.test.ts',
+    'test/functions/resources/turns.test.ts',
+    'test/functions/storage/*-on-moto.test.ts',
+    'test/infra/linters.test.ts',
+    'test/local/lab/**/*.test.ts',
+    'test/shared/alarms/alertmanager.test.ts',
+  ],
+  // These need dist/: they run the engine, the command or a bundle, or synthesize a stack.
+  built: [
+    'test/{docs,stored}.test.ts',
+    'test/cli/*.test.ts',
+    'test/cli/config/commands.test.ts',
+    'test/functions/{agents,handlers,intake,notices,steps}/**/*.test.ts',
+    'test/functions/api/!(console-files|gateway-caller).test.ts',
+    'test/infra/**/*.test.ts',
+    'test/local/engine/!(log-file).test.ts',
+    'test/shared/{redaction/incident,report/report,sql/parser}.test.ts',
+  ],
+  quick: ['test/**/*.test.ts'],
+};
 
 /** A long file that starts last would run on alone. */
 class SlowFirst extends BaseSequencer {
-  override async sort(files: Parameters<BaseSequencer['sort']>[0]) {
-    const sorted = await super.sort(files);
-    return sorted.sort((a, b) => Number(SLOW.test(b.moduleId)) - Number(SLOW.test(a.moduleId)));
+  override async sort(files: TestSpecification[]) {
+    const place = ({ project }: TestSpecification) => Object.keys(PROJECTS).indexOf(project.name);
+    return (await super.sort(files)).sort((a, b) => place(a) - place(b));
   }
 }
 
 export default defineConfig({
   plugins: process.env.BREAK_GUARD ? [breakGuard(process.env.BREAK_GUARD)] : [],
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: Object.entries(PROJECTS).map(([name, include], place) => ({
+      extends: true,
+      test: { name, include, exclude: Object.values(PROJECTS).slice(0, place).flat() },
+    })),
     env: offlineEnvironment,
     testTimeout: 90_000,
     hookTimeout: 120_000,
