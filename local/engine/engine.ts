@@ -35,6 +35,8 @@ export interface EngineProps {
   readonly consoleUrl?: string;
   readonly now?: () => Date;
   readonly taps?: Taps;
+  /** For tests: does not sleep between rounds of verification, polls of an action or retries. */
+  readonly skipWaits?: boolean;
 }
 
 export interface Engine {
@@ -97,6 +99,7 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
     },
     onStorageError,
     onState: taps.onState,
+    skipWaits: props.skipWaits,
   });
   executions = workflow;
 

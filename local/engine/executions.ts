@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import type { Checkpoint, Checkpoints } from './checkpoints.ts';
 import { type Definition, tasksIn, waitsForToken } from './definition.ts';
+import { withoutWaits } from './skip-waits.ts';
 
 type Machine = ConstructorParameters<typeof StateMachine>[0];
 type Json = Checkpoint['input'];
@@ -28,6 +29,7 @@ export interface ExecutionsProps {
   readonly onStorageError: (error: unknown) => void;
   /** Hears of every state entered, nested ones too. */
   readonly onState?: (name: string, state: string) => void;
+  readonly skipWaits?: boolean;
 }
 
 interface Running {
@@ -107,7 +109,7 @@ export class Executions {
 
   async #run(name: string, { state, input }: Checkpoint): Promise<void> {
     if (this.#stopped) return;
-    const { definition, checkpoints } = this.#props;
+    const { definition, checkpoints, skipWaits } = this.#props;
     const running: Running = { abort: () => execution.abort() };
     this.#running.set(name, running);
     const tasks = tasksIn(definition).map((task) => {
@@ -121,7 +123,7 @@ export class Executions {
       validationOptions: { noValidate: true },
     });
     const execution = machine.run(input, {
-      overrides: { taskResourceLocalHandlers: Object.fromEntries(tasks) },
+      overrides: { taskResourceLocalHandlers: Object.fromEntries(tasks), ...(skipWaits && withoutWaits(definition)) },
       context: {
         Task: {
           get Token() {

@@ -70,10 +70,8 @@ it('lets a proposal expire by itself, and refuses it afterwards', async () => {
 
 it('escalates a fix that ends well and mends nothing', async () => {
   const actions = { 'restart-db': { type: 'command', command: ['true'] } };
-  const run = await outage((service) => ({
-    actions: { ...service.actions, ...actions },
-    verify: { every: '1s', within: '3s' },
-  }));
+  const change = (service) => ({ actions: { ...service.actions, ...actions }, verify: { every: '1s', within: '3s' } });
+  const run = await outage(change, { skipWaits: false });
   const incident = await run.decide('approve');
   expect(incident).toMatchObject({ status: 'escalated', action: { end: { result: 'succeeded' } } });
   expect(incident.ending.reason).toContain('the checks did not pass within 3 s');

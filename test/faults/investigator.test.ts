@@ -46,7 +46,7 @@ it(`keeps the model's record and budget true through ${INCIDENTS} investigations
   const names = Array.from({ length: INCIDENTS }, (_, n) => `b${n}`);
   const services = Object.fromEntries(names.map((name) => [name, shop.config.services.shop]));
   const chaos = createChaos(SEED, { doubled: 'ask-model' });
-  const { api, engine } = await runEngine({ ...shop.config, services }, { taps: chaos.taps });
+  const { api, engine } = await runEngine({ ...shop.config, services }, { taps: chaos.taps, skipWaits: false });
   chaos.runtime = engine.runtime;
 
   const ids = [];

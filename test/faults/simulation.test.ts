@@ -40,7 +40,8 @@ async function simulate(seed, runs) {
   const town = await startTown(all.map((story) => story.backend));
   const chaos = createChaos(seed);
   const services = Object.fromEntries(all.flatMap((story) => servicesOf(story, town)));
-  const run = await runEngine({ services }, { taps: chaos.taps, now: chaos.now });
+  // The stories' alarms and decisions land in the workflow's pauses.
+  const run = await runEngine({ services }, { taps: chaos.taps, now: chaos.now, skipWaits: false });
   const world = { ...run, town, chaos: Object.assign(chaos, { runtime: run.engine.runtime }) };
 
   let playing = true;

@@ -6,11 +6,14 @@ import { eventually, scratchFolder } from './pizarra.ts';
 
 export const APPROVER = { name: 'approver@example.com', may: new Set(['read', 'decide', 'alarm', 'report']) };
 
-/** The real engine in this process, until the test ends. `input` is a configuration as a user would write it. */
+/**
+ * The real engine in this process, until the test ends. `input` is a configuration as a user would write it.
+ * A test that needs time to pass between two steps, or to catch an incident on its way, gives `skipWaits: false`.
+ */
 export async function runEngine(input, { dataFolder = scratchFolder(), ...props } = {}) {
   const errors = [];
   const log = { info() {}, error: (message, fields) => errors.push({ message, ...fields }), count() {} };
-  const engine = await startEngine({ config: configSchema.parse(input), dataFolder, log, ...props });
+  const engine = await startEngine({ config: configSchema.parse(input), dataFolder, log, skipWaits: true, ...props });
   onTestFinished(() => engine.stop());
   const as = (caller) =>
     createClient({ url: 'http://127.0.0.1', fetch: (url, init) => engine.fetch(new Request(url, init), caller) });

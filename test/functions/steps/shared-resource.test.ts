@@ -48,7 +48,8 @@ it('escalates a follower that the shared fix does not mend', async () => {
     first: town.service(),
     stuck: town.service({ endpoints, verify: { passes: 1, every: '1s', within: '2s' } }),
   };
-  const run = await runEngine({ services, notify: town.notify });
+  // The pauses put the follower's end after the leader's.
+  const run = await runEngine({ services, notify: town.notify }, { skipWaits: false });
   const { id, proposal } = await run.proposed((await run.api.investigate({ service: 'first' })).id);
   const stuck = await run.until(
     (await run.api.investigate({ service: 'stuck' })).id,

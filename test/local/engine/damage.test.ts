@@ -197,7 +197,7 @@ describe('a loss', () => {
 
   it('does not run an action again when the record of its start is lost', async () => {
     const { incident, input, dataFolder, restart, town } = await waiting();
-    const first = await runEngine(input, { dataFolder });
+    const first = await runEngine(input, { dataFolder, skipWaits: false });
     await first.api.decide(incident.id, { decision: 'approve', digest: incident.proposal.digest });
     await first.until(incident.id, ({ status }) => status === 'verifying');
     await first.engine.stop();
