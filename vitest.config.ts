@@ -43,21 +43,27 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-export default defineConfig({
+const projects = Object.entries(PROJECTS).map(([name, include], place) => ({
   plugins: process.env.BREAK_GUARD ? [breakGuard(process.env.BREAK_GUARD)] : [],
   test: {
-    projects: Object.entries(PROJECTS).map(([name, include], place) => ({
-      extends: true,
-      test: { name, include, exclude: Object.values(PROJECTS).slice(0, place).flat() },
-    })),
+    name,
+    include,
+    exclude: Object.values(PROJECTS).slice(0, place).flat(),
     env: offlineEnvironment,
     testTimeout: 90_000,
     hookTimeout: 120_000,
-    // Most tests wait on a server or a timer, so more workers than cores pays.
-    maxWorkers: 4,
     // Loading the SDK and the CDK anew for each file would take a sixth of the run.
     isolate: false,
     setupFiles: 'test/support/fresh-modules.ts',
+  },
+}));
+
+export default defineConfig({
+  test: {
+    projects,
+    // Most tests wait on a server or a timer, so more workers than cores pays.
+    // A project that had this setting too would ignore --maxWorkers.
+    maxWorkers: 4,
     sequence: { sequencer: SlowFirst },
   },
 });
