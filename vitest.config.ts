@@ -12,7 +12,6 @@ const PROJECTS = {
     'test/**/*.server.test.ts',
     'test/cli/demo*.test.ts',
     'test/console/!(routes).test.ts',
-    'test/functions/{actions,probes}/postgres*.test.ts',
     'test/functions/aws/**/*.test.ts',
     'test/functions/notices/deliver.test.ts',
     'test/functions/resources/turns.test.ts',
@@ -30,7 +29,9 @@ const PROJECTS = {
     'test/functions/api/!(console-files|gateway-caller).test.ts',
     'test/infra/**/*.test.ts',
     'test/local/engine/!(log-file).test.ts',
-    'test/shared/{redaction/incident,report/report,sql/parser}.test.ts',
+    'test/shared/{redaction/incident,report/report}.test.ts',
+    'test/kinds/postgres/parser.test.ts',
+    'test/kinds/**/cdk.test.ts',
   ],
   quick: ['test/**/*.test.ts'],
 };
