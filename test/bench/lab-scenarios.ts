@@ -4,6 +4,7 @@ import { loadConfig } from '../../cli/config/load.ts';
 import { startEngine, type Taps } from '../../local/engine/engine.ts';
 import { machineUser } from '../../local/engine/local-callers.ts';
 import { breakLab, openIncident } from '../../local/lab/drill.ts';
+import { findProgram } from '../../local/lab/find-program.ts';
 import { LAB_SERVICE, startLab } from '../../local/lab/lab.ts';
 import { findPostgres } from '../../local/lab/postgres-install.ts';
 import { SCENARIOS } from '../../local/lab/scenarios/catalogue.ts';
@@ -51,8 +52,9 @@ export async function runLabScenarios({ model, only, onResult }: Options = {}): 
 }
 
 /** What the scenario needs and this machine does not have. */
-export function lackedBy({ needsServer }: Scenario): string | undefined {
-  return needsServer && !findPostgres() ? 'an installed PostgreSQL server' : undefined;
+export function lackedBy({ needsServer, programs = [] }: Scenario): string | undefined {
+  if (needsServer && !findPostgres()) return 'an installed PostgreSQL server';
+  return programs.find((program) => !findProgram(program));
 }
 
 /** Stages one fault, and lets the engine work until the incident ends or waits for approval. */

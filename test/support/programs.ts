@@ -1,11 +1,7 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { describe } from 'vitest';
+import { findProgram as findOne } from '../../local/lab/find-program.ts';
 
-export function findProgram(...names) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
-}
+export const findProgram = (...names) => names.map(findOne).find(Boolean);
 
 /** A suite that needs a program: skipped by name where it is missing, and a failure in CI. */
 export function describeWith(program, found, title, suite) {
