@@ -24,7 +24,10 @@ export interface Resource {
 /** The dependency or the configured service named `subject`; for anything else, the service itself. */
 export function resourceOf(scope: Scope, service: Service, subject = service.name): Resource {
   const dependency = Object.hasOwn(service.dependencies, subject) ? service.dependencies[subject] : undefined;
-  if (dependency) return resourceNamed(scope, namesOfDependency(dependency, scope.deployment));
+  if (dependency) {
+    const names = namesOfDependency(dependency, scope.deployment);
+    return resourceNamed(scope, names.length > 0 ? names : [`dependency:${service.name}/${subject}`]);
+  }
   return resourceNamed(scope, namesOfService(findService(scope.config, subject) ?? service, scope.deployment));
 }
 

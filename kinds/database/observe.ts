@@ -58,10 +58,12 @@ function troublesOf(data: DatabaseData): string[] {
 
 /** Says what happened, the probe's own faults too: only the other evidence can tell those from the database's. */
 export function notAnswered(engine: string, data: Data & { result: Failure }): Observation {
-  const { address, result, error } = data;
+  const { address, result, error, pooler } = data;
+  const said = result === 'refused' && !pooler ? '' : `: ${error?.message}`;
+  const words = result === 'refused' && pooler ? 'cannot reach its server' : WORDS[result];
   return {
     status: 'found',
-    summary: `${engine} at ${address} ${WORDS[result]}${result === 'refused' ? '' : `: ${error?.message}`}`,
+    summary: `${pooler ?? engine} at ${address} ${words}${said}`,
     ok: false,
     query: 'SELECT 1',
     data,

@@ -7,5 +7,6 @@ import { cdk as tcp } from '../tcp/cdk.ts';
 import { cdk as postgres } from '../postgres/cdk.ts';
 import { cdk as rds } from '../rds/cdk.ts';
 import { cdk as sqs } from '../sqs/cdk.ts';
+import { cdk as custom } from '../custom/cdk.ts';
 
-export const KIND_CDK = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs] as const;
+export const KIND_CDK = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs, custom] as const;

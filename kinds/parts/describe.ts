@@ -7,5 +7,7 @@ import { describe as tcp } from '../tcp/kind.ts';
 import { describe as postgres } from '../postgres/kind.ts';
 import { describe as rds } from '../rds/kind.ts';
 import { describe as sqs } from '../sqs/kind.ts';
+import { describe as disk } from '../disk/kind.ts';
+import { describe as custom } from '../custom/kind.ts';
 
-export const KIND_DESCRIBE = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs] as const;
+export const KIND_DESCRIBE = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs, disk, custom] as const;

@@ -6,5 +6,7 @@ import { view as tcp } from '../tcp/view.ts';
 import { view as postgres } from '../postgres/view.ts';
 import { view as rds } from '../rds/view.ts';
 import { view as sqs } from '../sqs/view.ts';
+import { view as disk } from '../disk/view.ts';
+import { view as custom } from '../custom/view.ts';
 
-export const KIND_VIEW = [ecs, lambda, http, tcp, postgres, rds, sqs] as const;
+export const KIND_VIEW = [ecs, lambda, http, tcp, postgres, rds, sqs, disk, custom] as const;

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import type { Client } from 'pg';
 import { onDeadline } from '../../functions/probes/deadline.ts';
@@ -12,6 +13,12 @@ const STATEMENT_TIMEOUT_MS = 2000;
 /** A frozen server cannot cancel its own statement, so the client gives up a little later. */
 const SILENCE_TIMEOUT_MS = STATEMENT_TIMEOUT_MS + 1000;
 const NO_TLS = 'The server does not support SSL connections';
+
+/** The other end began to answer, which a dead or frozen server does not, and then let the login wait. */
+class StalledLogin extends Error {
+  override readonly name = 'StalledLogin';
+  override readonly message = `the login did not finish in ${span(CONNECT_TIMEOUT_MS)}`;
+}
 
 /** No connection was made; `cause` says why. */
 export class ConnectionFailure extends Error {
@@ -78,7 +85,11 @@ async function connect(target: PostgresTarget, signal: AbortSignal): Promise<Cli
     });
     // A lost connection also fails the query in hand, which is where it is dealt with.
     client.on('error', () => undefined);
-    const giveUp = () => client.connection.stream.destroy(timeoutError(`no connection in ${span(CONNECT_TIMEOUT_MS)}`));
+    const giveUp = () => {
+      const { stream } = client.connection;
+      const heard = stream instanceof Socket && stream.bytesRead > 0;
+      stream.destroy(heard ? new StalledLogin() : timeoutError(`no connection in ${span(CONNECT_TIMEOUT_MS)}`));
+    };
     const cancel = onDeadline(Math.max(0, deadline - performance.now()), signal, giveUp);
     try {
       await client.connect();

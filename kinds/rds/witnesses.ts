@@ -1,5 +1,6 @@
 import { demand } from '../../functions/actions/aws-action.ts';
 import { databaseChecks } from '../../shared/evidence/across-kinds.ts';
+import { gaveUpWaiting } from '../../shared/evidence/database.ts';
 import { type Evidence, ofKind } from '../../shared/evidence/evidence.ts';
 import { DATABASE_PORTS } from '../../shared/logs/signatures/databases.ts';
 import { signatureNamed } from '../../shared/logs/signatures.ts';
@@ -21,11 +22,13 @@ function othersHaveLostIt(dependency: string, ports: readonly number[], evidence
 
 /** A security group or a stale password looks, to the probe alone, just like a dead database. */
 export function demandWitnessesForReboot(dependency: string, evidence: readonly Evidence[]): void {
-  const { result, address } = databaseChecks(evidence).findLast(({ subject }) => subject === dependency)?.data ?? {};
+  const seen = databaseChecks(evidence).findLast(({ subject }) => subject === dependency)?.data;
+  const { result, address } = seen ?? {};
   // With no direct check, its port may be any engine's.
   const ports = address ? [Number(address.split(':').at(-1))] : DATABASE_PORTS;
   demand(result !== 'starting', `${dependency} is starting or recovering, and a reboot would begin that again.`);
-  const reached = result === 'ok' || result === 'full' || result === 'statement-timeout';
+  const byServer = seen && !seen.pooler && !gaveUpWaiting(seen);
+  const reached = byServer && (result === 'ok' || result === 'full' || result === 'statement-timeout');
   const own = result === 'auth' || result === 'tls';
   demand(
     reached || (!own && othersHaveLostIt(dependency, ports, evidence)),

@@ -70,3 +70,11 @@ export function isNearlyFull({ used, limit }: { used: number; limit: number }): 
 export function isLagging({ replicaLagSeconds = 0 }: DatabaseData): boolean {
   return replicaLagSeconds >= 30;
 }
+
+/**
+ * The probe gave up waiting, where a server that cancels a statement sends a code. That confirms nothing: a pooler
+ * keeps its clients waiting both when its pool is full and when its server has gone.
+ */
+export function gaveUpWaiting({ result, error }: DatabaseData): boolean {
+  return result === 'statement-timeout' && !error?.code;
+}

@@ -32,7 +32,7 @@ export type Name = string | Address | Omit<Named, 'id'>;
 
 export interface Description {
   readonly role: Role;
-  /** Every name that the configuration gives it, the most telling first. Locks and holds go by these. */
+  /** Every name that the configuration gives it, the most telling first. Locks and holds go by these; a dependency with none is its service's alone. */
   readonly names: readonly Name[];
   /** Which of the things at its address it is, such as one database of a server. */
   readonly path?: string;

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { crossCheck } from '../../shared/config/cross-check.ts';
+import type { KindConfig } from '../../shared/config/kind-config.ts';
+import { duration, text } from '../../shared/config/values.ts';
+import { causeSchema } from '../../shared/incident/causes.ts';
+import type { Describe } from '../../shared/resources/description.ts';
+
+/** A probe has 20 s in all. */
+const LONGEST_MS = 18_000;
+
+export const faultSchema = causeSchema.exclude(['no-fault', 'inconclusive']);
+
+export const config = {
+  dependency: z
+    .strictObject({
+      type: z.literal('custom'),
+      command: z.array(z.string()).min(1).optional().describe('A monitoring plug-in, and its arguments. Not on AWS.'),
+      cwd: text.optional().describe("Where the command runs; the configuration file's folder unless given."),
+      function: text.optional().describe('A Lambda function that answers { ok, summary, cause?, facts? }.'),
+      cause: faultSchema.default('dependency-down').describe('What a failure of the check confirms.'),
+      timeout: duration.refine((ms) => ms <= LONGEST_MS, `must be at most ${LONGEST_MS / 1000}s`).prefault('10s'),
+    })
+    .check(
+      crossCheck<{ command?: string[]; function?: string }>(['command', 'function'], (check, complain) => {
+        if (check.command && check.function) complain([], 'has both command and function. Keep one of them');
+        if (!check.command && !check.function) complain([], 'needs a command or, on AWS, a function');
+        if (check.command?.[0] === '') complain(['command'], 'must begin with the program to run');
+      }),
+    ),
+} satisfies KindConfig;
+
+export const describe: Describe = {
+  dependency(check) {
+    if (check.type !== 'custom') return undefined;
+    // One plug-in checks many things, and its arguments may hold a secret, so nothing here can name the resource.
+    return {
+      role: 'other',
+      names: [],
+      path: check.function ?? check.command?.join(' '),
+      onAws: check.function !== undefined,
+    };
+  },
+  anchor(written, absolute) {
+    if (written.type === 'custom' && written.command) written.cwd = absolute(written.cwd ?? '.');
+  },
+};

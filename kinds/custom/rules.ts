@@ -1,0 +1,31 @@
+import { ofKind } from '../../shared/evidence/evidence.ts';
+import { cite } from '../../shared/rules/citations.ts';
+import type { Finding } from '../../shared/rules/finding.ts';
+import type { KindRules } from '../../shared/rules/kind-rules.ts';
+import { ruleOut } from '../../shared/rules/kind-rules.ts';
+import { quote } from '../../shared/rules/wording.ts';
+import { faultSchema } from './kind.ts';
+
+export const rules: KindRules = {
+  findings: ({ evidence, firing, failing }) =>
+    ofKind(evidence, 'custom').flatMap((check): Finding[] => {
+      const { result, said } = check.data;
+      if (result === 'pass') return [];
+      const troubled = firing.length > 0 || failing.length > 0;
+      return [
+        {
+          cause: faultSchema.safeParse(check.data.cause).data ?? 'dependency-down',
+          subject: check.subject,
+          confirmed: result === 'fail',
+          // Many checks warn for weeks, so a warning leads only where nothing else points anywhere.
+          ...(result === 'warn' && { role: troubled ? 'symptom' : 'aside', weight: 0.5 }),
+          summary: `Your check ${check.subject} ${result === 'fail' ? 'fails' : 'warns'}${said && `: ${quote(said, 300)}`}.`,
+          citations: cite(check, said ? 'data.said' : 'data.result', 'what the check says'),
+        },
+      ];
+    }),
+  exclusions: (evidence) =>
+    ofKind(evidence, 'custom').flatMap((check) =>
+      ruleOut(check, { [check.data.cause]: check.ok && 'Your own check of it passes.' }),
+    ),
+};

@@ -1,0 +1,25 @@
+import * as z from 'zod';
+import type { KindConfig } from '../../shared/config/kind-config.ts';
+import { text } from '../../shared/config/values.ts';
+import type { Describe } from '../../shared/resources/description.ts';
+
+export const config = {
+  dependency: z.strictObject({
+    type: z.literal('disk'),
+    path: text.describe('Any file or folder on the disk.'),
+    maxPercent: z
+      .number()
+      .min(1)
+      .max(100)
+      .optional()
+      .describe('The check fails once this much of its space or inodes is used.'),
+  }),
+} satisfies KindConfig;
+
+export const describe: Describe = {
+  dependency: (dependency) =>
+    dependency.type === 'disk' ? { role: 'other', names: [`disk:${dependency.path}`] } : undefined,
+  anchor(written, absolute) {
+    if (written.type === 'disk') written.path = absolute(written.path);
+  },
+};
