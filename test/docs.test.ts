@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { parseConfig } from '../cli/config/load.ts';
 import { createProgram } from '../cli/program.ts';
 
-const pages = ['README.md', ...readdirSync('docs').map((file) => join('docs', file))]
+const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((file) => join('docs', file))]
   .filter((file) => file.endsWith('.md'))
   .map((file) => ({ file, text: readFileSync(file, 'utf8') }));
 
@@ -17,6 +17,8 @@ const blocksOf = (language) =>
   );
 
 function exampleValue(name) {
+  if (name === 'MYSQL_URL') return 'mysql://probe:a-long-password@127.0.0.1/shop';
+  if (name === 'REDIS_URL') return 'redis://:a-long-password@127.0.0.1:6379';
   if (/DATABASE|ADMIN|_DB/.test(name)) return 'postgres://probe:a-long-password@127.0.0.1/shop';
   return name.includes('URL') ? 'https://hooks.example.com/a' : `an-example-value-of-${name}`;
 }
@@ -66,9 +68,17 @@ it.each(pages)('$file links only to pages and headings that exist', ({ file, tex
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-it('the README lists every page, and the commands page every command and option', () => {
-  const [readme, ...manual] = pages;
-  expect(manual.map(({ file }) => file).filter((file) => !readme.text.includes(`(${file})`))).toEqual([]);
+it.each([
+  ['README.md', 'docs'],
+  ['docs/kinds.md', 'docs/kinds'],
+])('%s lists every page in %s', (index, folder) => {
+  const text = readFileSync(index, 'utf8');
+  const links = pages.filter(({ file }) => dirname(file) === folder).map(({ file }) => relative(dirname(index), file));
+  expect(links).not.toEqual([]);
+  expect(links.filter((link) => !text.includes(`(${link})`))).toEqual([]);
+});
+
+it('the commands page lists every command and option', () => {
   const namesIn = (command) => [
     command.name(),
     ...command.options.map((option) => option.long),
