@@ -22,7 +22,7 @@ const PROJECTS = {
   ],
   // These need dist/: they run the engine, the command or a bundle, or synthesize a stack.
   built: [
-    'test/{docs,stored}.test.ts',
+    'test/{docs,later-version,stored}.test.ts',
     'test/cli/*.test.ts',
     'test/cli/config/commands.test.ts',
     'test/functions/{agents,handlers,intake,notices,steps}/**/*.test.ts',

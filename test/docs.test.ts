@@ -4,6 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { parseConfig } from '../cli/config/load.ts';
 import { createProgram } from '../cli/program.ts';
+import { exampleVariables } from './support/manual.ts';
 
 const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((file) => join('docs', file))]
   .filter((file) => file.endsWith('.md'))
@@ -16,16 +17,8 @@ const blocksOf = (language) =>
       .map((match, n) => ({ file, n, code: match[2] })),
   );
 
-function exampleValue(name) {
-  if (name === 'MYSQL_URL') return 'mysql://probe:a-long-password@127.0.0.1/shop';
-  if (name === 'REDIS_URL') return 'redis://:a-long-password@127.0.0.1:6379';
-  if (/DATABASE|ADMIN|_DB/.test(name)) return 'postgres://probe:a-long-password@127.0.0.1/shop';
-  return name.includes('URL') ? 'https://hooks.example.com/a' : `an-example-value-of-${name}`;
-}
-
 it.each(blocksOf('yaml'))('$file: configuration example $n is valid', ({ file, code }) => {
-  const env = Object.fromEntries([...code.matchAll(/\$\{(\w+)/g)].map(([, name]) => [name, exampleValue(name)]));
-  expect(Object.keys(parseConfig(code, file, env).input)).not.toEqual([]);
+  expect(Object.keys(parseConfig(code, file, exampleVariables(code)).input)).not.toEqual([]);
 });
 
 it('every TypeScript example compiles', () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 
-const sources = ['shared', 'functions', 'infra', 'local', 'cli', 'console']
+const sources = ['kinds', 'shared', 'functions', 'infra', 'local', 'cli', 'console']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
   .filter((file) => /\.tsx?$/.test(file))
   .map((file) => ({ file, text: readFileSync(file, 'utf8') }));
@@ -20,16 +20,41 @@ it.each([
   ['functions/ needs nothing from outside Lambda', /^functions\//, /^(infra|local|cli|console)\/|^aws-cdk-lib/],
   ['the console uses only shared/', /^console\//, /^(functions|infra|local|cli)\/|^node:/],
   ['local mode needs no CDK', /^(local|cli)\//, /^infra\/|^aws-cdk-lib/],
-  ['only the demo knows of the lab', /^(?!local\/lab\/|cli\/(commands\/)?demo)/, /^local\/lab\//],
+  ['only the demo knows of the lab', /^(?!local\/lab\/|kinds\/[\w-]+\/lab\/|cli\/(commands\/)?demo)/, /^local\/lab\//],
   ['no source uses the tests', /./, /^test\//],
 ])('%s', (_rule, importer, forbidden) => {
   expect(imports.some(([file]) => importer.test(file))).toBe(true);
   expect(imports.filter(([file, path]) => importer.test(file) && forbidden.test(path))).toEqual([]);
 });
 
+/** Everything that loading a file loads with it. */
+function loadedWith(file, seen = new Set()) {
+  if (seen.has(file)) return seen;
+  seen.add(file);
+  const text = sources.find((source) => source.file === file)?.text ?? '';
+  for (const [, path] of text.matchAll(/^(?:import|export) (?!type )[^;]*?from '([^']+)'/gm)) {
+    loadedWith(path.startsWith('.') ? join(dirname(file), path) : path, seen);
+  }
+  return seen;
+}
+
+it.each([
+  [
+    ['config', 'describe', 'causes', 'evidence', 'view', 'wordings', 'rules'],
+    /^(functions|infra|local|cli|console)\/|^node:(?!crypto)/,
+  ],
+  [['checks', 'states', 'changes', 'queries', 'dialect', 'actions'], /^(infra|local|cli|console)\//],
+])("the kinds' parts %j stay in their layer, and load no client until it is used", (parts, forbidden) => {
+  const loaded = parts.flatMap((part) => [...loadedWith(`kinds/parts/${part}.ts`)]);
+  expect(loaded.filter((path) => forbidden.test(path))).toEqual([]);
+  const packages = loaded.filter((path) => !/\.ts$|^node:/.test(path));
+  // The DynamoDB client is in every function already.
+  expect([...new Set(packages)].filter((name) => name !== '@aws-sdk/client-dynamodb')).toEqual(['zod']);
+});
+
 it('steps are handed their settings, and only handlers read the environment', () => {
   const readers = sources.filter(
-    ({ file, text }) => /^(shared|functions)\//.test(file) && text.includes('process.env'),
+    ({ file, text }) => /^(shared|functions|kinds(?!.*\/lab\/))\//.test(file) && text.includes('process.env'),
   );
   const others = readers
     .map(({ file }) => file)

@@ -26,7 +26,7 @@ export class ShopStack extends Stack {
       storageEncrypted: true,
       removalPolicy: RemovalPolicy.SNAPSHOT,
     });
-    // Create this user in the database with the secret's password: docs/deploying.md has the statements.
+    // Create this user in the database with the secret's password: docs/kinds/postgres.md has the statements.
     const probeUser = new rds.DatabaseSecret(this, 'ProbeUser', { username: 'pizarra_probe', dbname: 'shop' });
 
     const logGroup = new LogGroup(this, 'Logs');

@@ -43,7 +43,7 @@ export function unknownKey(key: string, path: Path, known: readonly string[]): s
   return `Unknown key "${keyText(key)}"${where}.${mend}`;
 }
 
-/** A missing space, as in `url:postgres://...`, makes a key of a value that may be a secret. */
+/** A missing space, as in `url:https://...`, makes a key of a value that may be a secret. */
 function keyText(key: string): string {
   return clip(key.replace(/([:=]).+/s, '$1…'), 70);
 }

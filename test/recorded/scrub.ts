@@ -11,6 +11,7 @@ export function scrub(json: string, labFolder: string): string {
   const standIns = [
     [labFolder, '/lab'],
     [process.execPath, 'node'],
+    ['/usr/lib/nagios/plugins/', ''],
     [CHECKOUT, '/pizarra/'],
     [`${homedir()}/`, '~/'],
   ];

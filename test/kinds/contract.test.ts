@@ -1,0 +1,137 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { parseConfig } from '../../cli/config/load.ts';
+import { actionFor } from '../../functions/actions/catalogue.ts';
+import { resourceOf, targetOf } from '../../functions/resources/identity.ts';
+import { demandsOf } from '../../infra/grants/demands.ts';
+import { KINDS } from '../../kinds/list.ts';
+import { KIND_CAUSES } from '../../kinds/parts/causes.ts';
+import { PARTS, partLists } from '../../scripts/part-lists.ts';
+import { configSchema, servicesOf } from '../../shared/config/config.ts';
+import { CAUSES, traitsOf } from '../../shared/incident/causes.ts';
+import { COMMON_CAUSES } from '../../shared/incident/common-causes.ts';
+import { OUTAGES } from '../../shared/logs/signatures/outages.ts';
+import { REASONS } from '../../shared/logs/signatures/reasons.ts';
+import { SIGNATURES } from '../../shared/logs/signatures.ts';
+import { traitsOfAction } from '../../shared/resources/describe.ts';
+import { exampleVariables } from '../support/manual.ts';
+
+const deployment = { region: 'eu-west-1', account: '111122223333' };
+const typeOf = (schema) => schema.shape.type.value;
+
+async function partsOf(kind) {
+  const found = Object.entries(PARTS).filter(([, file]) => existsSync(`kinds/${kind}/${file}`));
+  const load = async ([part, file]) => [part, (await import(/* @vite-ignore */ `../../kinds/${kind}/${file}`))[part]];
+  return Object.fromEntries(await Promise.all(found.map(load)));
+}
+
+/** The configurations on a kind's page of the manual. */
+function examplesOf(kind) {
+  const page = `docs/kinds/${kind}.md`;
+  return [...readFileSync(page, 'utf8').matchAll(/^```yaml\n(.*?)^```$/gms)].map(
+    ([, code]) => parseConfig(code, page, exampleVariables(code)).config,
+  );
+}
+
+it('every folder is in the list, and the lists of parts are up to date', () => {
+  const folders = readdirSync('kinds').filter((name) => !['list.ts', 'parts', 'database'].includes(name));
+  expect(folders.toSorted()).toEqual(KINDS.toSorted());
+  for (const [path, text] of partLists()) expect(readFileSync(path, 'utf8'), 'run npm run generate').toBe(text);
+});
+
+describe.each(await Promise.all(KINDS.map(async (kind) => [kind, await partsOf(kind)])))('%s', (kind, parts) => {
+  const { config, evidence, wordings } = parts;
+  const examples = examplesOf(kind);
+  const services = examples.flatMap((example) => servicesOf(example).map((service) => ({ config: example, service })));
+  const probesOf = (scope) =>
+    ['checks', 'states', 'changes', 'queries'].flatMap((part) => parts[part]?.({ ...scope, deployed: true }) ?? []);
+
+  it('has a page whose examples use each of its keys and actions', () => {
+    const used = services.flatMap(({ service }) => [
+      ...[...Object.values(service.dependencies), ...Object.values(service.actions)].map(({ type }) => type),
+      ...Object.keys({ ...service, ...service.runsOn }),
+    ]);
+    const own = [
+      ...[config.dependency ?? [], config.actions ?? []].flat().map(typeOf),
+      ...Object.keys({ ...config.runsOn, ...config.service }),
+    ];
+    expect(services).not.toEqual([]);
+    expect(own.filter((name) => !used.includes(name))).toEqual([]);
+  });
+
+  it('has rules and, if it has evidence, a probe and a view', () => {
+    expect(parts.rules.findings).toBeTypeOf('function');
+    expect(Object.keys(parts.view ?? {})).toEqual(evidence ? [evidence.schema.shape.kind.value] : []);
+    expect(services.flatMap(probesOf).length > 0).toBe(evidence !== undefined);
+  });
+
+  it('adds no probe to a service that does not use it', () => {
+    const other = configSchema.parse({ services: { plain: { logs: [{ group: 'plain' }] } } });
+    expect(probesOf({ config: other, service: servicesOf(other)[0] })).toEqual([]);
+  });
+
+  it('states rights that its page gives, and none to change anything for a probe', () => {
+    const page = readFileSync(`docs/kinds/${kind}.md`, 'utf8');
+    const rightsOf = (needs) => needs.flatMap(({ rights = [] }) => rights.flatMap(({ actions }) => actions));
+    const ofProbes = rightsOf(services.flatMap(probesOf).map(({ needs }) => needs));
+    const ofActions = services.flatMap(({ service }) =>
+      Object.entries(service.actions)
+        .filter(([, { type }]) => type in (parts.actions ?? {}))
+        .flatMap(([name]) => rightsOf(Object.values(actionFor(service, name).needs))),
+    );
+    const general = /^secretsmanager:/;
+    const unlisted = (right) => !general.test(right) && !page.includes(right.split(':')[1]);
+    expect([...ofProbes, ...ofActions].filter(unlisted)).toEqual([]);
+    // The user's own check is the one thing that a probe runs.
+    expect(ofProbes.filter((right) => !/:(Describe|Get|List)/.test(right))).toEqual(
+      kind === 'custom' ? ['lambda:InvokeFunction'] : [],
+    );
+  });
+
+  it('locks what an action changes, and gives a resource one lock whichever service names it', () => {
+    for (const { config: example, service } of services) {
+      const scope = { config: example, deployment };
+      const twin = { ...service, name: 'twin' };
+      for (const [name, { type }] of Object.entries(service.dependencies)) {
+        // Nothing says what the user's own check looks at.
+        const shared = type !== 'custom';
+        expect(resourceOf(scope, service, name).id === resourceOf(scope, twin, name).id).toBe(shared);
+      }
+      for (const action of Object.values(service.actions).filter(({ type }) => type in (parts.actions ?? {}))) {
+        expect(parts.describe.actions[action.type]).toBe(traitsOfAction(action));
+        const locks = [service, twin].map((one) => targetOf(scope, one, action, one.name).id);
+        if (traitsOfAction(action).changes !== 'blamed') expect(locks[0]).toBe(locks[1]);
+      }
+    }
+  });
+
+  it('adds its wordings, in lower case, to signatures that exist', () => {
+    const common = [...REASONS, ...OUTAGES].map(({ id }) => id);
+    expect(Object.keys(wordings?.phrases ?? {}).filter((id) => !common.includes(id))).toEqual([]);
+    const phrases = [
+      ...Object.values(wordings?.phrases ?? {}),
+      ...(wordings?.signatures ?? []).map((one) => one.phrases),
+    ].flat();
+    expect(phrases.filter((phrase) => phrase !== phrase.toLowerCase())).toEqual([]);
+  });
+});
+
+it('every cause has one owner, a depth of its own and a row in the manual', () => {
+  expect([COMMON_CAUSES, ...KIND_CAUSES].flatMap(Object.keys)).toEqual(CAUSES);
+  const faults = CAUSES.filter((cause) => cause !== 'no-fault' && cause !== 'inconclusive');
+  expect(new Set(faults.map((cause) => traitsOf(cause).depth)).size).toBe(faults.length);
+  const page = readFileSync('docs/diagnosis.md', 'utf8');
+  expect(CAUSES.filter((cause) => !page.includes(`\`${cause}\``))).toEqual([]);
+  expect(new Set(SIGNATURES.map(({ id }) => id)).size).toBe(SIGNATURES.length);
+});
+
+it('a service with one endpoint gets no right from any kind', () => {
+  const config = configSchema.parse({
+    services: { plain: { readAlarms: false, endpoints: [{ url: 'https://a.example' }] } },
+  });
+  const demands = Object.values(demandsOf(config)).flat();
+  expect(demands.filter(({ by }) => by.startsWith('The probe')).map(({ by }) => by)).toEqual([
+    'The probe endpoint:/ of plain',
+  ]);
+  expect(demands.flatMap(({ needs }) => needs.rights ?? [])).toEqual([]);
+});
