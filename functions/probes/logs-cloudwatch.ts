@@ -1,5 +1,5 @@
 import { arnIn, type Named, named } from '../../shared/aws/names.ts';
-import { createDigest } from '../../shared/logs/digest.ts';
+import { createLogSummary } from '../../shared/logs/summary.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { plural } from '../../shared/text.ts';
 import { reasonOf } from '../aws/errors.ts';
@@ -51,11 +51,11 @@ export function logGroupProbe({ service, config }: ProbeScope, groupName: string
       }
 
       const redact = createRedactor(config).text;
-      const digest = createDigest({ source: group.name, since, now, tailLines: request?.lines, redact });
-      for (const { message, at } of events.sort(oldestFirst)) digest.add(message, at);
+      const summary = createLogSummary({ source: group.name, since, now, tailLines: request?.lines, redact });
+      for (const { message, at } of events.sort(oldestFirst)) summary.add(message, at);
       const region = await regionName(group.region);
       return {
-        ...digest.finish(omissions.partial),
+        ...summary.finish(omissions.partial),
         query: `logs filter-log-events --log-group-name ${group.name} --start-time ${startTime} --end-time ${endTime}`,
         link: links.logs(region, group.name, since.getTime(), endTime),
       };

@@ -5,9 +5,9 @@ import type { Config } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { codeOf, messageOf } from '../../shared/errors.ts';
 import type { Observation } from '../../shared/evidence/evidence.ts';
-import { createDigest, type Digest } from '../../shared/logs/digest.ts';
-import { exportedEvents, looksExported } from '../../shared/logs/exported.ts';
+import { exportedEvents, mayBeExport } from '../../shared/logs/exported.ts';
 import { createReader } from '../../shared/logs/reader.ts';
+import { createLogSummary, type LogSummary } from '../../shared/logs/summary.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { linesOf } from './file-lines.ts';
 import type { Probe, ProbeContext } from './probe.ts';
@@ -33,7 +33,7 @@ export function logFileProbe(service: Service, path: string, config?: Config): P
     needs: { localOnly: 'a CloudWatch Logs group (logs: [{group: NAME}])' },
     async look(context) {
       const { since, now, request } = context;
-      const digest = createDigest({
+      const summary = createLogSummary({
         source: path,
         since,
         now,
@@ -46,7 +46,7 @@ export function logFileProbe(service: Service, path: string, config?: Config): P
         file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
         const stats = await file.stat();
         if (!stats.isFile()) return unread(`${path} is not a regular file`);
-        return { ...(await digestFile(file, stats.size, digest, context)), query: `tail ${path}` };
+        return { ...(await summariseFile(file, stats.size, summary, context)), query: `tail ${path}` };
       } catch (error) {
         return unread(
           `The log file ${path} ${REASONS[codeOf(error) ?? ''] ?? `could not be read: ${messageOf(error)}`}`,
@@ -61,13 +61,18 @@ export function logFileProbe(service: Service, path: string, config?: Config): P
 const inMegabytes = (bytes: number) => `${Math.round(bytes / MB).toLocaleString('en-US')} MB`;
 const unread = (summary: string): Observation => ({ status: 'failed', summary });
 
-async function digestFile(file: FileHandle, size: number, digest: Digest, context: ProbeContext): Promise<Observation> {
+async function summariseFile(
+  file: FileHandle,
+  size: number,
+  summary: LogSummary,
+  context: ProbeContext,
+): Promise<Observation> {
   const { buffer, bytesRead } = await file.read(Buffer.alloc(1024), 0, 1024, 0);
   if (buffer.readUInt16BE() === 0x1f8b) return unread('The log file is compressed; name the one that is being written');
-  if (size <= MAX_EXPORT_BYTES && looksExported(buffer.toString('utf8', 0, bytesRead))) {
+  if (size <= MAX_EXPORT_BYTES && mayBeExport(buffer.toString('utf8', 0, bytesRead))) {
     const events = exportedEvents(await file.readFile('utf8'));
-    for (const { message, timestamp } of events ?? []) digest.add(message, timestamp);
-    if (events) return digest.finish();
+    for (const { message, timestamp } of events ?? []) summary.add(message, timestamp);
+    if (events) return summary.finish();
   }
 
   const { start, covered } = await findTail(file, size, context);
@@ -77,8 +82,8 @@ async function digestFile(file: FileHandle, size: number, digest: Digest, contex
   for (const from of [start, newest]) {
     let skipping = false;
     for await (const { lines, position } of linesOf(file, from, size)) {
-      if (context.signal.aborted) return outOfTime(digest, cuts);
-      for (const line of lines) digest.add(line);
+      if (context.signal.aborted) return outOfTime(summary, cuts);
+      for (const line of lines) summary.add(line);
       // The newest lines matter most, so it is those before them that give way when reading is slow.
       skipping = position < newest && performance.now() > hurryAt;
       if (skipping) {
@@ -88,11 +93,11 @@ async function digestFile(file: FileHandle, size: number, digest: Digest, contex
     }
     if (!skipping) break;
   }
-  return digest.finish(cuts.join('; '));
+  return summary.finish(cuts.join('; '));
 }
 
-function outOfTime(digest: Digest, cuts: string[]): Observation {
-  const seen = digest.finish([...cuts, 'time ran out before the newest lines were read'].join('; '));
+function outOfTime(summary: LogSummary, cuts: string[]): Observation {
+  const seen = summary.finish([...cuts, 'time ran out before the newest lines were read'].join('; '));
   return seen.status === 'found' ? seen : unread('Time ran out before any line of the incident was read');
 }
 

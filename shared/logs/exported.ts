@@ -11,7 +11,7 @@ const exportSchema = z.union([
 ]);
 
 /** Whether a file's first characters could be those of CloudWatch Logs events saved as one JSON value. */
-export function looksExported(start: string): boolean {
+export function mayBeExport(start: string): boolean {
   return /^\s{0,9}(?:\[\s{0,99}\{|\{.{0,999}"(?:logEvents|events)")/s.test(start);
 }
 

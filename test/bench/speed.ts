@@ -5,10 +5,10 @@ import { row } from './measuring.ts';
 Object.assign(process.env, offlineEnvironment);
 
 async function logs() {
-  const { measureLogDigest } = await import('./log-digest.ts');
-  return (await measureLogDigest()).flatMap(
-    ({ format, ratio, growth, digestMs, plainReadMs, heapMb, heapMbOfTenth }) => [
-      row(`Digest of 100 MB, ${format}`, ratio, 5, `${digestMs} ms against ${plainReadMs} ms`),
+  const { measureLogSummary } = await import('./log-summary.ts');
+  return (await measureLogSummary()).flatMap(
+    ({ format, ratio, growth, summaryMs, plainReadMs, heapMb, heapMbOfTenth }) => [
+      row(`Summary of 100 MB, ${format}`, ratio, 5, `${summaryMs} ms against ${plainReadMs} ms`),
       row(`Ten times the input, ${format}`, growth, 12, `heap ${heapMb} MB against ${heapMbOfTenth} MB`),
     ],
   );

@@ -16,7 +16,7 @@ export function logsSuite(aws, moto) {
   });
 
   describe('CloudWatch Logs', () => {
-    it('are digested into patterns, with what came before the incident told apart and secrets left out', async () => {
+    it('are summarised into patterns, with what came before the incident told apart and secrets left out', async () => {
       const group = await aws.putLogs([
         [minutesAgo(30), 'ERROR cache miss storm'],
         [minutesAgo(5), REFUSED],

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { linesOf } from '../../../functions/probes/file-lines.ts';
 import { logFileProbe } from '../../../functions/probes/logs-file.ts';
-import { ago, NOW, SINCE } from '../../shared/logs/digested.ts';
+import { ago, NOW, SINCE } from '../../shared/logs/summarised.ts';
 import { scratchFolder } from '../../support/pizarra.ts';
 
 const MB = 1024 * 1024;

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { createDigest } from '../../../shared/logs/digest.ts';
 import { matchSignature, SIGNATURES } from '../../../shared/logs/signatures.ts';
+import { createLogSummary } from '../../../shared/logs/summary.ts';
 import { createClock } from '../../../shared/logs/time.ts';
-import { digested, NOW, SINCE } from './digested.ts';
+import { NOW, SINCE, summarised } from './summarised.ts';
 
 const AT = '2025-03-01T11:59:00.000Z';
 const json = JSON.stringify;
@@ -136,15 +136,15 @@ exit status 2`,
       { signature: 'deadlock', example: 'ERROR deadlock detected' },
     ],
   ])('%s', (_name, text, expected) => {
-    const { data } = digested(text, { since: new Date(0) });
+    const { data } = summarised(text, { since: new Date(0) });
     expect(data.patterns).toMatchObject([{ count: 1, healthyAfter: 0, ...expected }]);
     expect(data.errors).toBe(1);
   });
 
   it('takes an event of several lines, with the time that its source gave it', () => {
-    const digest = createDigest({ source: '/aws/lambda/f', since: SINCE, now: NOW });
-    digest.add('[ERROR] Oops\rTraceback (most recent call last):\r  File "a.py"\rMemoryError\n', Date.parse(AT));
-    expect(digest.finish().data.patterns).toMatchObject([{ signature: 'out-of-memory', lastAt: AT }]);
+    const summary = createLogSummary({ source: '/aws/lambda/f', since: SINCE, now: NOW });
+    summary.add('[ERROR] Oops\rTraceback (most recent call last):\r  File "a.py"\rMemoryError\n', Date.parse(AT));
+    expect(summary.finish().data.patterns).toMatchObject([{ signature: 'out-of-memory', lastAt: AT }]);
   });
 });
 
@@ -172,12 +172,12 @@ describe('a failure after a success, in a format that is easily missed', () => {
     ],
   ])('%s', (_format, lines) => {
     const lastAt = lines[0].startsWith('{') ? { lastAt: AT } : {};
-    expect(digested(lines).data.patterns).toMatchObject([{ level: 'error', count: 1, ...lastAt }, { level: 'info' }]);
+    expect(summarised(lines).data.patterns).toMatchObject([{ level: 'error', count: 1, ...lastAt }, { level: 'info' }]);
   });
 
   it('tells failed calls apart by their status, though they have one shape', () => {
     const lines = [503, 404, 403].map((status) => `ERROR AxiosError: Request failed with status code ${status}`);
-    const signatures = digested(lines).data.patterns.map(({ example, signature }) => [example.slice(-3), signature]);
+    const signatures = summarised(lines).data.patterns.map(({ example, signature }) => [example.slice(-3), signature]);
     expect(Object.fromEntries(signatures)).toEqual({ 503: 'call-unavailable', 404: undefined, 403: 'call-refused' });
   });
 });
@@ -202,7 +202,7 @@ describe('lines that only sound bad', () => {
     `api-1  | ${json({ level: 30, msg: 'stats', lastError: '' })}`,
     json({ level: 'info', msg: 'done', error: null, status: 'ok' }),
   ])('%s', (line) => {
-    expect(digested([line]).data.patterns).toMatchObject([{ level: 'info' }]);
+    expect(summarised([line]).data.patterns).toMatchObject([{ level: 'info' }]);
   });
 });
 

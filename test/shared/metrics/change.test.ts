@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { changeOf } from '../../../shared/metrics/change.ts';
 import { makeSeries } from '../../../shared/metrics/series.ts';
-import { NOW, SINCE } from '../logs/digested.ts';
+import { NOW, SINCE } from '../logs/summarised.ts';
 import { series, times } from '../rules/cases.ts';
 
 const NAME = { component: 'checkout', namespace: 'Test', name: 'Latency', statistic: 'Average', signal: 'latency' };

@@ -4,7 +4,7 @@ import { evidenceSchema } from '../../../shared/evidence/evidence.ts';
 import { diagnosisSchema } from '../../../shared/incident/diagnosis.ts';
 import { makeSeries } from '../../../shared/metrics/series.ts';
 import { diagnose } from '../../../shared/rules/diagnose.ts';
-import { ago, digested, NOW, SINCE, times } from '../logs/digested.ts';
+import { ago, NOW, SINCE, summarised, times } from '../logs/summarised.ts';
 
 export { ago, times };
 
@@ -81,7 +81,7 @@ export const lambda = (fields) =>
 export const alarm = (state) =>
   system('alarm', { kind: 'alarm', name: 'checkout-5xx', state, windowSeconds: 60 }, state === 'resolved');
 
-export const logs = (...lines) => evidence('read_logs', 'logs:api.log', 'checkout', digested(lines.flat()));
+export const logs = (...lines) => evidence('read_logs', 'logs:api.log', 'checkout', summarised(lines.flat()));
 /** The same error, once a second until `until` seconds ago. */
 export const errors = (text, count = 10, until = 1) => times(count, (n) => `${ago(until + count - n)} ERROR ${text}`);
 export const healthy = (count = 30) => times(count, () => `${ago(1)} INFO GET /orders 200`);

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { SIGNATURES } from '../../../shared/logs/signatures.ts';
 import { contradiction } from '../../../shared/rules/ruled-out.ts';
 import { valueAt } from '../../../shared/value-at.ts';
-import { digested } from '../logs/digested.ts';
+import { summarised } from '../logs/summarised.ts';
 import {
   ago,
   alarm,
@@ -107,7 +107,7 @@ describe('a hint is not a check', () => {
   it('does not explain a present failure by errors that stopped hours ago, however old the alarm', () => {
     const lines = errors('out of memory', 10, 9000);
     const since = new Date(0);
-    const log = { ...logs(), ...digested(lines, { since }) };
+    const log = { ...logs(), ...summarised(lines, { since }) };
     expect(verdict([failing, log], { since })).toBe('application-error checkout confirmed');
     expect(verdict([log], { since })).toBe('out-of-memory checkout suspected');
   });

@@ -1,4 +1,4 @@
-import { createDigest } from '../../../shared/logs/digest.ts';
+import { createLogSummary } from '../../../shared/logs/summary.ts';
 
 export const SINCE = new Date('2025-03-01T11:45:00Z');
 export const NOW = new Date('2025-03-01T12:00:00Z');
@@ -8,8 +8,8 @@ export const ago = (seconds) => new Date(NOW.getTime() - seconds * 1000).toISOSt
 
 export const times = (count, line) => Array.from({ length: count }, (_, index) => line(index));
 
-export function digested(lines, options = {}) {
-  const digest = createDigest({ source: 'api.log', since: SINCE, now: NOW, ...options });
-  for (const line of typeof lines === 'string' ? lines.split('\n') : lines) digest.add(line);
-  return digest.finish();
+export function summarised(lines, options = {}) {
+  const summary = createLogSummary({ source: 'api.log', since: SINCE, now: NOW, ...options });
+  for (const line of typeof lines === 'string' ? lines.split('\n') : lines) summary.add(line);
+  return summary.finish();
 }

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { observationSchema } from '../../../shared/evidence/evidence.ts';
 import { mask, shapeOf } from '../../../shared/logs/shape.ts';
 import { standingOf } from '../../../shared/logs/standing.ts';
-import { ago, digested, SINCE, times } from './digested.ts';
+import { ago, SINCE, summarised, times } from './summarised.ts';
 
 const bytesOf = (value) => Buffer.byteLength(JSON.stringify(value));
 const word = (n) => [...n.toString(26)].map((digit) => String.fromCharCode(97 + Number.parseInt(digit, 26))).join('');
@@ -12,7 +12,9 @@ const fine = (seconds) => `${ago(seconds)} INFO GET /orders 200`;
 
 describe('patterns', () => {
   it('groups lines that differ in ids and numbers, with their count and times', () => {
-    const { data } = digested(times(50, (n) => `${ago(100 - n)} ERROR order ${n} of u-${n * 7} failed after ${n}.5ms`));
+    const { data } = summarised(
+      times(50, (n) => `${ago(100 - n)} ERROR order ${n} of u-${n * 7} failed after ${n}.5ms`),
+    );
     expect(data.patterns).toMatchObject([
       { pattern: 'ERROR order # of # failed after #', count: 50, firstAt: ago(100), lastAt: ago(51), before: 0 },
     ]);
@@ -25,7 +27,7 @@ describe('patterns', () => {
       'connect ECONNREFUSED 10.0.0.1:5432',
       'connect ECONNREFUSED 10.0.0.1:6379',
     ];
-    expect(digested(lines).data.patterns.map(({ level, port }) => port ?? level)).toEqual([
+    expect(summarised(lines).data.patterns.map(({ level, port }) => port ?? level)).toEqual([
       5432,
       6379,
       'error',
@@ -35,7 +37,7 @@ describe('patterns', () => {
 
   it('puts one fatal line above 100,000 errors', () => {
     const lines = times(100_000, (n) => (n === 41_000 ? 'FATAL disk controller gone' : `ERROR order ${n} was refused`));
-    expect(digested(lines).data.patterns.map(({ level, count }) => [level, count])).toEqual([
+    expect(summarised(lines).data.patterns.map(({ level, count }) => [level, count])).toEqual([
       ['fatal', 1],
       ['error', 99_999],
     ]);
@@ -44,7 +46,7 @@ describe('patterns', () => {
   it('keeps a known error among 10,000 distinct ones, and counts what it left out', () => {
     const lines = times(10_000, (n) => `ERROR ${word(n)} broke ${word(n * 7)}`);
     lines.splice(10, 0, 'ERROR deadlock detected');
-    const observation = digested(lines);
+    const observation = summarised(lines);
     expect(observation.data.patterns[0].signature).toBe('deadlock');
     expect(observation.data.errors).toBe(10_001);
     expect(observation.partial).toContain(
@@ -54,7 +56,7 @@ describe('patterns', () => {
 
   it('redacts before it clips', () => {
     const line = `ERROR ${'x '.repeat(192)}swordfish-and-chips`;
-    const observation = digested([line], {
+    const observation = summarised([line], {
       tailLines: 1,
       redact: (text) => text.replace('swordfish-and-chips', '***'),
     });
@@ -62,8 +64,8 @@ describe('patterns', () => {
   });
 
   it('gives the last lines when asked, and says when they do not all fit', () => {
-    expect(digested(['a', 'b', 'c'], { tailLines: 2 }).data.tail).toEqual(['b', 'c']);
-    const long = digested(
+    expect(summarised(['a', 'b', 'c'], { tailLines: 2 }).data.tail).toEqual(['b', 'c']);
+    const long = summarised(
       times(300, (n) => `ERROR ${word(n)} ${'界'.repeat(900)}`),
       { tailLines: 200 },
     );
@@ -76,7 +78,7 @@ describe('patterns', () => {
 describe('what an error has to do with the incident', () => {
   const standing = (lines) =>
     standingOf(
-      digested(lines).data.patterns.find(({ level }) => level === 'error'),
+      summarised(lines).data.patterns.find(({ level }) => level === 'error'),
       SINCE,
     );
 
@@ -111,7 +113,7 @@ describe('what an error has to do with the incident', () => {
   });
 
   it('is empty where nothing was logged during the incident', () => {
-    expect(digested([error(5000)])).toMatchObject({ status: 'empty', data: { errors: 0, lines: 1 } });
+    expect(summarised([error(5000)])).toMatchObject({ status: 'empty', data: { errors: 0, lines: 1 } });
   });
 });
 
@@ -173,7 +175,7 @@ describe('any input', () => {
 
   it('gives valid evidence of bounded size, whose counts agree', () => {
     const property = fc.property(fc.array(line, { maxLength: 30 }), (lines) => {
-      const observation = observationSchema.parse(digested(lines, { tailLines: 200 }));
+      const observation = observationSchema.parse(summarised(lines, { tailLines: 200 }));
       expect(bytesOf(observation)).toBeLessThan(24_000);
       expect(observation.data.lines).toBe(lines.length);
       for (const { before, count, firstAt = '', lastAt = '' } of observation.data.patterns) {
@@ -187,7 +189,7 @@ describe('any input', () => {
   it('never loses a dated fatal line, whatever is around it', () => {
     const noise = fc.array(line, { maxLength: 10 });
     const property = fc.property(noise, noise, (before, after) => {
-      const { patterns } = digested([...before, `${ago(1)} FATAL the needle`, ...after]).data;
+      const { patterns } = summarised([...before, `${ago(1)} FATAL the needle`, ...after]).data;
       expect(patterns.some(({ level, example }) => level === 'fatal' && example.includes('the needle'))).toBe(true);
     });
     fc.assert(property, { seed: 5, numRuns: 300 });
@@ -207,7 +209,7 @@ describe('any input', () => {
     (unit) => {
       const run = unit.repeat(70_000 / unit.length);
       const lines = times(40, (n) => [`ERROR ${word(n)}`, run, `ERROR ${word(n)} ${run}`]).flat();
-      expect(digested(lines).partial).toContain('80 lines longer than 64 KB');
+      expect(summarised(lines).partial).toContain('80 lines longer than 64 KB');
     },
   );
 });

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { linesOf } from '../../functions/probes/file-lines.ts';
-import { createDigest } from '../../shared/logs/digest.ts';
+import { createLogSummary } from '../../shared/logs/summary.ts';
 
 const MB = 1024 * 1024;
 const START = Date.UTC(2025, 0, 1);
@@ -52,16 +52,16 @@ async function plainRead(path: string) {
 }
 
 /** All of the file, where the probe itself would stop at its last 64 MB. Returns the most that the heap held. */
-async function digestWhole(path: string) {
-  const digest = createDigest({ source: path, since: new Date(START), now: new Date() });
+async function summariseWhole(path: string) {
+  const summary = createLogSummary({ source: path, since: new Date(START), now: new Date() });
   const file = await open(path);
   let [chunks, peak] = [0, 0];
   for await (const { lines } of linesOf(file, 0, statSync(path).size)) {
-    for (const line of lines) digest.add(line);
+    for (const line of lines) summary.add(line);
     if (chunks++ % 16 === 0) peak = Math.max(peak, process.memoryUsage().heapUsed);
   }
   await file.close();
-  digest.finish();
+  summary.finish();
   return peak;
 }
 
@@ -80,8 +80,8 @@ async function best(...works: (() => Promise<number>)[]) {
   return bests;
 }
 
-/** For each format: the digest beside `readline` on the same file, and beside itself on a tenth of it. */
-export async function measureLogDigest(megabytes = 100) {
+/** For each format: the summary beside `readline` on the same file, and beside itself on a tenth of it. */
+export async function measureLogSummary(megabytes = 100) {
   const folder = mkdtempSync(join(tmpdir(), 'pizarra-bench-'));
   try {
     const results = [];
@@ -90,14 +90,14 @@ export async function measureLogDigest(megabytes = 100) {
       writeLog(small, megabytes / 10, line);
       writeLog(large, megabytes, line);
       const [tenth, whole, plain] = await best(
-        () => digestWhole(small),
-        () => digestWhole(large),
+        () => summariseWhole(small),
+        () => summariseWhole(large),
         () => plainRead(large),
       );
       for (const path of [small, large]) rmSync(path);
       results.push({
         format,
-        digestMs: whole.ms,
+        summaryMs: whole.ms,
         plainReadMs: plain.ms,
         /** Target: at most 5. */
         ratio: whole.ms / plain.ms,

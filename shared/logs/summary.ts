@@ -6,7 +6,7 @@ import { PatternTable } from './patterns.ts';
 import { createReader, MAX_LINE } from './reader.ts';
 import { standingOf } from './standing.ts';
 
-interface DigestOptions {
+interface SummaryOptions {
   /** The file or log group. */
   readonly source: string;
   readonly since: Date;
@@ -17,7 +17,7 @@ interface DigestOptions {
   readonly redact?: ((text: string) => string) | undefined;
 }
 
-export interface Digest {
+export interface LogSummary {
   /** One line or event, oldest first. `at` is the time that its source gave it, in milliseconds. */
   add(text: string, at?: number): void;
   /** `partial` says what the caller did not read. */
@@ -59,7 +59,7 @@ function choose(patterns: readonly LogPattern[]): LogPattern[] {
   return described.filter((pattern) => chosen.includes(pattern));
 }
 
-function summarise(lines: number, errors: number, top: LogPattern | undefined, since: Date): string {
+function headline(lines: number, errors: number, top: LogPattern | undefined, since: Date): string {
   const counts = `${errors ? plural(errors, 'error') : 'No errors'} during the incident, in ${plural(lines, 'line')} read`;
   if (!top || top.level === 'info') return counts;
   const lead = {
@@ -72,7 +72,13 @@ function summarise(lines: number, errors: number, top: LogPattern | undefined, s
 }
 
 /** Reduces a log of any length to a page of patterns, in one pass and bounded memory. */
-export function createDigest({ source, since, now, tailLines = 0, redact = (text) => text }: DigestOptions): Digest {
+export function createLogSummary({
+  source,
+  since,
+  now,
+  tailLines = 0,
+  redact = (text) => text,
+}: SummaryOptions): LogSummary {
   const classify = createClassifier();
   const table = new PatternTable(since);
   const tail: string[] = [];
@@ -115,7 +121,7 @@ export function createDigest({ source, since, now, tailLines = 0, redact = (text
       ].filter(Boolean);
       return {
         status: seen.current > 0 ? 'found' : 'empty',
-        summary: seen.lines > 0 ? summarise(seen.lines, seen.errors, patterns[0], since) : 'Nothing was logged',
+        summary: seen.lines > 0 ? headline(seen.lines, seen.errors, patterns[0], since) : 'Nothing was logged',
         ...(cuts.length > 0 && { partial: cuts.join('; ') }),
         data: {
           kind: 'logs',
