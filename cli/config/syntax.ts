@@ -10,13 +10,11 @@ const BY_CODE: Partial<Record<YAMLError['code'], string>> = {
 
 /** What comes along with text copied from a web page, a chat or another language. */
 const PASTED: [RegExp, string][] = [
-  [/^```/, 'This is a Markdown fence. Remove the lines that begin with ```.'],
   [/^(?:\/\/ |\/\*\s)/, 'A comment begins with # here, not with // or /*.'],
   [
     /^[\u00a0\u200b]|^-\u00a0|^[\w -]{1,80}:\u00a0/,
     'There is an invisible or no-break space here. Type an ordinary one.',
   ],
-  [/^[“‘].*[”’]$/s, 'These are curly quotes, which YAML takes as part of the text. Use " or \'.'],
 ];
 
 /** Why unquoted text cannot be what its writer meant, even where YAML accepts it. */

@@ -7,7 +7,7 @@ import { codeOf } from '../../shared/errors.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { printable, span } from '../../shared/text.ts';
 import { onDeadline } from '../probes/deadline.ts';
-import { readTail } from '../probes/file-tail.ts';
+import { readAnyTail as readTail } from '../probes/file-tail.ts';
 import { sampleProcess } from '../probes/process-sample.ts';
 import type { Action, Progress, RunContext } from './action.ts';
 import { commandPlan } from './command-plan.ts';

@@ -2,7 +2,8 @@ import type { Context } from 'hono';
 import type * as z from 'zod';
 import { type Config, findService } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
-import { InputError, messageOf } from '../../shared/errors.ts';
+import { decodeJson } from '../../shared/decode.ts';
+import { InputError } from '../../shared/errors.ts';
 import { nearest } from '../../shared/nearest.ts';
 import { clip } from '../../shared/text.ts';
 
@@ -15,14 +16,8 @@ export function parseInput<Value>(schema: z.ZodType<Value>, given: unknown): Val
 
 /** An empty body counts as `{}`. */
 export async function jsonBody<Value>(c: Context, schema: z.ZodType<Value>): Promise<Value> {
-  const text = await c.req.text();
-  let body: unknown;
-  try {
-    body = JSON.parse(text || '{}');
-  } catch (error) {
-    throw new InputError(`The request's body is not JSON: ${messageOf(error)}`);
-  }
-  return parseInput(schema, body);
+  const bytes = new Uint8Array(await c.req.arrayBuffer());
+  return parseInput(schema, bytes.length > 0 ? decodeJson(bytes, "The request's body") : {});
 }
 
 export function serviceNamed(config: Config, name: string): Service {

@@ -1,28 +1,39 @@
 import type { FileHandle } from 'node:fs/promises';
-import { StringDecoder } from 'node:string_decoder';
+import { decoderFor } from '../../shared/decode.ts';
 import { MAX_LINE } from '../../shared/logs/reader.ts';
 
 const CHUNK_BYTES = 64 * 1024;
-const BOM = 0xfeff;
 
 /**
- * The lines between two offsets of a file, a chunk's worth at a time, with the offset reached. A line that `start`
- * cuts is dropped. Of a long line only the start is held, which `readline` cannot do.
+ * The text between two offsets of a file, a chunk at a time, with the offset reached. It begins one character before
+ * `start`, which shows whether a line begins there.
  */
-export async function* linesOf(file: FileHandle, start: number, end: number) {
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  // PowerShell redirects output as UTF-16, whose characters start at even offsets.
-  const wide = (await file.read(buffer, 0, 2, 0)).bytesRead === 2 && buffer.readUInt16LE() === BOM;
-  const decoder = new StringDecoder(wide ? 'utf16le' : 'utf8');
-  let unfinished = '';
-  let cut = start > 0;
-  // From one character early, so that a line which begins exactly at `start` is kept.
-  for (let position = Math.max(wide ? start - 2 - (start % 2) : start - 1, 0); position < end; ) {
+async function* chunksOf(file: FileHandle, start: number, end: number) {
+  const buffer = Buffer.alloc(CHUNK_BYTES);
+  await file.read(buffer, 0, 3, 0);
+  const decoder = decoderFor(buffer);
+  const width = decoder.encoding === 'utf-8' ? 1 : 2;
+  for (let position = Math.max(start - (start % width) - width, 0); position < end; ) {
     const { bytesRead } = await file.read(buffer, 0, Math.min(CHUNK_BYTES, end - position), position);
     if (bytesRead === 0) break;
-    const text = decoder.write(buffer.subarray(0, bytesRead));
-    const lines = (position === 0 ? text.replace(/^\ufeff/, '') : text).split('\n');
     position += bytesRead;
+    yield { text: decoder.decode(buffer.subarray(0, bytesRead), { stream: true }), position };
+  }
+}
+
+/** The same in one piece. */
+export async function textOf(file: FileHandle, start: number, end: number): Promise<string> {
+  let whole = '';
+  for await (const { text } of chunksOf(file, start, end)) whole += text;
+  return whole;
+}
+
+/** The same as lines. One that `start` cuts is dropped. Of a long line only the start is held, unlike in `readline`. */
+export async function* linesOf(file: FileHandle, start: number, end: number) {
+  let unfinished = '';
+  let cut = start > 0;
+  for await (const { text, position } of chunksOf(file, start, end)) {
+    const lines = text.split('\n');
     lines[0] = unfinished.length > MAX_LINE ? unfinished : unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     if (cut && lines.shift() !== undefined) cut = false;

@@ -9,7 +9,7 @@ import { exportedEvents, mayBeExport } from '../../shared/logs/exported.ts';
 import { createReader } from '../../shared/logs/reader.ts';
 import { createLogSummary, type LogSummary } from '../../shared/logs/summary.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
-import { linesOf } from './file-lines.ts';
+import { linesOf, textOf } from './file-lines.ts';
 import type { Probe, ProbeContext } from './probe.ts';
 
 const MB = 1024 * 1024;
@@ -22,6 +22,7 @@ const PATIENCE_MS = 6000;
 const SAMPLE_BYTES = 32 * 1024;
 /** An export is one JSON value, which can only be parsed whole. */
 const MAX_EXPORT_BYTES = 16 * MB;
+const GZIP = Buffer.of(0x1f, 0x8b);
 
 const REASONS: Record<string, string> = { ENOENT: 'does not exist', EACCES: 'may not be read by this user' };
 
@@ -67,10 +68,10 @@ async function summariseFile(
   summary: LogSummary,
   context: ProbeContext,
 ): Promise<Observation> {
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(1024), 0, 1024, 0);
-  if (buffer.readUInt16BE() === 0x1f8b) return unread('The log file is compressed; name the one that is being written');
-  if (size <= MAX_EXPORT_BYTES && mayBeExport(buffer.toString('utf8', 0, bytesRead))) {
-    const events = exportedEvents(await file.readFile('utf8'));
+  const { buffer } = await file.read(Buffer.alloc(GZIP.length), 0, GZIP.length, 0);
+  if (buffer.equals(GZIP)) return unread('The log file is compressed; name the one that is being written');
+  if (size <= MAX_EXPORT_BYTES && mayBeExport(await textOf(file, 0, 1024))) {
+    const events = exportedEvents(await textOf(file, 0, size));
     for (const { message, timestamp } of events ?? []) summary.add(message, timestamp);
     if (events) return summary.finish();
   }

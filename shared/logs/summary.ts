@@ -1,3 +1,4 @@
+import { isUnreadable, NOT_TEXT } from '../decode.ts';
 import type { Observation } from '../evidence/evidence.ts';
 import type { LogPattern } from '../evidence/logs.ts';
 import { clip, plural, printable } from '../text.ts';
@@ -29,13 +30,6 @@ const MAX_INFO_PATTERNS = 3;
 const PATTERN_BYTES = 11_000;
 const TAIL_BYTES = 11_000;
 const TAIL_LINE = 500;
-
-/** Bytes that are not UTF-8 are read as U+FFFD. Text in an older encoding has a few, and binary data is full of them. */
-function isBinary(text: string): boolean {
-  if (!text.includes('\ufffd')) return false;
-  const start = text.slice(0, 200);
-  return start.split('\ufffd').length - 1 > start.length / 5;
-}
 
 /** The leading items that fit in so many bytes of JSON. */
 function fitting<Item>(items: readonly Item[], bytes: number): Item[] {
@@ -95,7 +89,7 @@ export function createLogSummary({
   return {
     add(text, at) {
       seen.lines++;
-      if (isBinary(text)) {
+      if (isUnreadable(text)) {
         seen.binary++;
         return;
       }
@@ -106,6 +100,9 @@ export function createLogSummary({
 
     finish(partial) {
       reader.end();
+      if (seen.errors === 0 && seen.binary > 0 && seen.binary >= seen.lines / 2) {
+        return { status: 'failed', summary: `Most of ${source} cannot be read: ${NOT_TEXT}` };
+      }
       const all = table.patterns(redact);
       const patterns = choose(all);
       const omitted = all.filter((pattern) => pattern.level !== 'info' && !patterns.includes(pattern));

@@ -44,6 +44,7 @@ describe('a file as people save it', () => {
 
   it.each([
     ['a byte order mark', `\ufeff${CLEAN}`],
+    ['two byte order marks', `\ufeff\ufeff${CLEAN}`],
     ['CRLF', windows],
     ['CR alone', CLEAN.replaceAll('\n', '\r')],
     ['UTF-16', Buffer.from(`\ufeff${windows}`, 'utf16le')],
@@ -184,8 +185,9 @@ describe('a wrong file', () => {
     ['a bare variable in braces', 'notify:\n  - { type: slack, url: ${HOOK} }', /:2: .*variable in quotes/],
     ['tabs', 'services:\n\tshop: {}', /:2: .*tabs/],
     ['a no-break space', shop('mode:\u00a0act'), /:4: .*no-break space/],
-    ['curly quotes', shop('alarms: [“shop-*”]'), /:4: .*curly quotes/],
-    ['a Markdown fence', `\`\`\`yaml\n${CLEAN}\`\`\``, /:1: .*Markdown fence/],
+    ['curly quotes around a key', '{ “mode”: act }', /:1: Unknown key "“mode”". Did you mean "mode"/],
+    ['curly quotes around a word', shop('mode: “act”'), /:4: .*mode must be one of act, observe/],
+    ['a Markdown fence', `\`\`\`yaml\n${CLEAN}\`\`\``, /:1: This is not valid YAML or JSON/],
     ['a comment in JSON', '// ours\n{\n"mode": "act"\n}', /:1: .*comment/],
     ['two documents', `${CLEAN}---\nmode: act`, /:15: .*second YAML document/],
     ['an alias inside itself', 'x-a: &a [*a, *a]', /without end/],
@@ -224,12 +226,14 @@ describe('a wrong file', () => {
     fc.assert(property, { seed: 4, numRuns: 400 });
   });
 
-  it('is named when it is missing, a folder, or in a legacy code page', () => {
+  it('is named when it is missing, a folder, in a legacy code page, or UTF-16 with no mark', () => {
     const folder = scratchFolder();
     const file = join(folder, 'pizarra.yaml');
     expect(() => loadConfig(file, {})).toThrow(/pizarra\.yaml: .*no such file.*pizarra init/);
     expect(() => loadConfig(folder, {})).toThrow(/is a folder/);
     writeFileSync(file, Buffer.from(CLEAN, 'latin1'));
     expect(() => loadConfig(file, {})).toThrow(/pizarra\.yaml: Line 3 .*UTF-8/);
+    writeFileSync(file, Buffer.from(CLEAN, 'utf16le'));
+    expect(() => loadConfig(file, {})).toThrow(/pizarra\.yaml: Line 1 .*UTF-16 with a byte order mark/);
   });
 });

@@ -58,9 +58,29 @@ describe('a log file', () => {
   it.each([
     ['with a BOM and CRLF', Buffer.from('\ufeffone\r\ntwo\r\nERROR three')],
     ['in UTF-16, as PowerShell redirects it', Buffer.from('\ufeffone\r\ntwo\r\nERROR three', 'utf16le')],
+    ['in big-endian UTF-16', Buffer.from('\ufeffone\r\ntwo\r\nERROR three', 'utf16le').swap16()],
   ])('gives a model its last lines %s', async (_name, bytes) => {
     const { data } = await look(logWith(bytes), { request: { tool: 'read_logs', lines: 5 } });
     expect(data).toMatchObject({ errors: 1, tail: ['one', 'two', 'ERROR three'] });
+  });
+
+  it.each([
+    ['UTF-16 with no mark', Buffer.from('one\r\nERROR two\r\n', 'utf16le')],
+    ['big-endian UTF-16 with no mark', Buffer.from('ERROR one', 'utf16le').swap16()],
+    ['binary', Buffer.from(Array.from({ length: 5000 }, (_, n) => (n * 131) % 256))],
+  ])('is a gap, and not free of errors, when it is %s', async (_name, bytes) => {
+    expect(await look(logWith(bytes))).toMatchObject({
+      status: 'failed',
+      summary: expect.stringMatching(/cannot be read: .*byte order mark/),
+    });
+  });
+
+  it.each([
+    ['a few stray bytes', Buffer.from('INFO café\nERROR deadlock detected in café\n', 'latin1')],
+    ['the zeros that truncating it left', `${'\0'.repeat(90)} ERROR deadlock detected\n`],
+  ])('is read in spite of %s', async (_name, bytes) => {
+    const { partial, data } = await look(logWith(bytes));
+    expect([partial, data.patterns[0].signature]).toEqual([undefined, 'deadlock']);
   });
 
   const events = [
@@ -71,6 +91,7 @@ describe('a log file', () => {
     ["a subscription's batch", JSON.stringify({ logGroup: 'g', logEvents: events }, null, 2)],
     ["the AWS CLI's output", JSON.stringify({ events }, null, 4)],
     ['a bare list', JSON.stringify(events)],
+    ['UTF-16', Buffer.from(`\ufeff${JSON.stringify({ events }, null, 4)}`, 'utf16le')],
     [
       'a batch a line',
       events
@@ -139,6 +160,19 @@ it('gives exactly the whole lines after any offset, across chunks', async () => 
     for await (const some of linesOf(file, start, bytes.length)) read.push(...some.lines);
     const from = start === 0 ? 0 : bytes.indexOf('\n', start - 1) + 1 || bytes.length;
     expect(read.join('\n')).toBe(bytes.toString('utf8', from));
+  });
+  await fc.assert(property, { seed: 5, numRuns: 40 }).finally(() => file.close());
+});
+
+it.each(['little', 'big'])('reads the tail of %s-endian UTF-16 by the mark at its start', async (order) => {
+  const lines = Array.from({ length: 5000 }, (_, n) => `${n} ${'\u0a0a🔥'.repeat(n % 9)}`);
+  const text = `\ufeff${lines.join('\n')}`;
+  const bytes = Buffer.from(text, 'utf16le');
+  const file = await open(logWith(order === 'big' ? bytes.swap16() : bytes));
+  const property = fc.asyncProperty(fc.integer({ min: 2, max: bytes.length }), async (start) => {
+    const read = [];
+    for await (const some of linesOf(file, start, bytes.length)) read.push(...some.lines);
+    expect(read.join('\n')).toBe(text.slice(text.indexOf('\n', Math.floor(start / 2) - 1) + 1 || text.length));
   });
   await fc.assert(property, { seed: 5, numRuns: 40 }).finally(() => file.close());
 });

@@ -243,7 +243,6 @@ describe('a body', () => {
   it.each([
     ['UTF-8 with a mark', Buffer.from(`\ufeff${text}`)],
     ['UTF-16 with a mark', Buffer.from(`\ufeff${text}`, 'utf16le')],
-    ['UTF-16 with none', Buffer.from(text, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
   ])('is read from %s', (_encoding, bytes) => {
     expect(parseAlarmBody(bytes)).toEqual(event);
@@ -258,6 +257,10 @@ describe('a body', () => {
   ])('%j is refused without being quoted', (body, message) => {
     expect(() => parseAlarmBody(Buffer.from(body))).toThrow(message);
     expect(() => parseAlarmBody(Buffer.from(body))).not.toThrow(/Zq81/);
+  });
+
+  it('is refused in UTF-16 with no mark', () => {
+    expect(() => parseAlarmBody(Buffer.from(text, 'utf16le'))).toThrow(/Line 1 .*UTF-16 with a byte order mark/);
   });
 
   it('is refused in a legacy code page, and over 1 MiB', () => {
