@@ -1,7 +1,7 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import { isNews, isResent, isSameTransition } from '../../shared/alarms/news.ts';
 import { isRecent } from '../../shared/clock.ts';
-import { bytesOf } from '../../shared/evidence/fit.ts';
+import { firstThatFit } from '../../shared/shrink.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Table } from '../storage/insert-only.ts';
@@ -87,15 +87,10 @@ export class SeenAlerts {
   #pruned(row: Record<string, SeenAlert>): Record<string, SeenAlert> {
     const now = this.#runtime.now();
     const rank = ({ state, heardAt = '' }: SeenAlert) => `${Number(state === 'firing')}${heardAt}`;
-    let room = ROW_BYTES;
-    const kept = Object.entries(row)
+    const ranked = Object.entries(row)
       .filter(([, { state, heardAt }]) => state === 'firing' || !heardAt || isRecent(heardAt, now, CLEARED_KEPT_MS))
-      .sort(([, a], [, b]) => (rank(a) < rank(b) ? 1 : -1))
-      .filter((entry) => {
-        room -= bytesOf(entry);
-        return room > 0;
-      });
-    return Object.fromEntries(kept);
+      .sort(([, a], [, b]) => (rank(a) < rank(b) ? 1 : -1));
+    return Object.fromEntries(firstThatFit(ranked, ROW_BYTES));
   }
 }
 

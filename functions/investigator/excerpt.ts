@@ -1,17 +1,19 @@
 import type { Evidence } from '../../shared/evidence/evidence.ts';
+import { shrinkToFit } from '../../shared/shrink.ts';
 import { clip } from '../../shared/text.ts';
 
-/** Ever tighter: the most items of a list, and characters of a text. */
+/** From the tightest to the loosest: the most items of a list, and characters of a text. */
 const CUTS = [
-  [200, 600],
-  [200, 200],
-  [100, 200],
-  [50, 200],
-  [25, 200],
-  [12, 200],
-  [6, 160],
   [3, 120],
+  [6, 160],
+  [12, 200],
+  [25, 200],
+  [50, 200],
+  [100, 200],
+  [200, 200],
+  [200, 600],
 ] as const;
+const LEFT_OUT = '(left out for its size; ask for this target alone)';
 const NEWEST_LAST = ['points', 'tail'];
 const MOST_POINTS = 12;
 
@@ -35,11 +37,11 @@ export function excerptsOf(evidence: readonly Evidence[], characters: number): s
 
 function excerptOf({ id, subject, status, ok, summary, partial, data }: Evidence, characters: number): string {
   const head = { id, subject, status, ok, summary: clip(summary, 300), partial };
-  for (const [items, length] of CUTS) {
-    const line = JSON.stringify({ ...head, data: shortened(data, 'data', items, length) });
-    if (line.length <= characters) return line;
-  }
-  return JSON.stringify({ ...head, data: data && '(left out for its size; ask for this target alone)' });
+  const lineAt = (size: number) => {
+    const cut = CUTS[size - 1];
+    return JSON.stringify({ ...head, data: cut ? shortened(data, 'data', cut[0], cut[1]) : data && LEFT_OUT });
+  };
+  return shrinkToFit(CUTS.length, lineAt, (line) => line.length <= characters);
 }
 
 /** A list that is cut becomes an object keyed by index, so that a path into it is still right. */

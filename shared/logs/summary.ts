@@ -1,6 +1,7 @@
 import { isUnreadable, NOT_TEXT } from '../decode.ts';
 import type { Observation } from '../evidence/evidence.ts';
 import type { LogPattern } from '../evidence/logs.ts';
+import { firstThatFit } from '../shrink.ts';
 import { clip, plural, printable } from '../text.ts';
 import { createClassifier } from './classify.ts';
 import { PatternTable } from './patterns.ts';
@@ -31,15 +32,6 @@ const PATTERN_BYTES = 11_000;
 const TAIL_BYTES = 11_000;
 const TAIL_LINE = 500;
 
-/** The leading items that fit in so many bytes of JSON. */
-function fitting<Item>(items: readonly Item[], bytes: number): Item[] {
-  let left = bytes;
-  return items.filter((item) => {
-    left -= new TextEncoder().encode(JSON.stringify(item)).length + 1;
-    return left >= 0;
-  });
-}
-
 /** The weightiest, but one of each known error before a second of any, so that no flood hides another fault. */
 function choose(patterns: readonly LogPattern[]): LogPattern[] {
   const described = patterns.filter(({ pattern }) => pattern);
@@ -49,7 +41,7 @@ function choose(patterns: readonly LogPattern[]): LogPattern[] {
       index === trouble.findIndex((other) => other.signature === pattern.signature && other.level === pattern.level),
   );
   const routine = described.filter(({ level }) => level === 'info').slice(0, MAX_INFO_PATTERNS);
-  const chosen = fitting([...new Set([...firsts, ...trouble, ...routine])].slice(0, MAX_PATTERNS), PATTERN_BYTES);
+  const chosen = firstThatFit([...new Set([...firsts, ...trouble, ...routine])].slice(0, MAX_PATTERNS), PATTERN_BYTES);
   return described.filter((pattern) => chosen.includes(pattern));
 }
 
@@ -108,7 +100,7 @@ export function createLogSummary({
       const omitted = all.filter((pattern) => pattern.level !== 'info' && !patterns.includes(pattern));
       const unlisted = omitted.reduce((sum, { count, before }) => sum + count - before, table.forgotten);
       const newestFirst = tail.map((line) => clip(printable(redact(line)), TAIL_LINE)).reverse();
-      const shownTail = fitting(newestFirst, TAIL_BYTES).reverse();
+      const shownTail = firstThatFit(newestFirst, TAIL_BYTES).reverse();
       const cuts = [
         partial,
         seen.long > 0 && `${plural(seen.long, 'line')} longer than ${MAX_LINE / 1024} KB cut short`,

@@ -1,19 +1,20 @@
 import type { Diagnosis } from '../incident/diagnosis.ts';
+import { bytesOf, shrinkToFit } from '../shrink.ts';
 import { clip, oneLine, plural } from '../text.ts';
 
 const MAX_BYTES = 11_500;
-const bytesOf = (value: unknown) => new TextEncoder().encode(JSON.stringify(value)).length;
 
 /** Keeps a diagnosis small enough for one write, by shortening its lists from the end until it fits. */
 export function fitDiagnosis(whole: Diagnosis): Diagnosis {
-  for (let room = 1; ; room *= 0.7) {
-    const shortened = shorten(whole, room);
-    if (bytesOf(shortened) <= MAX_BYTES || room < 0.05) return shortened;
-  }
+  return shrinkToFit(
+    100,
+    (percent) => shorten(whole, percent),
+    (diagnosis) => bytesOf(diagnosis) <= MAX_BYTES,
+  );
 }
 
-function shorten(whole: Diagnosis, room: number): Diagnosis {
-  const first = <Item>(items: Item[], most: number) => items.slice(0, Math.ceil(most * room));
+function shorten(whole: Diagnosis, percent: number): Diagnosis {
+  const first = <Item>(items: Item[], most: number) => items.slice(0, Math.ceil((most * percent) / 100) || 1);
   const line = (text: string, length = 320) => clip(oneLine(text), length);
   const gaps = first(whole.gaps, 24).map((gap) => ({
     ...gap,
