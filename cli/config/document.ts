@@ -1,6 +1,19 @@
-import { type Alias, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from 'yaml';
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import { pathText } from '../../shared/config/problems.ts';
-import { pastedProblem, syntaxProblem } from './syntax.ts';
+import { firstError, pastedProblem, syntaxProblem } from './syntax.ts';
 
 /** A value as the file has it, with aliases and merge keys resolved. In a mapping, `line` is that of its key. */
 export type Written = { readonly line: number; readonly anchored?: boolean } & (
@@ -15,10 +28,10 @@ export interface Problem {
 }
 
 // Aliases of aliases can grow a small file without end.
-const MAX_VALUES = 200_000;
+const MAX_ADDED_VALUES = 200_000;
 const MAX_DEPTH = 50;
 
-/** Reads YAML, or JSON, which is YAML too. */
+/** Reads YAML, or JSON, which is YAML too. The package's `toJS` would lose the lines, and `007` as it was written. */
 export function readDocument(text: string): { root: Written; problems: Problem[] } {
   const source = text.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
@@ -33,14 +46,13 @@ export function readDocument(text: string): { root: Written; problems: Problem[]
   const lineOf = (node: unknown, otherwise: number) => (isNode(node) ? lineAt(node.range?.[0]) : otherwise);
   const problems: Problem[] = [];
   const complain = (line: number, message: string | undefined) => message && problems.push({ line, message });
-  const targets = new Map<Alias, unknown>();
+  const targets = aliasTargets(document);
   let values = 0;
 
   function convert(node: unknown, line: number, depth: number): Written {
-    if (++values > MAX_VALUES || depth > MAX_DEPTH) {
+    if (++values > source.length + MAX_ADDED_VALUES || depth > MAX_DEPTH) {
       if (problems.length === 0) complain(line, 'The aliases here repeat or nest without end.');
     } else if (isAlias(node)) {
-      if (!targets.has(node)) targets.set(node, node.resolve(document));
       if (targets.get(node)) return { ...convert(targets.get(node), line, depth + 1), anchored: false };
       complain(line, '* begins an alias, and no anchor above has this name. If it is a glob, put it in quotes.');
     } else if (isScalar(node)) {
@@ -79,11 +91,23 @@ export function readDocument(text: string): { root: Written; problems: Problem[]
     return new Map([...merged, ...own]);
   }
 
-  // Later syntax errors mostly follow from the first. An unknown tag is only a warning, but would change the meaning.
-  const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  const error = firstError(document);
   if (error) {
     const line = lineAt(Math.min(error.pos[0], source.trimEnd().length));
     complain(line, syntaxProblem(error, source.split('\n')[line - 1] ?? ''));
   }
   return { root: convert(error ? null : document.contents, 1, 0), problems };
+}
+
+/** In one pass, since the package's `resolve` searches the whole document for each alias. */
+function aliasTargets(document: Document): Map<Alias, Node | undefined> {
+  const anchors = new Map<string, Node>();
+  const targets = new Map<Alias, Node | undefined>();
+  visit(document, {
+    Node(_key, node) {
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return targets;
 }

@@ -1,4 +1,4 @@
-import type { YAMLError } from 'yaml';
+import type { Document, YAMLError } from 'yaml';
 
 const BY_CODE: Partial<Record<YAMLError['code'], string>> = {
   MULTIPLE_DOCS: 'A second YAML document begins here. Remove the "---".',
@@ -20,6 +20,15 @@ const PASTED: [RegExp, string][] = [
 /** Why unquoted text cannot be what its writer meant, even where YAML accepts it. */
 export function pastedProblem(text: string): string | undefined {
   return PASTED.find(([sign]) => sign.test(text))?.[1];
+}
+
+/** Later errors mostly follow from the first. Of several at that place, one with words of ours says the most. */
+export function firstError({ errors, warnings }: Document): YAMLError | undefined {
+  const first = errors.filter(({ pos }) => pos[0] === errors[0]?.pos[0]);
+  // An unknown tag is only a warning, but would change the meaning.
+  return (
+    first.find(({ code }) => BY_CODE[code]) ?? first[0] ?? warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED')
+  );
 }
 
 export function syntaxProblem(error: YAMLError, line: string): string {

@@ -100,6 +100,22 @@ describe('a file as people save it', () => {
     });
   });
 
+  it('resolves aliases and merge keys as YAML does, when anchors share names too', () => {
+    const name = fc.constantFrom('a', 'b');
+    const port = fc.integer({ min: 1, max: 99 });
+    const dependency = fc.oneof(
+      fc.tuple(name, port).map(([anchor, n]) => `&${anchor} { type: tcp, host: h${n}, port: ${n} }`),
+      name.map((anchor) => `*${anchor}`),
+      fc.tuple(port, name, name).map(([n, first, second]) => `{ port: ${n}, <<: [*${first}, *${second}] }`),
+    );
+    const property = fc.property(fc.array(dependency), (more) => {
+      const all = ['&a { type: tcp, host: a, port: 1 }', '&b { type: tcp, host: b, port: 2 }', ...more];
+      const text = `services:\n  shop:\n    dependencies:${all.map((value, n) => `\n      d${n}: ${value}`).join('')}`;
+      expect(read(text)).toEqual(configSchema.parse(parse(text, { merge: true })));
+    });
+    fc.assert(property, { seed: 4, numRuns: 50 });
+  });
+
   it('keeps any text and any number, in any style of YAML', () => {
     const words = fc.string({ unit: 'grapheme', minLength: 1 }).filter((text) => !text.includes('${'));
     const styles = fc.record({
@@ -187,10 +203,16 @@ describe('a wrong file', () => {
     ['a no-break space', shop('mode:\u00a0act'), /:4: .*no-break space/],
     ['curly quotes around a key', '{ “mode”: act }', /:1: Unknown key "“mode”". Did you mean "mode"/],
     ['curly quotes around a word', shop('mode: “act”'), /:4: .*mode must be one of act, observe/],
-    ['a Markdown fence', `\`\`\`yaml\n${CLEAN}\`\`\``, /:1: This is not valid YAML or JSON/],
+    ['a Markdown fence', `\`\`\`yaml\n${CLEAN}\`\`\``, /:1: Text that begins with .*`/],
     ['a comment in JSON', '// ours\n{\n"mode": "act"\n}', /:1: .*comment/],
     ['two documents', `${CLEAN}---\nmode: act`, /:15: .*second YAML document/],
     ['an alias inside itself', 'x-a: &a [*a, *a]', /without end/],
+    [
+      'aliases that multiply',
+      `x-0: &0 a\n${Array.from({ length: 40 }, (_, n) => `x-${n + 1}: &${n + 1} [*${n}, *${n}]`).join('\n')}`,
+      /without end/,
+    ],
+    ['an alias above its anchor', 'mode: *m\nx-m: &m act', /:1: .*no anchor above/],
     ['a list', '- a', /:1: The configuration must be a mapping/],
     ['the name __proto__', 'services: { __proto__: { logs: [{ file: a }] } }', /not a valid name/],
   ])('is refused for %s', (_mistake, text, message) => {
