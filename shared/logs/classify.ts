@@ -1,13 +1,13 @@
 import type { Level } from '../evidence/logs.ts';
 import { CALL_SIGNATURES, CALL_STATUS, statusPatternFor } from './http-status.ts';
-import { impliedLevel, SEVERITY, worse } from './levels.ts';
+import { impliedLevel, worse } from './levels.ts';
 import { shapeOf } from './shape.ts';
 import { matchSignature, type Signature } from './signatures.ts';
 import type { LogRecord } from './structured.ts';
 
 /** What kind of line a record is. Records with the same `key` make one pattern. */
 export interface Kind {
-  readonly key: number;
+  readonly key: string;
   readonly level: Level;
   readonly signature: string | undefined;
   readonly port: number | undefined;
@@ -18,7 +18,7 @@ export interface Kind {
 }
 
 /** What is the same for every line of one shape, and so is worked out once. */
-interface Shape {
+interface Traits {
   readonly signature: Signature | undefined;
   readonly implied: Level;
   /** The pattern that finds its HTTP status, if it has one. */
@@ -53,7 +53,7 @@ export function portIn(text: string): number | undefined {
   return port ? Number(port) : undefined;
 }
 
-function describe(line: string): Shape {
+function describe(line: string): Traits {
   const text = line.replace(SETTINGS, '');
   const slowness = QUERY.test(text) ? 'slow-query' : REQUEST.test(text) ? 'slow-request' : undefined;
   return {
@@ -73,48 +73,48 @@ function durationIn(text: string): number {
 }
 
 export function createClassifier(): (record: LogRecord) => Kind {
-  const shapes = new Map<number, Shape>();
+  const byShape = new Map<string, Traits>();
 
   return (record) => {
-    const text = record.text.length > SEARCHED ? record.text.slice(0, SEARCHED) : record.text;
-    const hash = shapeOf(text);
-    let shape = shapes.get(hash);
-    if (!shape) {
-      if (shapes.size >= MAX_SHAPES) shapes.clear();
-      shape = describe(text);
-      shapes.set(hash, shape);
+    const text = record.text.slice(0, SEARCHED);
+    const shape = shapeOf(text);
+    let traits = byShape.get(shape);
+    if (!traits) {
+      if (byShape.size >= MAX_SHAPES) byShape.clear();
+      traits = describe(text);
+      // A slice would keep alive the whole chunk of the file that it was cut from.
+      byShape.set(structuredClone(shape), traits);
     }
 
-    const access = record.status === undefined ? shape.status?.exec(text) : undefined;
+    const access = record.status === undefined ? traits.status?.exec(text) : undefined;
     const status = record.status ?? Number(access?.[1] ?? 0);
     // What a client asked for, such as /errors/out-of-memory, is no news of the server that answered it.
     const answered = status > 0 && status < 500 && status !== 429 && (record.level ?? 'info') === 'info';
     // And "read timeout" in a routine line is more often a setting than an event.
     const routine =
-      record.level === 'info' && shape.implied === 'info' && (shape.signature?.vague || shape.signature?.addressed);
-    const known = answered || routine ? undefined : shape.signature;
+      record.level === 'info' && traits.implied === 'info' && (traits.signature?.vague || traits.signature?.addressed);
+    const known = answered || routine ? undefined : traits.signature;
     let signature = known?.id ?? (status === 429 ? 'throttled' : undefined);
-    let level = record.level ?? (answered ? 'info' : known ? worse(shape.implied, 'error') : shape.implied);
+    let level = record.level ?? (answered ? 'info' : known ? worse(traits.implied, 'error') : traits.implied);
     if (status >= 500) level = worse(level, 'error');
     const failed = level === 'error' || level === 'fatal';
     // A shape has its digits masked, so what depends on them is read from each line.
-    const called = shape.reportsCall && failed ? Number(CALL_STATUS.exec(text)?.[1] ?? 0) : 0;
+    const called = traits.reportsCall && failed ? Number(CALL_STATUS.exec(text)?.[1] ?? 0) : 0;
     if (called) signature ??= CALL_SIGNATURES[called];
     if (!signature && !failed) {
-      const ms = record.durationMs ?? (shape.slowness && shape.timed ? durationIn(text) : Number(access?.[2] ?? 0));
-      if (ms >= SLOW_MS) signature = shape.slowness ?? (status ? 'slow-request' : undefined);
+      const ms = record.durationMs ?? (traits.slowness && traits.timed ? durationIn(text) : Number(access?.[2] ?? 0));
+      if (ms >= SLOW_MS) signature = traits.slowness ?? (status ? 'slow-request' : undefined);
     }
     if (signature) level = worse(level, 'warn');
 
     const port = known?.addressed ? portIn(text) : undefined;
-    const variant = (port ?? (called || status)) * 8 + SEVERITY[level] + (signature ? 4 : 0);
     return {
-      key: (hash ^ Math.imul(variant, 0x9e3779b1)) >> 1,
+      key: `${level} ${signature ? 'known' : 'other'} ${port ?? (called || status)} ${shape}`,
       level,
       signature,
       port,
       healthy: level === 'info' && status < 400,
-      connected: shape.connected,
+      connected: traits.connected,
     };
   };
 }

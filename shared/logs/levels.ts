@@ -24,8 +24,6 @@ export function levelNamed(value: unknown): Level | undefined {
   return value >= 40 ? 'warn' : 'info';
 }
 
-/** Most lines of most logs, told without the cost of the searches below. */
-const PLAINLY_INFO = /^\W{0,3}(?:INFO|DEBUG)\b/;
 const SHOUTED =
   /\b(FATAL|PANIC|CRITICAL|CRIT|FTL|SEVERE|ERROR|ERR|WARNING|WARN|WRN|NOTICE|INFO|INF|DEBUG|DBG|TRACE|LOG(?=:))\b/;
 const MARKED =
@@ -37,7 +35,6 @@ const SESSION_ENDED = /FATAL: {2}/;
 
 /** The level that a plain line states near its start. */
 export function statedLevel(text: string): Level | undefined {
-  if (PLAINLY_INFO.test(text)) return 'info';
   const head = text.slice(0, 120);
   const shouted = SHOUTED.exec(head);
   const marked = shouted && shouted.index < 3 ? null : MARKED.exec(head);

@@ -28,12 +28,16 @@ interface Group {
 }
 
 const iso = (at: number | undefined) => (at === undefined ? undefined : new Date(at).toISOString());
-const worth = ({ kind, count, before }: Group) =>
-  SEVERITY[kind.level] * 8 + (kind.signature ? 4 : 0) + (count > before ? 2 : 0) + (1 - 1 / count);
+
+const leastWorthKeeping = (a: Group, b: Group) =>
+  SEVERITY[a.kind.level] - SEVERITY[b.kind.level] ||
+  Number(!!a.kind.signature) - Number(!!b.kind.signature) ||
+  Number(a.count > a.before) - Number(b.count > b.before) ||
+  a.count - b.count;
 
 /** Counts records by kind, in bounded memory. */
 export class PatternTable {
-  #groups = new Map<number, Group>();
+  #groups = new Map<string, Group>();
   #healthy = 0;
   #healthyAtConnection = 0;
   /** Errors and warnings of the incident whose groups were dropped to make room. */
@@ -96,7 +100,7 @@ export class PatternTable {
   }
 
   #forgetHalf(): void {
-    const groups = [...this.#groups.values()].sort((a, b) => worth(a) - worth(b));
+    const groups = [...this.#groups.values()].sort(leastWorthKeeping);
     for (const { kind, count, before } of groups.slice(0, MAX_GROUPS / 2)) {
       this.#groups.delete(kind.key);
       if (kind.level !== 'info') this.forgotten += count - before;

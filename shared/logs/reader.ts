@@ -1,6 +1,6 @@
 import { withUsualNames } from './field-names.ts';
 import { statedLevel } from './levels.ts';
-import { createLogfmtParser } from './logfmt.ts';
+import { parseLogfmt } from './logfmt.ts';
 import { type Fields, isFields, type LogRecord, parseJson, recordOf, timeField } from './structured.ts';
 import { createClock, fromEpoch } from './time.ts';
 
@@ -43,7 +43,6 @@ interface Reader {
 /** Turns lines into records: unwraps them, reads their time and format, and joins a stack trace to its error. */
 export function createReader(now: Date, emit: (record: LogRecord) => void): Reader {
   const clock = createClock(now);
-  const parseLogfmt = createLogfmtParser();
   let open: LogRecord | undefined;
   let trace: 'python' | 'go' | undefined;
 
@@ -72,7 +71,7 @@ export function createReader(now: Date, emit: (record: LogRecord) => void): Read
       if (/^(?:goroutine|runtime stack)/.test(text)) trace = 'go';
       return true;
     }
-    if (dated) return text.includes(':  ') && POSTGRES_DETAIL.test(text);
+    if (dated) return POSTGRES_DETAIL.test(text);
     if (trace === 'python') trace = undefined;
     else if (!REASON.test(text) || OWN_LEVEL.test(text)) return false;
     else if (open.level === 'info') return /^\s/.test(text);
@@ -102,7 +101,7 @@ export function createReader(now: Date, emit: (record: LogRecord) => void): Read
   }
 
   function readLine(raw: string, outerAt: number | undefined, depth: number) {
-    const line = raw.includes('\u001b') ? raw.replace(COLOURS, '') : raw;
+    const line = raw.replace(COLOURS, '');
     if (!line.trim()) return;
     const fields = parseJson(line) ?? parseLogfmt(line);
     if (fields) return readFields(fields, line, outerAt, depth);
@@ -127,7 +126,7 @@ export function createReader(now: Date, emit: (record: LogRecord) => void): Read
   }
 
   function read(text: string, at?: number, depth = 0) {
-    const kept = text.length > MAX_LINE ? text.slice(0, MAX_LINE) : text;
+    const kept = text.slice(0, MAX_LINE);
     const fields = parseJson(kept);
     if (fields) return readFields(fields, kept, at, depth);
     // Lambda keeps a stack trace in one event by writing its line breaks as carriage returns.

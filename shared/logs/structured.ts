@@ -19,8 +19,7 @@ export const isFields = (value: unknown): value is Fields => typeof value === 'o
 
 export function parseJson(text: string): Fields | undefined {
   // A failed parse costs a hundred good ones, so text that only starts like JSON is not tried.
-  if (text[0] !== '{' || (text[1] !== '"' && !/^\{\s{1,40}"/.test(text))) return undefined;
-  if (text[text.length - 1] !== '}' && !text.trimEnd().endsWith('}')) return undefined;
+  if (!/^\{\s{0,40}"/.test(text) || !text.trimEnd().endsWith('}')) return undefined;
   try {
     return JSON.parse(text);
   } catch {

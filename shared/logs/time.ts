@@ -26,12 +26,6 @@ const NAMED = [
 const ANY_CLOCK = /\d:\d\d:\d\d/;
 const DAY = 86_400_000;
 
-function numberAt(text: string, start: number, end: number): number {
-  let number = 0;
-  for (let index = start; index < end; index++) number = number * 10 + text.charCodeAt(index) - 48;
-  return number;
-}
-
 /** Reads the time at the start of a line. One with no zone is this machine's, and one with no year the latest past. */
 export function createClock(now: Date): (line: string) => Stamp | undefined {
   // Lines come in order, so nearly every one shares its minute with the last.
@@ -42,7 +36,7 @@ export function createClock(now: Date): (line: string) => Stamp | undefined {
       const offset = /\d/.test(zone) ? zone.trim().replace(/:?(\d\d)$/, ':$1') : zone && 'Z';
       last = { minute, zone, at: Date.parse(`${minute.replaceAll('/', '-').replace(' ', 'T')}${offset}`) };
     }
-    const at = last.at + Math.round(Number(seconds[2] === ',' ? seconds.replace(',', '.') : seconds) * 1000);
+    const at = last.at + Math.round(Number(seconds.replace(',', '.')) * 1000);
     return Number.isNaN(at) ? undefined : { at, start: lead.length, end: whole.length };
   }
 
@@ -60,21 +54,11 @@ export function createClock(now: Date): (line: string) => Stamp | undefined {
     return undefined;
   }
 
-  /** The commonest case by far, without a regular expression: 2025-10-10T13:55:36.123Z, in the last line's minute. */
-  function sameMinute(line: string): Stamp | undefined {
-    if (line[23] !== 'Z' || line[19] !== '.' || last.zone !== 'Z' || line.slice(0, 16) !== last.minute)
-      return undefined;
-    const ms = numberAt(line, 17, 19) * 1000 + numberAt(line, 20, 23);
-    return ms >= 0 && ms < 61_000 && last.at >= 0 ? { at: last.at + ms, start: 0, end: 24 } : undefined;
-  }
-
-  function anyFormat(line: string): Stamp | undefined {
+  return (line) => {
     const match = NUMERIC.exec(line);
     if (match) return stamp(match[0], match[1] ?? '', match[2] ?? '', match[3] ?? '', match[4]);
     return ANY_CLOCK.test(line) ? named(line) : undefined;
-  }
-
-  return (line) => sameMinute(line) ?? anyFormat(line);
+  };
 }
 
 /** A time counted from 1970 in seconds, milliseconds, microseconds or nanoseconds. */

@@ -1,14 +1,15 @@
-import { appendFileSync, createReadStream, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { linesOf } from '../../functions/probes/file-lines.ts';
-import { createLogSummary } from '../../shared/logs/summary.ts';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { logFileProbe } from '../../functions/probes/logs-file.ts';
+import { inScratchFolder, row } from './measuring.ts';
 
 const MB = 1024 * 1024;
 const START = Date.UTC(2025, 0, 1);
-const ROUNDS = 5;
+/** The least and the most that the probe reads of a file. */
+const [SMALL, LARGE] = [4, 64];
+const ROUNDS = 3;
 const ROUTES = ['orders', 'cart', 'search', 'users', 'health'];
 
 const idOf = (n: number) => Math.imul(n, 0x9e3779b1).toString(16).slice(-7) + n.toString(36);
@@ -36,79 +37,88 @@ const FORMATS = {
   },
 };
 
-function writeLog(path: string, megabytes: number, line: (n: number) => string) {
-  for (let n = 0, bytes = 0; bytes < megabytes * MB; n += 2000) {
-    const text = Array.from({ length: 2000 }, (_, index) => line(n + index)).join('');
-    appendFileSync(path, text);
-    bytes += text.length;
+const wordOf = (n) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+
+const HOSTILE = {
+  'one line': () => 'a'.repeat(4096),
+  binary: (n) => Buffer.from(Array.from({ length: 4096 }, (_, index) => ((n + index) * 131) % 256)),
+  'long runs': (n) => `ERROR ${wordOf(n)} ${['a', ' ', 'a.', 'a="\\"', 'GET /', '1:', '['][n % 7].repeat(9000)}\n`,
+  'no two alike': (n) => `ERROR ${wordOf(n)} ${'could not be saved '.repeat(25)}\n`,
+};
+
+function writeLog(path, megabytes, line) {
+  rmSync(path, { force: true });
+  for (let n = 0, left = megabytes * MB; left > 0; n += 200) {
+    const lines = Array.from({ length: 200 }, (_, index) => Buffer.from(line(n + index)));
+    const bytes = Buffer.concat(lines).subarray(0, left);
+    appendFileSync(path, bytes);
+    left -= bytes.length;
   }
 }
 
-async function plainRead(path: string) {
-  let characters = 0;
-  for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Infinity }))
-    characters += line.length;
-  return characters;
+/** Runs the real probe. It asks between chunks whether to stop, which is when `between` runs. */
+async function read(path, between = () => {}) {
+  const signal = {
+    get aborted() {
+      between();
+      return false;
+    },
+  };
+  const probe = logFileProbe({ name: 'shop', logs: [] }, path);
+  // The probe skips ahead after six seconds, which would hide a slow reader.
+  performance.now = () => 0;
+  await probe.look({ since: new Date(START), now: new Date(), signal }).finally(() => delete performance.now);
 }
 
-/** All of the file, where the probe itself would stop at its last 64 MB. Returns the most that the heap held. */
-async function summariseWhole(path: string) {
-  const summary = createLogSummary({ source: path, since: new Date(START), now: new Date() });
-  const file = await open(path);
+async function cpuMs(path) {
+  const before = process.cpuUsage();
+  await read(path);
+  const { user, system } = process.cpuUsage(before);
+  return Math.round((user + system) / 1000);
+}
+
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
+
+function aliveMb() {
+  collect();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / MB;
+}
+
+/** The most that is alive during a read, sampled sixteen times. */
+async function peakMb(path, megabytes) {
   let [chunks, peak] = [0, 0];
-  for await (const { lines } of linesOf(file, 0, statSync(path).size)) {
-    for (const line of lines) summary.add(line);
-    if (chunks++ % 16 === 0) peak = Math.max(peak, process.memoryUsage().heapUsed);
-  }
-  await file.close();
-  summary.finish();
+  await read(path, () => {
+    if (++chunks % megabytes === 0) peak = Math.max(peak, aliveMb());
+  });
   return peak;
 }
 
-/** The best CPU time of each, in turns, so that a slow spell of the machine falls on all alike. */
-async function best(...works: (() => Promise<number>)[]) {
-  const bests = works.map(() => ({ ms: Infinity, result: Infinity }));
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [n, work] of works.entries()) {
-      const before = process.cpuUsage();
-      const result = await work();
-      const { user, system } = process.cpuUsage(before);
-      const ms = Math.round((user + system) / 1000);
-      bests[n] = { ms: Math.min(ms, bests[n].ms), result: Math.min(result, bests[n].result) };
-    }
-  }
-  return bests;
+async function measure(path, megabytes, line) {
+  writeLog(path, megabytes, line);
+  const times = [];
+  for (let round = 0; round < ROUNDS; round++) times.push(await cpuMs(path));
+  return { ms: Math.min(...times), mb: await peakMb(path, megabytes) };
 }
 
-/** For each format: the summary beside `readline` on the same file, and beside itself on a tenth of it. */
-export async function measureLogSummary(megabytes = 100) {
-  const folder = mkdtempSync(join(tmpdir(), 'pizarra-bench-'));
-  try {
-    const results = [];
-    for (const [format, line] of Object.entries(FORMATS)) {
-      const [small, large] = [join(folder, 'small.log'), join(folder, 'large.log')];
-      writeLog(small, megabytes / 10, line);
-      writeLog(large, megabytes, line);
-      const [tenth, whole, plain] = await best(
-        () => summariseWhole(small),
-        () => summariseWhole(large),
-        () => plainRead(large),
+/** Time must grow as the input does, and memory must not. */
+export const measureLogSummary = () =>
+  inScratchFolder(async (folder) => {
+    const path = join(folder, 'api.log');
+    const rows = [];
+    for (const [name, line] of Object.entries({ ...FORMATS, ...HOSTILE })) {
+      const [small, large] = [await measure(path, SMALL, line), await measure(path, LARGE, line)];
+      const growth = large.ms / LARGE / (small.ms / SMALL);
+      rows.push(
+        row(`Time per MB, ${name}`, growth, 1.3, `${large.ms} ms for ${LARGE} MB, ${small.ms} ms for ${SMALL} MB`),
+        row(
+          `MB more held, ${name}`,
+          large.mb - small.mb,
+          name in FORMATS ? 2 : 32,
+          `${large.mb.toFixed(1)} MB against ${small.mb.toFixed(1)} MB`,
+        ),
       );
-      for (const path of [small, large]) rmSync(path);
-      results.push({
-        format,
-        summaryMs: whole.ms,
-        plainReadMs: plain.ms,
-        /** Target: at most 5. */
-        ratio: whole.ms / plain.ms,
-        /** Target: at most 12. */
-        growth: whole.ms / tenth.ms,
-        heapMb: Math.round(whole.result / MB),
-        heapMbOfTenth: Math.round(tenth.result / MB),
-      });
     }
-    return results;
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
+    return rows;
+  });

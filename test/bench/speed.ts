@@ -1,25 +1,15 @@
 import { availableParallelism, cpus } from 'node:os';
 import { offlineEnvironment } from '../../scripts/offline-environment.ts';
-import { row } from './measuring.ts';
 
 Object.assign(process.env, offlineEnvironment);
-
-async function logs() {
-  const { measureLogSummary } = await import('./log-summary.ts');
-  return (await measureLogSummary()).flatMap(
-    ({ format, ratio, growth, summaryMs, plainReadMs, heapMb, heapMbOfTenth }) => [
-      row(`Summary of 100 MB, ${format}`, ratio, 5, `${summaryMs} ms against ${plainReadMs} ms`),
-      row(`Ten times the input, ${format}`, growth, 12, `heap ${heapMb} MB against ${heapMbOfTenth} MB`),
-    ],
-  );
-}
 
 const PARTS = {
   latency: async () => (await import('./latency.ts')).measureLatency(),
   bundles: async () => (await import('./bundles.ts')).measureBundles(),
   storm: async () => (await import('./storm.ts')).measureStorm(),
   crowd: async () => (await import('./crowd.ts')).measureCrowd(),
-  logs,
+  logs: async () => (await import('./log-summary.ts')).measureLogSummary(),
+  config: async () => (await import('./config.ts')).measureConfig(),
   listing: async () => (await import('./listing.ts')).measureListing(),
   cost: async () => (await import('./cost.ts')).measureCost(),
 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createLogfmtParser } from '../../../shared/logs/logfmt.ts';
+import { parseLogfmt } from '../../../shared/logs/logfmt.ts';
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const keys = fc.shuffledSubarray(['time', 'level', 'msg', 'log.level', 'logxlevel'], { minLength: 2, maxLength: 3 });
@@ -12,25 +12,23 @@ const lineOf = (fields) =>
     .map(([key, text]) => `${key}=${written(text)}`)
     .join(' ');
 
-it('reads back every record, whichever came before it', () => {
+it('reads back every record', () => {
   fc.assert(
     fc.property(fc.array(record, { minLength: 30, maxLength: 60 }), (records) => {
-      expect(records.map(lineOf).map(createLogfmtParser())).toEqual(records);
+      expect(records.map(lineOf).map(parseLogfmt)).toEqual(records);
     }),
     SEEDED,
   );
 });
 
-it('reads any text as it would with no line before', () => {
-  const text = fc.string({ unit: fc.constantFrom('a=', ' b=', '"', '\\', ' ', 'x'), maxLength: 7 });
-  fc.assert(
-    fc.property(fc.array(text, { minLength: 50, maxLength: 100 }), (lines) => {
-      const parse = createLogfmtParser();
-      parse('a=1 b=2');
-      expect(lines.map(parse)).toEqual(lines.map((line) => createLogfmtParser()(line)));
-    }),
-    SEEDED,
-  );
+it('keeps every letter of a line that it takes for logfmt', () => {
+  const text = fc.string({ unit: fc.constantFrom('"', '\\', ' ', 'x', '.'), maxLength: 7 });
+  const xs = (words) => words.replace(/[^x]/g, '');
+  const property = fc.property(text, text, (a, b) => {
+    const fields = parseLogfmt(`a=${a} b=${b}`);
+    if (fields) expect(xs(Object.entries(fields).join())).toBe(xs(a + b));
+  });
+  fc.assert(property, SEEDED);
 });
 
 it.each([
@@ -39,5 +37,5 @@ it.each([
   ['words outside any pair', 'level=error the pool is dry', undefined],
   ['a single pair', 'retries=3', undefined],
 ])('%s', (_what, line, fields) => {
-  expect(createLogfmtParser()(line)).toEqual(fields);
+  expect(parseLogfmt(line)).toEqual(fields);
 });

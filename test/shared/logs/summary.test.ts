@@ -204,7 +204,7 @@ describe('any input', () => {
   });
 
   // Were any step quadratic in a line's length, these would take minutes and meet the test's timeout.
-  it.each(['a', ' ', '1', 'a.', 'a=', 'a="\\"', '[', 'GET /', '1:', '\u001b[', '{"a":'])(
+  it.each(['a', ' ', '1', 'a.', 'a=', 'a="\\"', 'a="\\\\\\', 'a=b ', 'a-', '[', 'GET /', '1:', '\u001b[', '{"a":'])(
     'gets through long runs of %j',
     (unit) => {
       const run = unit.repeat(70_000 / unit.length);
