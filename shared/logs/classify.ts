@@ -19,6 +19,7 @@ export interface Kind {
 
 /** What is the same for every line of one shape, and so is worked out once. */
 interface Traits {
+  readonly shape: string;
   readonly signature: Signature | undefined;
   readonly implied: Level;
   /** The pattern that finds its HTTP status, if it has one. */
@@ -57,6 +58,8 @@ function describe(line: string): Traits {
   const text = line.replace(SETTINGS, '');
   const slowness = QUERY.test(text) ? 'slow-query' : REQUEST.test(text) ? 'slow-request' : undefined;
   return {
+    // A slice would keep alive the whole chunk of the file that it was cut from.
+    shape: structuredClone(shapeOf(line)),
     signature: matchSignature(text),
     implied: impliedLevel(text),
     status: statusPatternFor(text),
@@ -77,13 +80,11 @@ export function createClassifier(): (record: LogRecord) => Kind {
 
   return (record) => {
     const text = record.text.slice(0, SEARCHED);
-    const shape = shapeOf(text);
-    let traits = byShape.get(shape);
+    let traits = byShape.get(shapeOf(text));
     if (!traits) {
       if (byShape.size >= MAX_SHAPES) byShape.clear();
       traits = describe(text);
-      // A slice would keep alive the whole chunk of the file that it was cut from.
-      byShape.set(structuredClone(shape), traits);
+      byShape.set(traits.shape, traits);
     }
 
     const access = record.status === undefined ? traits.status?.exec(text) : undefined;
@@ -109,7 +110,7 @@ export function createClassifier(): (record: LogRecord) => Kind {
 
     const port = known?.addressed ? portIn(text) : undefined;
     return {
-      key: `${level} ${signature ? 'known' : 'other'} ${port ?? (called || status)} ${shape}`,
+      key: `${level} ${signature ? 'known' : 'other'} ${port ?? (called || status)} ${traits.shape}`,
       level,
       signature,
       port,
