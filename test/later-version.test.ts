@@ -43,7 +43,7 @@ it("a later version's incident does not break its page of the list", async () =>
   const list = new Partition(engine.runtime.control, 'closed##', z.looseObject({}));
   const evidence = [{ id: 'dependency:events', tool: 'check_brokers', status: 'found' }];
   await list.put(id, { ...(await list.get(id)), diagnosis: writes.diagnosis, evidence });
-  expect(renderList(await api.incidents({}))).toContain('partition-offline (confirmed)');
+  expect(renderList((await api.list()).incidents)).toContain('partition-offline (confirmed)');
 });
 
 it('this version still writes, and is configured with, only what it knows', async () => {

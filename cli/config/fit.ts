@@ -22,7 +22,7 @@ const ANYTHING = z.unknown();
 
 /**
  * Turns what a person wrote into what the schema expects, wherever the meaning is certain: `"3"` for a number, `5432`
- * for text, `Postgres` for `postgres`, one value for a list. It leaves the rest for the schema to refuse.
+ * for text, `Observe` for `observe`, one value for a list. It leaves the rest for the schema to refuse.
  */
 export class Fitting {
   readonly problems: Problem[] = [];
@@ -61,7 +61,7 @@ export class Fitting {
 
   #list(written: Written, element: Schema, path: Path): unknown[] {
     if (path.at(-1) === 'command' && written.kind === 'scalar' && /\s/.test(written.source.trim())) {
-      this.#report(path, 'must be a list, such as [pg_ctl, restart], since no shell splits it into words.');
+      this.#report(path, 'must be a list, such as [systemctl, restart, shop], since no shell splits it into words.');
     }
     const items = written.kind === 'list' ? written.items : [written];
     return items.map((item, index) => this.fit(item, element, [...path, index]));

@@ -17,7 +17,7 @@ const STARTER = `services:
     # runsOn: { pidFile: ./api.pid }
     # dependencies:
     #   db: { type: postgres, url: "\${DATABASE_URL}" }
-    #   cache: { type: tcp, host: 127.0.0.1, port: 6379 }
+    #   cache: { type: redis, url: "redis://127.0.0.1:6379" }
 
     ## What Pizarra may propose. Nothing runs until a person approves it.
     # actions:

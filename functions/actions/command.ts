@@ -7,7 +7,7 @@ import { codeOf } from '../../shared/errors.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { printable, span } from '../../shared/text.ts';
 import { onDeadline } from '../probes/deadline.ts';
-import { readAnyTail as readTail } from '../probes/file-tail.ts';
+import { readAnyTail } from '../probes/file-tail.ts';
 import { sampleProcess } from '../probes/process-sample.ts';
 import type { Action, Progress, RunContext } from './action.ts';
 import { commandPlan } from './command-plan.ts';
@@ -103,7 +103,7 @@ function outcomeOf({ command, timeout }: CommandConfig, end: z.infer<typeof endS
 async function takeOutput(folder: string): Promise<string> {
   const path = join(folder, RUN_FILES.output);
   if (!existsSync(path)) return '';
-  const { text, cut } = await readTail(path, 1500);
+  const { text, cut } = await readAnyTail(path, 1500);
   await truncate(path);
   const lines = printable(text).trim();
   if (cut) return `; its output ends: …${lines}`;

@@ -6,6 +6,7 @@ import type { Observation } from '../../shared/evidence/evidence.ts';
 import { createRedactor, type Redactor } from '../../shared/redaction/redactor.ts';
 import { dependenciesOfType } from '../../shared/resources/dependencies.ts';
 import { describeDependency } from '../../shared/resources/describe.ts';
+import { firstThatFit } from '../../shared/shrink.ts';
 import { clip, plural } from '../../shared/text.ts';
 import { databaseNeeds } from '../database/login.ts';
 import { withPostgres } from './connection.ts';
@@ -56,14 +57,10 @@ function redactCell(redactor: Redactor, cell: Cell, column = ''): Cell {
 function observationOf(allColumns: readonly string[], allRows: readonly Cell[][]): Observation {
   const columns = allColumns.slice(0, MAX_COLUMNS);
   const isLong = (cell: Cell) => typeof cell === 'string' && cell.length > VALUE_CHARACTERS;
-  let bytes = 0;
-  const rows = allRows
+  const cut = allRows
     .slice(0, MAX_ROWS)
-    .map((row) => row.slice(0, MAX_COLUMNS).map((cell) => (isLong(cell) ? clip(`${cell}`, VALUE_CHARACTERS) : cell)))
-    .filter((row) => {
-      bytes += Buffer.byteLength(JSON.stringify(row));
-      return bytes <= ROWS_BYTES;
-    });
+    .map((row) => row.slice(0, MAX_COLUMNS).map((cell) => (isLong(cell) ? clip(`${cell}`, VALUE_CHARACTERS) : cell)));
+  const rows = firstThatFit(cut, ROWS_BYTES);
   const cuts = [
     rows.length < allRows.length && `only the first ${plural(rows.length, 'row')}`,
     columns.length < allColumns.length && `only the first ${MAX_COLUMNS} columns`,

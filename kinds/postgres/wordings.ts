@@ -2,7 +2,7 @@ import type { Wordings } from '../../shared/logs/signatures/signature.ts';
 
 export const wordings: Wordings = {
   type: 'postgres',
-  database: { ports: [5432, 6432], drivers: ['postgres', 'psql', 'psycopg', 'pgconn'] },
+  database: { ports: [5432, 6432], drivers: ['postgres', 'psql', 'psycopg', 'pgconn', 'pg_wal'] },
   phrases: {
     'database-restarting': [
       'the database system is starting up',

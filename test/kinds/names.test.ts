@@ -30,14 +30,17 @@ const WORDS = {
 /** The only files outside a kind's folder that may name it. */
 const MAY_NAME = {
   // The starter file's examples.
-  'cli/config/starter.ts': ['postgres', 'tcp', 'redis'],
+  'cli/config/starter.ts': ['postgres', 'redis'],
   // The construct's public props, and their manual.
   'infra/watch-props.ts': ['ecs', 'lambda', 'load-balancer'],
-  // Passwords that are everyday words.
+  // Redaction knows each one's URLs, commands and everyday passwords.
   'shared/redaction/literals.ts': ['postgres'],
+  'shared/redaction/names.ts': ['redis'],
+  'shared/redaction/shapes.ts': ['mysql', 'redis'],
   // Log formats are read the same way whatever a service depends on.
   'shared/logs/levels.ts': ['postgres'],
   'shared/logs/reader.ts': ['postgres'],
+  'shared/logs/time.ts': ['redis'],
   // Every service has endpoints, which are checked over HTTP.
   'functions/probes/tools/check-service.ts': ['http'],
   'shared/rules/outcomes.ts': ['http'],

@@ -24,15 +24,7 @@ export const REASONS: readonly Signature[] = [
     cause: 'database-storage-full',
     shows: "the database's disk filling up",
     phrases: ['no space left on device', 'disk full', 'diskfull', "' is full"],
-    near: [
-      ...DATABASE_WORDS,
-      'could not extend',
-      'could not write',
-      'pg_wal',
-      'panic:',
-      'the table',
-      'waiting for someone',
-    ],
+    near: [...DATABASE_WORDS, 'could not extend', 'could not write', 'panic:', 'the table', 'waiting for someone'],
   },
   {
     id: 'disk-full',
