@@ -1,5 +1,5 @@
 import { copyFile, rm } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
+import { relative } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 import { FUNCTION_TIMEOUTS } from '../../functions/catalogue.ts';
 import { nodeBundle } from './node-bundle.ts';
@@ -32,17 +32,19 @@ async function buildFunction(name: string, entry: string): Promise<Metafile> {
 
 /**
  * esbuild makes a chunk for each set of `import()`s that share code, and a cold start pays for every file. Once each
- * of our late modules also imports the handler, they all share the same code, and it stays in one piece.
+ * late module, the SDK's own too, also imports the handler, they all share the same code, and it stays in one piece.
  */
 function fewChunks(entry: string): Plugin {
   const namespace = 'late';
   return {
     name: 'few-chunks',
-    setup({ onResolve, onLoad }) {
-      onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
-        kind === 'dynamic-import' ? { namespace, path: relative('.', resolve(resolveDir, path)) } : undefined,
-      );
-      onLoad({ filter: /./, namespace }, ({ path }) => ({
+    setup(bundler) {
+      bundler.onResolve({ filter: /./ }, async ({ kind, path, resolveDir }) => {
+        if (kind !== 'dynamic-import') return undefined;
+        const found = await bundler.resolve(path, { kind: 'import-statement', resolveDir });
+        return found.external || !found.path ? undefined : { namespace, path: relative('.', found.path) };
+      });
+      bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
         contents: `import './${entry}'; export * from ${JSON.stringify(`./${path}`)};`,
         resolveDir: '.',
       }));
