@@ -20,8 +20,11 @@ export interface Deployment {
   /** Local mode: where a running action keeps what must outlive the engine. */
   readonly workFolder?: string;
   readonly stateMachineArn: string;
-  /** For clients of Pizarra's own resources. Locally they point at loopback; probes never use them. */
-  readonly clientOptions: Pick<DynamoDBClientConfig, 'endpoint' | 'region' | 'credentials' | 'requestHandler'>;
+  /** For clients of Pizarra's own resources. Locally their calls stay in the process; probes never use them. */
+  readonly clientOptions: Pick<
+    DynamoDBClientConfig,
+    'endpoint' | 'region' | 'credentials' | 'signer' | 'requestHandler'
+  >;
 }
 
 /** Everything that a step is handed. Lambda builds it from the environment, and the local engine from its own. */

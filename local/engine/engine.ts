@@ -2,7 +2,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { createApi } from '../../functions/api/app.ts';
 import type { Caller } from '../../functions/api/caller.ts';
 import { TOOL_FUNCTIONS } from '../../functions/catalogue.ts';
-import { createRuntime, type Deployment, type Log, type Runtime } from '../../functions/runtime.ts';
+import { createRuntime, type Log, type Runtime } from '../../functions/runtime.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { InputError, messageOf, Refusal } from '../../shared/errors.ts';
 import { FIRST_ROUND } from '../../shared/incident/rounds.ts';
@@ -12,7 +12,7 @@ import { LOCAL_TABLES, openDatabase } from './database.ts';
 import { forInterpreter, readDefinition } from './definition.ts';
 import { Executions } from './executions.ts';
 import { loadFunction } from './functions.ts';
-import { startGateway } from './gateway.ts';
+import { type Answer, type Call, clientOptionsFor, gatewayTo, type Reply } from './gateway.ts';
 import { recover } from './recover.ts';
 import { LOCAL_STATE_MACHINE_ARN, stepFunctionsApi } from './step-functions.ts';
 
@@ -25,7 +25,7 @@ export interface Taps {
     call: (own?: Runtime) => Promise<unknown>,
   ) => Promise<unknown>;
   /** Carries every call to the tables and to Step Functions. */
-  readonly requestHandler?: Deployment['clientOptions']['requestHandler'];
+  readonly aroundCall?: (call: Call, send: () => Promise<Reply>) => Promise<Reply>;
 }
 
 export interface EngineProps {
@@ -103,11 +103,12 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
   });
   executions = workflow;
 
-  const gateway = await startGateway({
+  const gateway = gatewayTo({
     DynamoDB_20120810: database.operate,
     AWSStepFunctions: stepFunctionsApi(workflow),
   });
-  const clientOptions = { ...gateway.clientOptions, requestHandler: taps.requestHandler };
+  const answer: Answer = (call) => (stopped ? Promise.reject(new Error('The engine has stopped.')) : gateway(call));
+  const clientOptions = clientOptionsFor((call) => taps.aroundCall?.(call, () => answer(call)) ?? answer(call));
   const deployment = {
     deployed: false,
     consoleUrl,
@@ -124,16 +125,13 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
     if (stopped) return;
     stopped = true;
     workflow.stop();
-    await gateway.stop();
-    client.destroy();
     await database.close();
     folder.noteLogLength();
     await folder.release();
   }
 
   // A tap may fail any call, and is meant for the handlers' alone.
-  const untapped =
-    taps.requestHandler && createRuntime({ ...parts, client: new DynamoDBClient(gateway.clientOptions) });
+  const untapped = taps.aroundCall && createRuntime({ ...parts, client: new DynamoDBClient(clientOptionsFor(answer)) });
   await recover(untapped ?? runtime, folder, checkpoints, definition.StartAt).catch(async (error: unknown) => {
     await stop();
     explain(error);

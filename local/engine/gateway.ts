@@ -1,8 +1,4 @@
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
 
 /** An error as an AWS service would send it. */
@@ -19,55 +15,56 @@ export class ServiceError extends Error {
 /** Answers one call of AWS's JSON protocol. */
 export type Operate = (operation: string, input: Record<string, unknown>) => Promise<unknown>;
 
-export interface Gateway {
-  readonly clientOptions: {
-    readonly endpoint: string;
-    readonly region: string;
-    readonly cacheMiddleware: boolean;
-    readonly credentials: { readonly accessKeyId: string; readonly secretAccessKey: string };
-  };
-  stop(): Promise<void>;
+/** One call, such as `PutItem` of the service `DynamoDB_20120810`. */
+export interface Call {
+  readonly service: string;
+  readonly operation: string;
+  readonly input: Record<string, unknown>;
 }
 
-/** Serves AWS's JSON protocol on loopback. Other users of the machine can reach it, so it takes only this run's key. */
-export async function startGateway(services: Readonly<Record<string, Operate>>): Promise<Gateway> {
-  const credentials = { accessKeyId: randomBytes(20).toString('hex'), secretAccessKey: 'local' };
+export interface Reply {
+  readonly status: number;
+  readonly body: unknown;
+}
 
-  async function answer(request: IncomingMessage): Promise<unknown> {
-    if (!request.headers.authorization?.includes(`Credential=${credentials.accessKeyId}/`)) {
-      throw new ServiceError('UnrecognizedClientException', "This gateway takes only its own engine's key.", 403);
+export type Answer = (call: Call) => Promise<Reply>;
+
+interface SdkRequest {
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string | Uint8Array;
+}
+
+/** Answers as AWS's JSON protocol does, errors too. */
+export function gatewayTo(services: Readonly<Record<string, Operate>>): Answer {
+  return async ({ service, operation, input }) => {
+    // A caller must not be able to keep the event loop to itself, as it could not over a network.
+    await nextTurn();
+    try {
+      const operate = services[service];
+      if (!operate) throw new ServiceError('UnknownOperationException', `${service} does not run locally.`);
+      return { status: 200, body: await operate(operation, input) };
+    } catch (error) {
+      const { type, status } = error instanceof ServiceError ? error : { type: 'InternalServerError', status: 500 };
+      return { status, body: { __type: type, message: messageOf(error) } };
     }
-    const [service = '', operation = ''] = String(request.headers['x-amz-target']).split('.');
-    const operate = services[service];
-    if (!operate) throw new ServiceError('UnknownOperationException', `${service} does not run locally.`);
-    return operate(operation, JSON.parse(await text(request)));
-  }
+  };
+}
 
-  const server = createServer(async (request, response) => {
-    const [status, body] = await answer(request).then(
-      (output): [number, unknown] => [200, output],
-      (error: unknown): [number, unknown] => {
-        const { type, status } = error instanceof ServiceError ? error : { type: 'InternalServerError', status: 500 };
-        return [status, { __type: type, message: messageOf(error) }];
-      },
-    );
-    const json = JSON.stringify(body);
-    response.writeHead(status, {
-      'Content-Type': 'application/x-amz-json-1.0',
-      'Content-Length': Buffer.byteLength(json),
-    });
-    response.end(json);
-  });
-  // Closing an idle connection can race with the client's next call on it.
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-
-  const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+/** Options with which an SDK client's calls stay in this process. There is no port for anyone else to reach. */
+export function clientOptionsFor(answer: Answer) {
   return {
-    clientOptions: { endpoint, region: 'us-east-1', credentials, cacheMiddleware: true },
-    async stop() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
+    endpoint: 'http://127.0.0.1',
+    region: 'us-east-1',
+    cacheMiddleware: true,
+    credentials: { accessKeyId: 'local', secretAccessKey: 'local' },
+    signer: { sign: async <Request>(request: Request) => request },
+    requestHandler: {
+      async handle({ headers, body = '{}' }: SdkRequest) {
+        const [service = '', operation = ''] = (headers['x-amz-target'] ?? '').split('.');
+        const input = JSON.parse(typeof body === 'string' ? body : new TextDecoder().decode(body));
+        const reply = await answer({ service, operation, input });
+        return { response: { statusCode: reply.status, headers: {}, body: Buffer.from(JSON.stringify(reply.body)) } };
+      },
     },
   };
 }

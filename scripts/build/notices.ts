@@ -12,7 +12,9 @@ export async function writeNotices(metafiles: readonly Metafile[], file: string)
   const inputs = metafiles.flatMap(({ outputs }) =>
     Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),
   );
-  const folders = new Set(inputs.flatMap((input) => packageFolderOf(input) ?? []));
+  // An input such as `late:PATH` was made by a plug-in of the build, and is no file.
+  const files = inputs.filter((input) => !/^\w{2,}:/.test(input));
+  const folders = new Set(files.flatMap((input) => packageFolderOf(input) ?? []));
   // Packages of one vendor share one long text.
   const packagesByText = new Map<string, Set<string>>();
   for (const folder of [...folders].sort()) {

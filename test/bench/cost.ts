@@ -13,7 +13,6 @@ import { serviceSchema } from '../../shared/config/service.ts';
 import { createClient } from '../../shared/contract/client.ts';
 import { dependencyMetrics, serviceMetrics } from '../../shared/resources/metrics.ts';
 import { alarmEvent } from '../support/alarm-event.ts';
-import { awsTap } from '../support/aws-tap.ts';
 import { inScratchFolder, listen, quietLog, row, timed } from './measuring.ts';
 
 /** US dollars, us-east-1, before free tiers. */
@@ -65,13 +64,13 @@ function metricsRead() {
 /** Counts what AWS bills. Every call reads its blackboard from the start, as a new container would. */
 function meter(gb, runtime) {
   const counts = { transitions: 0, calls: 0, gbSeconds: 0, writeUnits: 0, readUnits: 0 };
-  const requestHandler = awsTap(async ({ operation, input }, send) => {
+  const aroundCall = async ({ operation, input }, send) => {
     const { response } = await send();
     const body = await text(response.body);
     if (operation === 'GetItem' || operation === 'Query') counts.readUnits += Math.ceil(body.length / 4096);
     else if (/Item|Statement/.test(operation)) counts.writeUnits += Math.ceil(JSON.stringify(input).length / 1024);
     return { response: { ...response, body: Buffer.from(body) } };
-  });
+  };
   async function billed(work) {
     let result;
     const ms = await timed(async () => {
@@ -87,7 +86,7 @@ function meter(gb, runtime) {
       call({ ...runtime(), boards: new Boards({ ...control, table: 'Blackboard', now, redact: redactor.value }) }),
     );
   };
-  return { counts, billed, taps: { requestHandler, aroundFunction, onState: () => counts.transitions++ } };
+  return { counts, billed, taps: { aroundCall, aroundFunction, onState: () => counts.transitions++ } };
 }
 
 /** The lab's stopped database, approved after five minutes, on the real state machine. */

@@ -40,5 +40,5 @@ export const measureLatency = () =>
       }
     });
     const [ownMs, bareMs] = [own, bare].map((times) => Math.round(median(times.slice(WARM_UP))));
-    return [row('Alarm to approval request', ownMs / bareMs, 1.4, `${ownMs} ms against ${bareMs} ms`)];
+    return [row('Alarm to approval request', ownMs / bareMs, 1.12, `${ownMs} ms against ${bareMs} ms`)];
   });

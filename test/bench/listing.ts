@@ -8,7 +8,6 @@ import { createClient } from '../../shared/contract/client.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
 import { summaryOf } from '../../shared/incident/view.ts';
 import { alarmEvent } from '../support/alarm-event.ts';
-import { awsTap } from '../support/aws-tap.ts';
 import { failingService, inParallel, inScratchFolder, listen, median, quietLog, row, timed } from './measuring.ts';
 
 const RUNS = 41;
@@ -18,8 +17,8 @@ const PAGE = 20;
 async function engineWith(count, dataFolder, operations) {
   const url = await listen((_request, response) => response.writeHead(503).end());
   const config = configSchema.parse({ services: { a: failingService('a', url, { runbook: [] }) } });
-  const requestHandler = awsTap((call, send) => operations.add(call.operation) && send());
-  const engine = await startEngine({ config, dataFolder, log: quietLog, taps: { requestHandler } });
+  const aroundCall = (call, send) => operations.add(call.operation) && send();
+  const engine = await startEngine({ config, dataFolder, log: quietLog, taps: { aroundCall } });
   const api = createClient({
     url: 'http://127.0.0.1',
     fetch: (target, init) => engine.fetch(new Request(target, init), machineUser()),

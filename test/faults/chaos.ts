@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { OWN_NEEDS } from '../../functions/own-needs.ts';
 import { Boards } from '../../functions/storage/boards.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
-import { awsTap, discard, fieldsOf, partitionOf, refusal, tableOf } from '../support/aws-tap.ts';
+import { fieldsOf, partitionOf, refusal, tableOf } from '../support/aws-tap.ts';
 
 // The seed fixes the stories and the stream of faults. Which call meets which fault also depends on real timing.
 export const SEED = Number(process.env.FAULT_SEED ?? 1);
@@ -77,7 +77,7 @@ export function createChaos(seed, { doubled } = {}) {
     return fault;
   }
 
-  const requestHandler = awsTap(async (call, send) => {
+  const aroundCall = async (call, send) => {
     const process = invocation.getStore();
     if (!process) return send();
     if (!isAllowed(process.name, call)) denied.add(siteOf(process.name, call));
@@ -86,11 +86,11 @@ export function createChaos(seed, { doubled } = {}) {
     const fault = READS.includes(call.operation) ? undefined : pick(siteOf(process.name, call), WRITE_FAULTS, 0.04);
     if (!fault) return send();
     if (fault === 'throttle') return refusal('ThrottlingException');
-    if (fault !== 'crash before') discard(await send());
+    if (fault !== 'crash before') await send();
     if (fault === 'lost reply') return refusal('InternalServerError', 500);
     process.dead = true;
     return refusal('Killed');
-  });
+  };
 
   /** Runs code as one process. Once that has crashed, none of its calls arrives and it returns nothing. */
   chaos.inProcess = async (name, work, { diesAt, ahead } = {}) => {
@@ -119,5 +119,5 @@ export function createChaos(seed, { doubled } = {}) {
     return result;
   }
 
-  return Object.assign(chaos, { taps: { aroundFunction, requestHandler } });
+  return Object.assign(chaos, { taps: { aroundFunction, aroundCall } });
 }

@@ -1,29 +1,10 @@
-import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+// For the engine's `taps.aroundCall`, which stands between the real SDK and the tables.
 
-/**
- * A request handler for the engine's `taps`, which stands on the wire between the real SDK and the gateway.
- * `around({operation, input}, send)` may call `send` or not, and may answer with `refusal`.
- */
-export function awsTap(around) {
-  const wire = new DynamoDBClient().config.requestHandler;
-  return {
-    handle(request, options) {
-      const operation = request.headers['x-amz-target'].split('.')[1];
-      const input = JSON.parse(
-        typeof request.body === 'string' ? request.body : new TextDecoder().decode(request.body),
-      );
-      return around({ operation, input }, () => wire.handle(request, options));
-    },
-  };
-}
-
-export function refusal(type, statusCode = 400) {
-  const body = Buffer.from(JSON.stringify({ __type: type, message: `${type}, made by the test` }));
-  return { response: { statusCode, headers: { 'content-type': 'application/x-amz-json-1.0' }, body } };
-}
-
-/** Frees the connection of a reply that the test is about to lose. */
-export const discard = ({ response }) => void response.body.resume();
+/** An answer in place of the service's own. */
+export const refusal = (type, status = 400) => ({
+  status,
+  body: { __type: type, message: `${type}, made by the test` },
+});
 
 export const tableOf = ({ input }) => input.TableName ?? input.Statement?.split('"')[1];
 

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { InvestigatorBudget } from '../../../functions/agents/investigator-budget.ts';
 import { readLedger } from '../../../functions/agents/ledger.ts';
 import { agentClient } from '../../../shared/contract/agent-client.ts';
-import { awsTap, discard, refusal } from '../../support/aws-tap.ts';
+import { refusal } from '../../support/aws-tap.ts';
 import { runEngine } from '../../support/engine.ts';
 
 /** No incident is opened here, so the model is never called. */
@@ -32,14 +32,14 @@ it('grants ten incidents at once exactly what the day has room for', async () =>
 
 it('charges once when a write lands, is overtaken, and its reply is lost', async () => {
   let lost = false;
-  const requestHandler = awsTap(async ({ operation }, send) => {
+  const aroundCall = async ({ operation }, send) => {
     if (operation !== 'PutItem' || lost) return send();
     lost = true;
-    discard(await send());
+    await send();
     await budgetOf('other').reserve(10);
     return refusal('InternalServerError', 500);
-  });
-  const { budgetOf, status } = await start({ requestHandler });
+  };
+  const { budgetOf, status } = await start({ aroundCall });
   expect(await budgetOf('a').reserve(1000)).toMatchObject({ tokens: 1000 });
   expect((await status()).today.tokens).toBe(1010);
 });

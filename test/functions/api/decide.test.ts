@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { awsTap } from '../../support/aws-tap.ts';
 import { APPROVER } from '../../support/engine.ts';
 import { runShop, skippingClock } from '../../support/shop.ts';
 
@@ -27,8 +26,8 @@ it('counts exactly one of twenty decisions at once', async () => {
 
 it('wakes the workflow through its task token', async () => {
   const operations = [];
-  const requestHandler = awsTap((call, send) => operations.push(call.operation) && send());
-  const shop = await runShop({ taps: { requestHandler } });
+  const aroundCall = (call, send) => operations.push(call.operation) && send();
+  const shop = await runShop({ taps: { aroundCall } });
   const incident = await shop.propose();
   expect(operations).not.toContain('SendTaskSuccess');
   await shop.approve(incident);

@@ -18,15 +18,13 @@ const signIn = {
 };
 
 it('serves the console and the API from the built bundle, given only its environment', async () => {
-  const { client, clientOptions, tables, stop } = await startDatabase();
+  const { client, endpoint, tables, stop } = await startDatabase();
   onTestFinished(stop);
   onTestFinished(() => vi.unstubAllEnvs());
   const config = { services: { checkout: { logs: [{ group: '/ecs/checkout' }] } } };
   const tools = Object.fromEntries(MANDATORY_TOOLS.map((tool) => [tool, TOOL_FUNCTIONS[tool]]));
   const environment = {
-    AWS_ENDPOINT_URL: clientOptions.endpoint,
-    AWS_ACCESS_KEY_ID: clientOptions.credentials.accessKeyId,
-    AWS_SECRET_ACCESS_KEY: clientOptions.credentials.secretAccessKey,
+    AWS_ENDPOINT_URL: endpoint,
     [ENVIRONMENT.blackboardTable]: tables.blackboard,
     [ENVIRONMENT.controlTable]: tables.control,
     [ENVIRONMENT.configVersion]: await storeDeployedConfig({ client, table: tables.control }, config),

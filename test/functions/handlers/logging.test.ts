@@ -12,12 +12,11 @@ import { startDatabase } from '../../support/database.ts';
 const CALL_ONCE = 'await (await import(process.argv[1])).handler(JSON.parse(process.argv[2])); process.exit();';
 
 it('a built function has written its log line and its metric by the time that it returns', async () => {
-  const { client, clientOptions, tables, stop } = await startDatabase();
+  const { client, endpoint, tables, stop } = await startDatabase();
   onTestFinished(stop);
   const env = {
     ...process.env,
-    AWS_ENDPOINT_URL: clientOptions.endpoint,
-    AWS_ACCESS_KEY_ID: clientOptions.credentials.accessKeyId,
+    AWS_ENDPOINT_URL: endpoint,
     POWERTOOLS_SERVICE_NAME: 'shop-responder',
     [ENVIRONMENT.controlTable]: tables.control,
     [ENVIRONMENT.configVersion]: await storeDeployedConfig({ client, table: tables.control }, {}),

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { alarmEvent, alertGroup } from '../../support/alarm-event.ts';
-import { awsTap } from '../../support/aws-tap.ts';
 import { APPROVER } from '../../support/engine.ts';
 import { runOutage } from '../../support/outage.ts';
 
@@ -10,8 +9,8 @@ const pods = (more) => crowd((pod) => ({ alertname: pod === CROWD - 1 ? 'a-disk'
 
 async function counting() {
   const counter = { calls: 0 };
-  const requestHandler = awsTap((_call, send) => ++counter.calls && send());
-  const run = await runOutage(['a'], undefined, { taps: { requestHandler } });
+  const aroundCall = (_call, send) => ++counter.calls && send();
+  const run = await runOutage(['a'], undefined, { taps: { aroundCall } });
   async function deliver(payload) {
     const before = counter.calls;
     const { alerts } = await run.api.deliverAlarm(payload);

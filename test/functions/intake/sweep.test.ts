@@ -1,16 +1,16 @@
 import { expect, it } from 'vitest';
 import { handle as sweeper } from '../../../functions/handlers/sweeper.ts';
-import { awsTap, fieldsOf, partitionOf, refusal } from '../../support/aws-tap.ts';
+import { fieldsOf, partitionOf, refusal } from '../../support/aws-tap.ts';
 import { runShop } from '../../support/shop.ts';
 
 /** Refuses the first call that matches, as if the process had died there. */
 function dieAt(matches) {
   let done = false;
-  return awsTap(async (call, send) => {
+  return async (call, send) => {
     if (done || !matches(call)) return send();
     done = true;
     return refusal('Killed');
-  });
+  };
 }
 
 it.each([
@@ -19,7 +19,7 @@ it.each([
   ['starting the execution', (call) => call.operation === 'StartExecution'],
   ['marking the alert seen', (call) => call.operation === 'PutItem' && partitionOf(call) === 'alerts'],
 ])('finishes on redelivery what a crash before %s left', async (_where, matches) => {
-  const shop = await runShop({ taps: { requestHandler: dieAt(matches) } });
+  const shop = await runShop({ taps: { aroundCall: dieAt(matches) } });
   const event = ['shop', 'ALARM', new Date()];
   await expect(shop.raise(...event)).rejects.toMatchObject({ status: 503 });
   await shop.proposed((await shop.raise(...event)).incident);
@@ -27,7 +27,7 @@ it.each([
 });
 
 it('starts the execution of an incident whose alarm is never delivered again', async () => {
-  const shop = await runShop({ taps: { requestHandler: dieAt((call) => call.operation === 'StartExecution') } });
+  const shop = await runShop({ taps: { aroundCall: dieAt((call) => call.operation === 'StartExecution') } });
   await expect(shop.raise()).rejects.toThrow();
   await shop.engine.sweep();
   const [{ id }] = (await shop.api.list()).incidents;

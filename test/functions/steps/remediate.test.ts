@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { wake } from '../../../functions/executions.ts';
 import { digestOf } from '../../../shared/incident/digest.ts';
-import { awsTap, fieldsOf, refusal } from '../../support/aws-tap.ts';
+import { fieldsOf, refusal } from '../../support/aws-tap.ts';
 import { runEngine } from '../../support/engine.ts';
 import { runShop, skippingClock } from '../../support/shop.ts';
 
@@ -85,10 +85,9 @@ it('runs the action once when its step is called three times at once', async () 
 
 it('follows an action whose end could not be recorded, and does not repeat it', async () => {
   let failures = 1;
-  const requestHandler = awsTap(async (call, send) =>
-    fieldsOf(call).includes('actionEnded') && failures-- > 0 ? refusal('Killed') : send(),
-  );
-  const shop = await runShop({ taps: { requestHandler } });
+  const aroundCall = async (call, send) =>
+    fieldsOf(call).includes('actionEnded') && failures-- > 0 ? refusal('Killed') : send();
+  const shop = await runShop({ taps: { aroundCall } });
   const incident = await shop.propose();
   await shop.approve(incident);
   expect([(await shop.closed(incident.id)).status, shop.town.runs(), failures < 1]).toEqual(['resolved', 1, true]);

@@ -1,4 +1,3 @@
-import { DynamoDBClient, GetItemCommand } from '@aws-sdk/client-dynamodb';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import * as z from 'zod';
 import { Partition } from '../../../functions/storage/control.ts';
@@ -31,11 +30,4 @@ describe('a partition of Control', () => {
     expect(await numbers('list').list({ limit: 1 })).toEqual([4]);
     expect(await numbers('list').list({ before: 'k4' })).toEqual([3, 1]);
   });
-});
-
-it("refuses any key but its own run's", async () => {
-  const credentials = { accessKeyId: 'someone-else', secretAccessKey: 'x' };
-  const stranger = new DynamoDBClient({ ...database.clientOptions, credentials });
-  const read = new GetItemCommand({ TableName: database.tables.control, Key: { pk: { S: 'a' }, sk: { S: 'b' } } });
-  await expect(stranger.send(read)).rejects.toThrow(/only its own engine's key/);
 });
