@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client, QueryResultRow } from 'pg';
 import { codeOf, messageOf } from '../../shared/errors.ts';
 import type { DatabaseData, Session } from '../../shared/evidence/database.ts';
+import { shortened } from '../database/chains.ts';
 import type { Sight } from '../database/observe.ts';
-import { readBlockers, shortened } from './blockers.ts';
+import { readBlockers } from './blockers.ts';
 import { inReadOnlyTransaction } from './connection.ts';
 import * as sql from './statements.ts';
 
