@@ -32,7 +32,7 @@ export interface Sight {
 /** The evidence of a server that answered `SELECT 1`. `engine` is its name for a person. */
 export function answered(engine: string, data: Data, { unseen, conclusive }: Sight, query: string): Observation {
   const troubles = troublesOf(data);
-  const standby = data.inRecovery ? ' as a read-only standby' : '';
+  const standby = data.inRecovery ? ` as a ${data.readOnly === false ? '' : 'read-only '}standby` : '';
   const but = troubles.length > 0 ? `, but ${troubles.join(' and ')}` : '';
   return {
     status: 'found',
@@ -46,12 +46,14 @@ export function answered(engine: string, data: Data, { unseen, conclusive }: Sig
 
 /** A standby, or a probe user who may only read, is read-only by design: it would never pass if that counted. */
 function troublesOf(data: DatabaseData): string[] {
-  const { readOnlyBy, connections, replicaLagSeconds = 0 } = data;
+  const { readOnlyBy, connections, untracedWaits, replicaLagSeconds = 0 } = data;
   const blocker = data.blockers?.find(isHoldingUp);
   return [
     (readOnlyBy === 'server' || readOnlyBy === 'database') && `the ${readOnlyBy} is read-only`,
     connections && isNearlyFull(connections) && `${connections.used} of ${connections.limit} connections are in use`,
     blocker && `pid ${blocker.pid} blocks ${plural(blocker.waiters, 'session')}`,
+    untracedWaits && `an unseen holder of a lock blocks ${plural(untracedWaits.waiters, 'session')}`,
+    data.replicationStopped !== undefined && 'it has stopped replicating',
     data.inRecovery && isLagging(data) && `it is ${span(replicaLagSeconds * 1000)} behind`,
   ].filter((trouble) => typeof trouble === 'string');
 }

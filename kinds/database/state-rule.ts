@@ -17,15 +17,30 @@ const locks: DatabaseSign = (check) => {
   if (!blocker) return undefined;
   const { pid, waiters, ageSeconds, state, query, migration } = blocker;
   const holder = `pid ${pid} (${[who(blocker), state].filter(Boolean).join(', ')}, for ${span(ageSeconds * 1000)})`;
+  const doing = query && ` ${migration ? 'It is a migration' : 'Its last query'}: ${quote(query)}.`;
   return {
     cause: 'database-lock-contention',
     confirmed: true,
-    summary: `In the database ${check.subject}, ${holder} holds a lock that blocks ${plural(waiters, 'session')}. ${migration ? 'It is a migration' : 'Its last query'}: ${quote(query)}.`,
+    summary: `In the database ${check.subject}, ${holder} holds a lock that blocks ${plural(waiters, 'session')}.${doing}`,
     citations: [
       ...cite(check, `data.blockers.${index}.pid`, 'the session at the root of the chain'),
       ...cite(check, `data.blockers.${index}.waiters`, 'sessions waiting behind it'),
       ...cite(check, `data.blockers.${index}.ageSeconds`, 'the age of its transaction, in seconds'),
     ],
+  };
+};
+
+const untracedLocks: DatabaseSign = (check) => {
+  const { untracedWaits, blockers, longTransactions } = check.data;
+  if (!untracedWaits || blockers?.some(isHoldingUp)) return undefined;
+  const { waiters, longestWaitSeconds, query } = untracedWaits;
+  const idle = longTransactions?.find(({ state }) => state === 'idle in transaction');
+  const lead = idle ? ` It may be pid ${idle.pid} (${who(idle)}), the oldest idle transaction.` : '';
+  return {
+    cause: 'database-lock-contention',
+    confirmed: true,
+    summary: `In the database ${check.subject}, a lock blocks ${plural(waiters, 'session')}, one for ${span(longestWaitSeconds * 1000)}: ${quote(query)}. Its holder could not be seen.${lead}`,
+    citations: cite(check, 'data.untracedWaits.waiters', 'sessions waiting for a lock'),
   };
 };
 
@@ -46,9 +61,9 @@ const connections: DatabaseSign = (check) => {
 };
 
 const readOnly: DatabaseSign = (check, facts) => {
-  const { readOnly, readOnlyBy = check.data.inRecovery ? 'recovery' : 'server' } = check.data;
+  const { readOnly, maybeReplica, readOnlyBy = check.data.inRecovery ? 'recovery' : 'server' } = check.data;
   // A standby, or a probe user who may only read, can be so by design.
-  const byDesign = readOnlyBy === 'recovery' || readOnlyBy === 'role';
+  const byDesign = readOnlyBy === 'recovery' || readOnlyBy === 'role' || maybeReplica;
   const refused = hintOf(facts, 'database-read-only', check.subject) !== undefined;
   if (!readOnly || (byDesign && !refused && facts.failing.length === 0)) return undefined;
   const why = readOnlyBy === 'recovery' ? 'it is a standby, in recovery' : `a setting of the ${readOnlyBy} makes it so`;
@@ -61,6 +76,9 @@ const readOnly: DatabaseSign = (check, facts) => {
   };
 };
 
+/** Stale data shows as a wrong answer, not as an error. */
+const weightOfLag = ({ failing }: Facts) => (failing.some(({ data }) => data.unmet.includes('body')) ? 2 : 0.8);
+
 const lag: DatabaseSign = (check, facts) => {
   const { inRecovery = false, replicaLagSeconds = 0 } = check.data;
   if (!isLagging(check.data)) return undefined;
@@ -68,9 +86,21 @@ const lag: DatabaseSign = (check, facts) => {
     cause: 'database-replication-lag',
     // The service may not read from the standby that a primary reports on.
     confirmed: inRecovery,
-    weight: facts.failing.some(({ data }) => data.unmet.includes('body')) ? 2 : 0.8,
+    weight: weightOfLag(facts),
     summary: `${inRecovery ? 'The' : 'A standby of the'} database ${check.subject} is ${span(replicaLagSeconds * 1000)} behind its primary.`,
     citations: cite(check, 'data.replicaLagSeconds', 'the lag, in seconds'),
+  };
+};
+
+const stoppedReplica: DatabaseSign = (check, facts) => {
+  const { replicationStopped } = check.data;
+  if (replicationStopped === undefined) return undefined;
+  return {
+    cause: 'database-replication-lag',
+    confirmed: true,
+    weight: weightOfLag(facts),
+    summary: `The database ${check.subject} has stopped following its primary: ${quote(replicationStopped)}.`,
+    citations: cite(check, 'data.replicationStopped', 'why it does not replicate'),
   };
 };
 
@@ -133,6 +163,7 @@ function staleConnections(check: DatabaseCheck, facts: Facts): Finding[] {
 /** What is wrong inside a server that answers. */
 export function troubleInside(check: DatabaseCheck, facts: Facts): Finding[] {
   if (check.data.result !== 'ok') return [];
-  const findings = [locks, connections, readOnly, lag, slowness].flatMap((sign) => sign(check, facts) ?? []);
+  const signs = [locks, untracedLocks, connections, readOnly, lag, stoppedReplica, slowness];
+  const findings = signs.flatMap((sign) => sign(check, facts) ?? []);
   return [...findings.map((finding) => ({ ...finding, subject: check.subject })), ...staleConnections(check, facts)];
 }

@@ -19,7 +19,7 @@ const RESULTS: Record<DatabaseData['result'], string> = {
 const READ_ONLY_BY = { recovery: 'recovery', server: 'the server', database: 'the database', role: "the probe's role" };
 
 export function databaseView(data: DatabaseData): View {
-  const { connections, readOnly, readOnlyBy, blockers = [], longTransactions = [] } = data;
+  const { connections, readOnly, readOnlyBy, untracedWaits, blockers = [], longTransactions = [] } = data;
   const others = longTransactions.filter(({ pid }) => !blockers.some((blocker) => blocker.pid === pid));
   return {
     title: 'Database',
@@ -32,10 +32,11 @@ export function databaseView(data: DatabaseData): View {
         readOnly !== undefined &&
         (readOnly ? `Read-only${readOnlyBy ? `, set by ${READ_ONLY_BY[readOnlyBy]}` : ''}` : 'Allowed'),
       'Replica lag': data.replicaLagSeconds !== undefined && span(data.replicaLagSeconds * 1000),
+      'Replication stopped': data.replicationStopped,
     },
     blocks: [
       errorBlock(data.error),
-      { list: 'Locks', items: blockers.map(chainOf) },
+      { list: 'Locks', items: [...blockers.map(chainOf), ...(untracedWaits ? [untraced(untracedWaits)] : [])] },
       connections && { meter: 'Connections', value: connections.used, limit: connections.limit },
       connections && {
         table: 'Who holds them',
@@ -56,6 +57,14 @@ export function databaseView(data: DatabaseData): View {
 
 function detailsOf({ application, user, state, ageSeconds }: Session): string[] {
   return [`${application || 'An unnamed client'} as ${user}`, state, `${span(ageSeconds * 1000)} old`];
+}
+
+function untraced({ waiters, longestWaitSeconds, query }: NonNullable<DatabaseData['untracedWaits']>): Item {
+  return {
+    text: `An unseen holder blocks ${plural(waiters, 'session')}`,
+    details: [`the longest wait is ${span(longestWaitSeconds * 1000)}`],
+    items: [{ text: 'The first in line', code: query }],
+  };
 }
 
 function chainOf(blocker: Blocker): Item {

@@ -2,6 +2,7 @@
 import { actions as ecs } from '../ecs/actions.ts';
 import { actions as lambda } from '../lambda/actions.ts';
 import { actions as postgres } from '../postgres/actions.ts';
+import { actions as mysql } from '../mysql/actions.ts';
 import { actions as rds } from '../rds/actions.ts';
 
-export const KIND_ACTIONS = [ecs, lambda, postgres, rds] as const;
+export const KIND_ACTIONS = [ecs, lambda, postgres, mysql, rds] as const;

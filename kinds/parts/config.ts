@@ -5,9 +5,10 @@ import { config as loadBalancer } from '../load-balancer/kind.ts';
 import { config as http } from '../http/kind.ts';
 import { config as tcp } from '../tcp/kind.ts';
 import { config as postgres } from '../postgres/kind.ts';
+import { config as mysql } from '../mysql/kind.ts';
 import { config as rds } from '../rds/kind.ts';
 import { config as sqs } from '../sqs/kind.ts';
 import { config as disk } from '../disk/kind.ts';
 import { config as custom } from '../custom/kind.ts';
 
-export const KIND_CONFIG = [ecs, lambda, loadBalancer, http, tcp, postgres, rds, sqs, disk, custom] as const;
+export const KIND_CONFIG = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;

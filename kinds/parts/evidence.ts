@@ -4,9 +4,10 @@ import { evidence as lambda } from '../lambda/evidence.ts';
 import { evidence as http } from '../http/evidence.ts';
 import { evidence as tcp } from '../tcp/evidence.ts';
 import { evidence as postgres } from '../postgres/evidence.ts';
+import { evidence as mysql } from '../mysql/evidence.ts';
 import { evidence as rds } from '../rds/evidence.ts';
 import { evidence as sqs } from '../sqs/evidence.ts';
 import { evidence as disk } from '../disk/evidence.ts';
 import { evidence as custom } from '../custom/evidence.ts';
 
-export const KIND_EVIDENCE = [ecs, lambda, http, tcp, postgres, rds, sqs, disk, custom] as const;
+export const KIND_EVIDENCE = [ecs, lambda, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;

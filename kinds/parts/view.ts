@@ -4,9 +4,10 @@ import { view as lambda } from '../lambda/view.ts';
 import { view as http } from '../http/view.ts';
 import { view as tcp } from '../tcp/view.ts';
 import { view as postgres } from '../postgres/view.ts';
+import { view as mysql } from '../mysql/view.ts';
 import { view as rds } from '../rds/view.ts';
 import { view as sqs } from '../sqs/view.ts';
 import { view as disk } from '../disk/view.ts';
 import { view as custom } from '../custom/view.ts';
 
-export const KIND_VIEW = [ecs, lambda, http, tcp, postgres, rds, sqs, disk, custom] as const;
+export const KIND_VIEW = [ecs, lambda, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;

@@ -10,6 +10,10 @@ const sessionSchema = z.object({
   backendStart: z.string(),
   transactionStart: z.string().nullable(),
   ageSeconds: z.number(),
+  /** The client's address and port, which identify the connection on an engine that has no `backendStart`. */
+  client: z.string().optional(),
+  /** It is the server's own work, such as replication, though it has a user. */
+  internal: z.boolean().optional(),
 });
 
 export const blockerSchema = sessionSchema.extend({
@@ -36,6 +40,10 @@ export const databaseFields = {
   /** What makes it read-only. A `role` setting is the probe's own user's, who may not be the service's. */
   readOnlyBy: z.enum(['recovery', 'server', 'database', 'role']).optional(),
   inRecovery: z.boolean().optional(),
+  /** Whether it is a replica could not be seen, so being read-only may be by design. */
+  maybeReplica: z.boolean().optional(),
+  /** Why a replica is not following its primary. It then has no lag to report. */
+  replicationStopped: z.string().optional(),
   /** On a standby, its own lag; on a primary, that of its slowest standby. */
   replicaLagSeconds: z.number().optional(),
   connections: z
@@ -48,6 +56,8 @@ export const databaseFields = {
     .optional(),
   /** The roots of blocking chains, worst first. */
   blockers: z.array(blockerSchema).optional(),
+  /** Sessions that have waited a second or more for a lock whose holder could not be seen. `query` waited longest. */
+  untracedWaits: z.object({ waiters: z.number(), longestWaitSeconds: z.number(), query: z.string() }).optional(),
   /** Long-running and idle transactions, oldest first. */
   longTransactions: z.array(sessionSchema).optional(),
 };
