@@ -72,11 +72,11 @@ export function literalDetectors(secrets: readonly string[]): Detector[] {
   return patterns.length > 0 ? [matching(new RegExp(patterns.join('|')))] : [];
 }
 
-/** What evidence shows of a database's URL in any case: the user, the host and the database. */
+/** What evidence shows of a database's URL in any case: the engine, the user, the host and the database. */
 function openPartsOf(url: string): string[] {
-  if (!url.startsWith('postgres') || !URL.canParse(url)) return [];
-  const { username, hostname, port, pathname } = new URL(url);
-  return [username, hostname, port, pathname.slice(1)];
+  if (/^https?:/i.test(url) || !URL.canParse(url)) return [];
+  const { protocol, username, hostname, port, pathname } = new URL(url);
+  return [protocol.slice(0, -1), username, hostname, port, pathname.slice(1)];
 }
 
 /** Whoever has a webhook's URL can post to it, and the secret in it is the part that is no word. */
