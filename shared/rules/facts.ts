@@ -5,6 +5,7 @@ import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import type { Series } from '../evidence/metrics.ts';
 import type { Cause } from '../incident/causes.ts';
 import type { Citation } from '../incident/diagnosis.ts';
+import { typeThatSays } from '../logs/signatures.ts';
 import { cite } from './citations.ts';
 import { type Hint, hintsOf } from './hints.ts';
 import type { EndpointCheck } from './outcomes.ts';
@@ -73,10 +74,15 @@ function firingIn({ alerts, evidence }: DiagnosisInput): string[] {
 
 /** The weightiest hint of a cause that has not gone away, about this subject or about none in particular. */
 export function hintOf({ hints, service }: Facts, cause: Cause, subject = service.name): Hint | undefined {
+  // One kind's own words for a store's trouble are never about a store of another kind.
+  const isForeign = ({ signature, text }: Hint) =>
+    signature?.ofDependency &&
+    cause.startsWith('database-') &&
+    typeThatSays(text) !== service.dependencies[subject]?.type;
   return hints.find(
     (hint) =>
       hint.cause === cause &&
-      (hint.subject === subject || hint.subject === service.name) &&
+      (hint.subject === subject || (hint.subject === service.name && !isForeign(hint))) &&
       (hint.standing === 'live' || hint.standing === 'chronic'),
   );
 }

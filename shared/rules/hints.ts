@@ -96,7 +96,9 @@ function blame(signature: Signature | undefined, text: string, port: number | un
   if (addressed) {
     return { cause: databases.includes(addressed) ? 'database-down' : 'dependency-down', subject: addressed } as const;
   }
-  if (signature?.ofDependency && speakers.length > 0) return { cause, subject: among(speakers) ?? service.name };
+  if (signature?.ofDependency && (speakers.length > 0 || cause.startsWith('database-'))) {
+    return { cause, subject: among(speakers) ?? service.name };
+  }
   if (cause.startsWith('database-')) return { cause, subject: among(stores) ?? service.name };
   if (cause === 'dependency-down' && DATABASE_PORTS.includes(port ?? 0)) {
     return { cause: 'database-down', subject: among(databases) ?? service.name } as const;
