@@ -12,6 +12,7 @@ export const KINDS = [
   'mysql',
   'rds',
   'redis',
+  'elasticache',
   'sqs',
   'disk',
   'custom',

@@ -7,7 +7,9 @@ import { cdk as tcp } from '../tcp/cdk.ts';
 import { cdk as postgres } from '../postgres/cdk.ts';
 import { cdk as mysql } from '../mysql/cdk.ts';
 import { cdk as rds } from '../rds/cdk.ts';
+import { cdk as redis } from '../redis/cdk.ts';
+import { cdk as elasticache } from '../elasticache/cdk.ts';
 import { cdk as sqs } from '../sqs/cdk.ts';
 import { cdk as custom } from '../custom/cdk.ts';
 
-export const KIND_CDK = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, sqs, custom] as const;
+export const KIND_CDK = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, redis, elasticache, sqs, custom] as const;

@@ -7,8 +7,10 @@ import { config as tcp } from '../tcp/kind.ts';
 import { config as postgres } from '../postgres/kind.ts';
 import { config as mysql } from '../mysql/kind.ts';
 import { config as rds } from '../rds/kind.ts';
+import { config as redis } from '../redis/kind.ts';
+import { config as elasticache } from '../elasticache/kind.ts';
 import { config as sqs } from '../sqs/kind.ts';
 import { config as disk } from '../disk/kind.ts';
 import { config as custom } from '../custom/kind.ts';
 
-export const KIND_CONFIG = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;
+export const KIND_CONFIG = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, redis, elasticache, sqs, disk, custom] as const;

@@ -7,8 +7,10 @@ import { describe as tcp } from '../tcp/kind.ts';
 import { describe as postgres } from '../postgres/kind.ts';
 import { describe as mysql } from '../mysql/kind.ts';
 import { describe as rds } from '../rds/kind.ts';
+import { describe as redis } from '../redis/kind.ts';
+import { describe as elasticache } from '../elasticache/kind.ts';
 import { describe as sqs } from '../sqs/kind.ts';
 import { describe as disk } from '../disk/kind.ts';
 import { describe as custom } from '../custom/kind.ts';
 
-export const KIND_DESCRIBE = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;
+export const KIND_DESCRIBE = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, redis, elasticache, sqs, disk, custom] as const;

@@ -6,8 +6,10 @@ import { evidence as tcp } from '../tcp/evidence.ts';
 import { evidence as postgres } from '../postgres/evidence.ts';
 import { evidence as mysql } from '../mysql/evidence.ts';
 import { evidence as rds } from '../rds/evidence.ts';
+import { evidence as redis } from '../redis/evidence.ts';
+import { evidence as elasticache } from '../elasticache/evidence.ts';
 import { evidence as sqs } from '../sqs/evidence.ts';
 import { evidence as disk } from '../disk/evidence.ts';
 import { evidence as custom } from '../custom/evidence.ts';
 
-export const KIND_EVIDENCE = [ecs, lambda, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;
+export const KIND_EVIDENCE = [ecs, lambda, http, tcp, postgres, mysql, rds, redis, elasticache, sqs, disk, custom] as const;

@@ -7,8 +7,10 @@ import { rules as tcp } from '../tcp/rules.ts';
 import { rules as postgres } from '../postgres/rules.ts';
 import { rules as mysql } from '../mysql/rules.ts';
 import { rules as rds } from '../rds/rules.ts';
+import { rules as redis } from '../redis/rules.ts';
+import { rules as elasticache } from '../elasticache/rules.ts';
 import { rules as sqs } from '../sqs/rules.ts';
 import { rules as disk } from '../disk/rules.ts';
 import { rules as custom } from '../custom/rules.ts';
 
-export const KIND_RULES = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;
+export const KIND_RULES = [ecs, lambda, loadBalancer, http, tcp, postgres, mysql, rds, redis, elasticache, sqs, disk, custom] as const;

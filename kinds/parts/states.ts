@@ -2,5 +2,6 @@
 import { states as ecs } from '../ecs/state.ts';
 import { states as lambda } from '../lambda/state.ts';
 import { states as rds } from '../rds/state.ts';
+import { states as elasticache } from '../elasticache/state.ts';
 
-export const KIND_STATES = [ecs, lambda, rds] as const;
+export const KIND_STATES = [ecs, lambda, rds, elasticache] as const;

@@ -6,8 +6,10 @@ import { view as tcp } from '../tcp/view.ts';
 import { view as postgres } from '../postgres/view.ts';
 import { view as mysql } from '../mysql/view.ts';
 import { view as rds } from '../rds/view.ts';
+import { view as redis } from '../redis/view.ts';
+import { view as elasticache } from '../elasticache/view.ts';
 import { view as sqs } from '../sqs/view.ts';
 import { view as disk } from '../disk/view.ts';
 import { view as custom } from '../custom/view.ts';
 
-export const KIND_VIEW = [ecs, lambda, http, tcp, postgres, mysql, rds, sqs, disk, custom] as const;
+export const KIND_VIEW = [ecs, lambda, http, tcp, postgres, mysql, rds, redis, elasticache, sqs, disk, custom] as const;

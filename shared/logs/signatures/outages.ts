@@ -75,6 +75,7 @@ export const OUTAGES: readonly Signature[] = [
     cause: 'dependency-down',
     shows: 'a cache that cannot serve',
     addressed: true,
+    ofDependency: true,
     phrases: [],
   },
   {

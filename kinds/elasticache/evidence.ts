@@ -1,0 +1,24 @@
+import * as z from 'zod';
+import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
+import { FORMS } from './target.ts';
+
+export const evidence = defineEvidence({
+  schema: z.object({
+    kind: z.literal('elasticache'),
+    id: z.string(),
+    form: z.enum(FORMS),
+    /** In lower case. */
+    status: z.string(),
+    nodeType: z.string().optional(),
+    tlsRequired: z.boolean(),
+    /** The clusters that its metrics go by; none for a serverless cache. A group in cluster mode gives no roles. */
+    members: z.array(z.object({ id: z.string(), role: z.string().optional() })),
+    /** Of a serverless cache, where one is set. */
+    storageLimitBytes: z.number().optional(),
+    /** Newest first. */
+    events: z.array(z.object({ at: z.string(), source: z.string(), message: z.string() })),
+  }),
+  report: ({ status }) => ({ serving: status === 'available' }),
+});
+
+export type CacheState = z.infer<typeof evidence.schema>;

@@ -1,0 +1,9 @@
+import type { CauseTraits } from '../../shared/incident/cause-traits.ts';
+
+export const causes = {
+  'cache-memory-full': {
+    depth: 165,
+    headline: (name, is) => `Cache ${name} ${is} out of memory`,
+    nextCheck: "Hold the cache's memory against its limit, and see whether its eviction policy can free any.",
+  },
+} satisfies Record<string, CauseTraits>;
