@@ -21,6 +21,12 @@ export const view: Views = {
         'Eviction policy': memory && { code: memory.policy },
         'Keys that it may evict': memory?.evictable,
         'Blocked clients': clients?.held || undefined,
+        // Between the two samples.
+        'Keys just evicted': recent?.evictions || undefined,
+        'Connections just turned away': recent?.connectionsRejected || undefined,
+        'Just refused with OOM': recent?.refusedForMemory || undefined,
+        'Just refused with READONLY': recent?.refusedAsReplica || undefined,
+        'Just refused with NOREPLICAS': recent?.refusedForReplicas || undefined,
       },
       blocks: [
         errorBlock(error),
@@ -33,18 +39,6 @@ export const view: Views = {
             text: `${megabytes(memory.usedBytes)} of ${megabytes(memory.limitBytes)}`,
           },
         clients?.limit !== undefined && { meter: 'Connections', value: clients.connected, limit: clients.limit },
-        recent && {
-          table: 'Between two samples',
-          columns: ['Counter', 'Rise'],
-          rows: [
-            ['Writes', recent.writes],
-            ['Keys evicted', recent.evictions],
-            ['Connections turned away', recent.connectionsRejected],
-            ['Refused with OOM', recent.refusedForMemory],
-            ['Refused with READONLY', recent.refusedAsReplica],
-            ['Refused with NOREPLICAS', recent.refusedForReplicas],
-          ],
-        },
       ],
     };
   },
