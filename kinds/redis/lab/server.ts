@@ -75,11 +75,10 @@ export class CacheServer {
     return client;
   }
 
-  /** Writes about 4 MiB, with no expiry unless one is given in seconds. */
-  async fill(expiry?: number): Promise<void> {
-    const value = 'x'.repeat(2000);
-    const keys = Array.from({ length: 2000 }, (_, n) => `SET page:${n} ${value}${expiry ? ` EX ${expiry}` : ''}`);
-    await Promise.all(keys.map((command) => this.run(command)));
+  /** Writes about 4 MiB with no expiry. One script does it, as thousands of commands are slow on a busy machine. */
+  async fill(): Promise<void> {
+    const script = "for n = 1, 2000 do redis.call('SET', 'page:' .. n, string.rep('x', 2000)) end";
+    await this.admin?.sendCommand(['EVAL', script, '0']);
   }
 
   /** Opens connections until the server has no more to give. */
