@@ -52,3 +52,10 @@ export function required<Target>(target: Target | undefined, what: string): Targ
   if (!target) throw new Error(`The action needs ${what}`);
   return target;
 }
+
+export function makeAction(actions: Actions, service: Service, name: string): Action {
+  const config = Object.hasOwn(service.actions, name) ? service.actions[name] : undefined;
+  if (!config) throw new Error(`${service.name} has no action named "${name}"`);
+  const make = actions[config.type] as (config: ActionConfig, service: Service) => Action;
+  return make(config, service);
+}

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
 import type { Service } from '../../shared/config/service.ts';
+import { RUNS_ON_AWS } from '../../shared/config/sources.ts';
 import type { DataOf } from '../../shared/evidence/evidence.ts';
 import { clip, oneLine, plural, span } from '../../shared/text.ts';
 import { readTail } from './file-tail.ts';
@@ -36,7 +37,7 @@ function changeFileProbe(service: Service, path: string, key: string): Probe {
   return {
     key,
     subject: service.name,
-    needs: { localOnly: 'runsOn with what it runs on in AWS, whose deployments are read from AWS' },
+    needs: { localOnly: `${RUNS_ON_AWS}, whose deployments are read from AWS` },
     async look({ since, now }) {
       const { text, cut } = await readTail(path, MAX_BYTES);
       const lines = text.split('\n').filter((line) => line.trim());

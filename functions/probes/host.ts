@@ -1,6 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { availableParallelism, freemem, loadavg, totalmem } from 'node:os';
 import type { Service } from '../../shared/config/service.ts';
+import { RUNS_ON_AWS } from '../../shared/config/sources.ts';
 import { plural } from '../../shared/text.ts';
 import type { Probe } from './probe.ts';
 
@@ -9,7 +10,7 @@ export function hostProbe(service: Service): Probe {
   return {
     key: 'host',
     subject: service.name,
-    needs: { localOnly: 'runsOn with what it runs on in AWS' },
+    needs: { localOnly: RUNS_ON_AWS },
     async look() {
       const cores = availableParallelism();
       const loadAverage = Math.round((loadavg()[0] ?? 0) * 100) / 100;

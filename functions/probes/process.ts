@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Service } from '../../shared/config/service.ts';
+import { RUNS_ON_AWS } from '../../shared/config/sources.ts';
 import type { DataOf, Observation } from '../../shared/evidence/evidence.ts';
 import { span } from '../../shared/text.ts';
 import { readTail } from './file-tail.ts';
@@ -14,7 +15,7 @@ export function processProbe(service: Service, pidFile: string): Probe {
   return {
     key: 'process',
     subject: service.name,
-    needs: { localOnly: 'runsOn with what it runs on in AWS' },
+    needs: { localOnly: RUNS_ON_AWS },
     async look() {
       const { pid, writtenAt } = await readPidFile(pidFile);
       const before = await sampleProcess(pid);

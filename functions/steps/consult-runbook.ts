@@ -12,6 +12,7 @@ import type { Route } from '../../shared/incident/routing.ts';
 import { awaitRoute } from '../../shared/incident/waiting.ts';
 import { consultRunbook } from '../../shared/rules/runbook.ts';
 import type { Action } from '../actions/action.ts';
+import { loadAction } from '../actions/load-action.ts';
 import { holdsOn } from '../resources/holds.ts';
 import { targetOf } from '../resources/identity.ts';
 import { resourcesOf } from '../resources/of-incident.ts';
@@ -86,8 +87,7 @@ async function advise(
   if (!entry || name === undefined || !configured) return { escalate: withheld ?? nothingToPropose(diagnosis) };
   if (heldBack) return { escalate: heldBack };
 
-  const { actionFor } = await import('../actions/catalogue.ts');
-  const action = actionFor(service, name);
+  const action = await loadAction(service, name);
   const plan = await makePlan(context, action, { diagnosis, evidence, entry });
   if ('declined' in plan) return { escalate: `${name} was not proposed: ${plan.declined}` };
   if ((service.mode ?? runtime.config.mode) === 'observe') {

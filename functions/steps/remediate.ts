@@ -6,7 +6,7 @@ import { nextRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { clip, span } from '../../shared/text.ts';
 import type { Action, Progress, RunContext } from '../actions/action.ts';
-import { actionFor } from '../actions/catalogue.ts';
+import { loadAction } from '../actions/load-action.ts';
 import { countRun } from './action-limits.ts';
 import { changedBy, reasonNotToAct } from './authorize-action.ts';
 import { CLOSE, end, type StepContext } from './step.ts';
@@ -31,7 +31,7 @@ export async function remediate(context: StepContext): Promise<Route> {
     return { next: 'recheck', round: nextRound('recheck', board) };
   }
 
-  const action = actionFor(service, proposal.action);
+  const action = await loadAction(service, proposal.action);
   await countRun(runtime, board.id, changedBy(context, proposal).id, proposal.definition);
   const mine = await board.writeIf(WRITER, (state) =>
     state.actionStarted || state.ending ? undefined : { actionStarted: { at: now.toISOString() } },
@@ -66,7 +66,7 @@ async function start(context: StepContext, action: Action, proposal: Proposal, s
 async function poll(context: StepContext, proposal: Proposal, startedAt: Date): Promise<Progress> {
   const { board, service, runtime } = context;
   if (!service.actions[proposal.action]) return { result: 'unknown', detail: 'It is no longer in the configuration.' };
-  const action = actionFor(service, proposal.action);
+  const action = await loadAction(service, proposal.action);
   const progress = await action
     .poll(proposal, { ...runContext(context, startedAt), handle: board.state.actionHandle })
     .catch((error: unknown): Progress => {

@@ -41,7 +41,7 @@ export function whyNoAnswer(check: DatabaseCheck, facts: Facts): (Finding | Gap)
         'database-connections-exhausted',
         `${data.pooler ? `is behind ${data.pooler}, which ` : ''}has no connection to spare: ${said}`,
       );
-      if (!said.includes('for role') || hintOf(facts, full.cause, subject)) return [full];
+      if (!(data.ownLimit ?? said.includes('for role')) || hintOf(facts, full.cause, subject)) return [full];
       const gap = ownFault(
         `The probe's own role is at its connection limit on ${subject}.`,
         'Give the probe a role of its own.',

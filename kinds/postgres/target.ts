@@ -31,14 +31,15 @@ export async function resolveTarget(source: DatabaseSource): Promise<PostgresTar
     // PostgreSQL's own default is the user's name, and a probe's user has no database of its own.
     database: database ?? (fromSecret ? 'postgres' : undefined),
     databaseIsNamed: database !== undefined,
-    sslMode: parseSslMode(url?.sslMode ?? sslMode ?? usualMode),
+    sslMode: url?.sslMode ? parseSslMode(url.sslMode, 'URL') : parseSslMode(sslMode ?? usualMode, 'secret'),
     tlsFiles: url?.tlsFiles,
   };
 }
 
-function parseSslMode(mode: string) {
+function parseSslMode(mode: string, source: string) {
   // `no-verify` is node-postgres's name for libpq's `require`.
   const parsed = sslModeSchema.safeParse(mode === 'no-verify' ? 'require' : mode);
-  if (!parsed.success) throw new Error(`the database's sslmode must be one of ${sslModeSchema.options.join(', ')}`);
+  if (!parsed.success)
+    throw new Error(`the database ${source}'s sslmode must be one of ${sslModeSchema.options.join(', ')}`);
   return parsed.data;
 }

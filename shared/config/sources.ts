@@ -15,7 +15,14 @@ export const changeSourceSchema = z.strictObject({
   ),
 });
 
-export const runsOnSchema = z.strictObject({ pidFile: text.optional(), ...merged(collect(KIND_CONFIG, 'runsOn')) });
+const platforms = merged(collect(KIND_CONFIG, 'runsOn'));
+
+export const runsOnSchema = z.strictObject({ pidFile: text.optional(), ...platforms });
+
+/** For a message: the keys that say what a service runs on in AWS. */
+export const RUNS_ON_AWS = Object.keys(platforms)
+  .map((key) => `runsOn.${key}`)
+  .join(' or ');
 
 /** The keys that kinds add to a service itself. */
 export const kindKeys = merged(collect(KIND_CONFIG, 'service'));

@@ -34,6 +34,8 @@ export const databaseFields = {
   error: z.object({ code: z.string().optional(), message: z.string() }).optional(),
   /** The pooler or proxy that gave that result, which may not be the server's own. */
   pooler: z.string().optional(),
+  /** It is the probe's own user who may open no more connections, and the service's user may. */
+  ownLimit: z.boolean().optional(),
   latencyMs: z.number().optional(),
   /** The server's default for a fresh connection, not the probe's own read-only transaction. */
   readOnly: z.boolean().optional(),

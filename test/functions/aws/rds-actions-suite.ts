@@ -4,7 +4,7 @@ import { answerInstanceStatus, answerRdsEvents } from './answers.ts';
 import { minutesAgo } from './harness.ts';
 
 const RESTART = { type: 'rds-restart', dependency: 'db' };
-const probe = (result) => ({ subject: 'db', data: { kind: 'postgres', address: 'orders:5432', result } });
+const probe = (result, error) => ({ subject: 'db', data: { kind: 'postgres', address: 'orders:5432', result, error } });
 const logged = (before, port) => ({
   data: { kind: 'logs', patterns: [{ signature: port ? 'unreachable' : 'database-refused', port, count: 9, before }] },
 });
@@ -14,7 +14,7 @@ const connections = (now) => ({
     series: [{ component: 'db', name: 'DatabaseConnections', points: [[0, now]], baseline: { median: 12 } }],
   },
 });
-const HUNG = [probe('statement-timeout')];
+const HUNG = [probe('statement-timeout', { code: '57014' })];
 
 export function rdsActionsSuite(aws) {
   describe('rds-restart', () => {
@@ -108,6 +108,7 @@ export function rdsActionsSuite(aws) {
       ['only the probe times out', [probe('timeout'), connections(12)], false],
       ['the probe did not run', [], false],
       ['the only other sign is old log lines', [probe('refused'), logged(9)], false],
+      ['the probe only gave up waiting, as behind a full proxy', [probe('statement-timeout')], false],
       ["the probe's password is wrong", [probe('auth'), logged(0)], false],
       ['the database is recovering', [probe('starting'), logged(0)], false],
       ['the service cannot reach something else', [probe('timeout'), logged(0, 6379)], false],

@@ -72,7 +72,7 @@ export function checksOnBoth(on) {
     await on.session('api');
     expect((await on.look('app')).data).toMatchObject({
       result: 'full',
-      error: { message: expect.stringContaining('for role') },
+      ownLimit: true,
     });
   });
 

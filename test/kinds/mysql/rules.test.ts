@@ -63,6 +63,6 @@ it('confirms waits whose holder is unseen, and offers the oldest idle transactio
 });
 
 it("does not confirm that the server is full when only the probe's user is", () => {
-  const error = { message: "too many connections for role: User 'probe' has exceeded the 'max_user_connections'" };
-  expect(diagnosed([failing, mysql('full', { error })], both).confidence).toBe('suspected');
+  const error = { message: "User 'probe' has exceeded the 'max_user_connections'" };
+  expect(diagnosed([failing, mysql('full', { error, ownLimit: true })], both).confidence).toBe('suspected');
 });
