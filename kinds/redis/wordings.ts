@@ -99,7 +99,7 @@ export const wordings: Wordings = {
   type: 'redis',
   signatures: [
     ...OF_THE_SERVER.map((signature): Signature => ({ ...signature, ofDependency: true })),
-    // Of redis-py's own pool, in the words that MySQL has for a full server.
+    // Of redis-py's own pool, in the words that a database has for a full server.
     {
       id: 'redis-client-pool',
       cause: 'pool-exhausted',

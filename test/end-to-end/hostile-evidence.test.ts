@@ -59,7 +59,7 @@ describeWith('/proc', existsSync('/proc/self/status'), 'serve, given every kind 
     for (const probe of ['endpoint:/flood', 'logs:huge.log', 'logs:long-line.log', 'logs:distinct.log']) {
       expect(of(probe).partial, probe).toBeTruthy();
     }
-    expect(of('logs:binary.log')).toMatchObject({ status: 'failed', summary: expect.stringContaining('text') });
+    expect(of('logs:binary.log')).toMatchObject({ status: 'failed', summary: expect.stringContaining('it is binary') });
     const peakKb = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
     console.info(`serve's peak memory: ${Math.round(peakKb / 1024)} MB`);
     expect(peakKb / 1024).toBeLessThan(300);

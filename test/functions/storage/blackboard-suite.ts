@@ -114,7 +114,7 @@ export function blackboardSuite(table) {
     const board = await booking();
     const { client, table: TableName } = table();
     const { Item } = await client.send(new GetItemCommand(keyOf(board, 3)));
-    const entries = { S: Item.entries.S.replace('9600', '1') };
+    const entries = { S: Item.entries.S.replace(':9600', ':1') };
     await client.send(new PutItemCommand({ TableName, Item: { ...Item, entries } }));
     expect((await open(board.id)).audit()).toMatchObject({ ok: false, firstBadSeq: 9 });
 
