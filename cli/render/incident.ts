@@ -58,7 +58,7 @@ export function renderIncident(incident: Incident): string {
       'Evidence',
       incident.evidence.flatMap((item) => [
         `${markOf(item)} ${item.summary}${item.partial ? ` (Partial: ${item.partial})` : ''}`,
-        ...detailLines(item).map((line) => `· ${line}`),
+        ...detailLines(item).map((line) => `↳ ${line}`),
       ]),
     ),
     ...(diagnosis ? [renderDiagnosis(diagnosis)] : []),

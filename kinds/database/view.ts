@@ -25,7 +25,8 @@ export function databaseView(data: DatabaseData): View {
     title: 'Database',
     facts: {
       Address: { code: data.address },
-      Answer: RESULTS[data.result],
+      Answer: data.pooler && data.result === 'refused' ? 'No server behind it' : RESULTS[data.result],
+      'Answered by': data.pooler,
       Latency: data.latencyMs !== undefined && milliseconds(data.latencyMs),
       Role: data.inRecovery !== undefined && (data.inRecovery ? 'Replica' : 'Primary'),
       Writes:

@@ -22,7 +22,8 @@ function linesOf(block: Block): string[] {
   if ('note' in block) return [block.note];
   if ('meter' in block) return [`${block.meter}: ${block.text ?? `${whole(block.value)} of ${whole(block.limit)}`}`];
   if ('list' in block) return block.items.flatMap(itemLines);
-  return block.rows.map((row) => row.map((cell, index) => `${block.columns[index]}: ${textOf(cell)}`).join('; '));
+  const rows = block.rows.map((row) => row.map(textOf).join(', '));
+  return [`${block.table} (${block.columns.join(', ').toLowerCase()}): ${rows.join('; ')}`];
 }
 
 function itemLines({ text, flag, at, details = [], code, items = [] }: Item): string[] {
