@@ -5,9 +5,9 @@ import { excerpt } from '../probes/excerpt.ts';
 
 export function commandPlan(
   { command, cwd, timeout }: ActionConfigOf<'command'>,
-  show?: (argument: string) => string,
+  show = (argument: string) => argument,
 ): Plan {
-  const line = commandLine(command, show);
+  const line = command.map(quoted).map(show).join(' ');
   return {
     summary: `Run ${excerpt(line, 200)}`,
     target: line,
@@ -16,10 +16,6 @@ export function commandPlan(
     details: [`Runs with no shell${cwd ? `, in ${cwd}` : ''}, and is stopped after ${span(timeout)}`],
     sideEffects: ['Whatever the command does: Pizarra cannot see into it or undo it'],
   };
-}
-
-export function commandLine(command: readonly string[], show = (argument: string) => argument): string {
-  return command.map(quoted).map(show).join(' ');
 }
 
 /** As a shell would need it, so that the approver can see where each argument ends. */

@@ -1,4 +1,3 @@
-import { commandLine } from '../../functions/actions/command-plan.ts';
 import { reasonOf } from '../../functions/aws/errors.ts';
 import { onDeadline } from '../../functions/probes/deadline.ts';
 import { excerpt } from '../../functions/probes/excerpt.ts';
@@ -29,7 +28,10 @@ export const checks: ProbesOf = ({ service }) =>
       async look({ signal, purpose }) {
         const timeout = new AbortController();
         const cancel = onDeadline(check.timeout, signal, () => timeout.abort());
-        const query = reference ? `lambda invoke --function-name ${reference}` : commandLine(command);
+        // Without its arguments: plug-ins take passwords behind flags such as -p and -a, which no redactor can know.
+        const query = reference
+          ? `lambda invoke --function-name ${reference}`
+          : `${command[0]}${command.length > 1 ? ' …' : ''}`;
         try {
           const event = { service: service.name, dependency: name, purpose };
           const answer = reference

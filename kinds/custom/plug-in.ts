@@ -29,10 +29,11 @@ export async function askPlugIn(
   if (cwd && !existsSync(cwd)) throw new Error(`its folder, ${cwd}, does not exist`);
   const { status, signal, stdout, stderr } = await run(command, cwd, deadline);
   const result = RESULTS[status ?? -1];
-  // Python exits with 1 on an exception, and a shell with 2 on a syntax error, but they print that on standard error.
-  const crashed = status !== 0 && !stdout && stderr;
+  const [first = ''] = stdout.split('\n');
+  // Python exits with 1 on an exception, and a shell with 2 on a syntax error, but they say why on standard error.
+  const crashed = status !== 0 && stderr && !/\b(?:WARNING|CRITICAL)\b/.test(first);
   if (result && !crashed) return { result, ...readOutput(stdout) };
-  const words = stdout.split('\n')[0] || stderr.split('\n').slice(-3).join(' ');
+  const words = [first, ...stderr.split('\n').slice(-3)].join(' ').trim();
   throw new Error(`it ${signal ? `was ended by ${signal}` : `exited with status ${status}`}${words && `: ${words}`}`);
 }
 
@@ -52,6 +53,7 @@ export function readOutput(output: string): Pick<Reply, 'said' | 'facts' | 'deta
 function run([program = '', ...args]: readonly string[], cwd: string | undefined, deadline: AbortSignal): Promise<Run> {
   // In a process group of its own, so that whatever it starts ends with it.
   const child = spawn(program, args, { cwd, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const release = child.pid ? endGroupLater(child.pid) : undefined;
   const chunks = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   const textOf = (stream: keyof typeof chunks) => Buffer.concat(chunks[stream]).toString().trim();
   let bytes = 0;
@@ -70,16 +72,19 @@ function run([program = '', ...args]: readonly string[], cwd: string | undefined
     child.on('exit', (status, signal) => setTimeout(finish, DRAIN_MS, status, signal).unref()).on('close', finish);
     deadline.addEventListener('abort', reject, { once: true });
   }).finally(() => {
-    endGroup(child.pid);
+    release?.();
     child.stdout.destroy();
     child.stderr.destroy();
   });
 }
 
-function endGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // Nothing of it is left.
-  }
+/** Kills a process group when the function that it returns is called, or when this process ends, however it ends. */
+function endGroupLater(pid: number): () => void {
+  const script = 'read never; kill -s KILL -- "-$0"';
+  const watcher = spawn('/bin/sh', ['-c', script, String(pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  watcher.on('error', () => undefined).unref();
+  return () => watcher.stdin.destroy();
 }

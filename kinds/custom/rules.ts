@@ -1,6 +1,6 @@
 import { ofKind } from '../../shared/evidence/evidence.ts';
 import { cite } from '../../shared/rules/citations.ts';
-import type { Finding } from '../../shared/rules/finding.ts';
+import type { Finding, Gap } from '../../shared/rules/finding.ts';
 import type { KindRules } from '../../shared/rules/kind-rules.ts';
 import { ruleOut } from '../../shared/rules/kind-rules.ts';
 import { quote } from '../../shared/rules/wording.ts';
@@ -8,11 +8,13 @@ import { faultSchema } from './kind.ts';
 
 export const rules: KindRules = {
   findings: ({ evidence, firing, failing }) =>
-    ofKind(evidence, 'custom').flatMap((check): Finding[] => {
+    ofKind(evidence, 'custom').flatMap((check): (Finding | Gap)[] => {
       const { result, said } = check.data;
       if (result === 'pass') return [];
       const troubled = firing.length > 0 || failing.length > 0;
+      const warns = `Your check ${check.subject} warns${said && `: ${quote(said, 200)}`}, so it cannot be called well.`;
       return [
+        ...(result === 'warn' ? [{ evidence: check.id, reason: warns, nextCheck: 'Run the check by hand.' }] : []),
         {
           cause: faultSchema.safeParse(check.data.cause).data ?? 'dependency-down',
           subject: check.subject,

@@ -8,8 +8,8 @@ import { size } from '../../shared/text.ts';
 import type { Usage } from './evidence.ts';
 import { percentUsed } from './evidence.ts';
 
-/** Without `maxPercent`, a disk is full at 98%, unless it is so large that this much is still free. */
-const USUAL_PERCENT = 98;
+/** A disk is full at 98%, unless it is so large that this much is still free. */
+const FULL_PERCENT = 98;
 const PLENTY = { bytes: 2 ** 30, inodes: 10_000 };
 
 export const checks: ProbesOf = ({ service }) =>
@@ -27,7 +27,8 @@ async function measure({ path, maxPercent }: DependencyOf<'disk'>): Promise<Obse
   if (blocks === 0) throw new Error(`${path} is on a file system that has no size`);
   const usage = (used: number, free: number, plenty: number): Usage => {
     const percent = percentUsed({ used, free });
-    return { used, free, full: maxPercent ? percent >= maxPercent : percent >= USUAL_PERCENT && free < plenty };
+    const overLimit = maxPercent && percent >= maxPercent ? maxPercent : undefined;
+    return { used, free, full: percent >= FULL_PERCENT && free < plenty, overLimit };
   };
   const bytes = usage((blocks - bfree) * bsize, bavail * bsize, PLENTY.bytes);
   const inodes = files > 0 ? usage(files - ffree, ffree, PLENTY.inodes) : undefined;
@@ -35,7 +36,7 @@ async function measure({ path, maxPercent }: DependencyOf<'disk'>): Promise<Obse
   return {
     status: 'found',
     summary: `The disk of ${path} has used ${percentUsed(bytes)}% of its space${ofInodes}, and has ${size(bytes.free)} free`,
-    ok: !bytes.full && !inodes?.full,
+    ok: ![bytes, inodes].some((part) => part?.full || part?.overLimit),
     query: `df -h ${path}; df -i ${path}`,
     data: { kind: 'disk', path, bytes, inodes },
   };

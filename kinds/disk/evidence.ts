@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
 
 /** `free` leaves out what is reserved for root, as `df` does, so `used` and `free` need not add up to the whole. */
-const usage = z.object({ used: z.number(), free: z.number(), full: z.boolean() });
+const usage = z.object({
+  used: z.number(),
+  free: z.number(),
+  /** Writes fail, or are about to. */
+  full: z.boolean(),
+  /** The configured limit, in percent, where it has been reached. */
+  overLimit: z.number().optional(),
+});
 
 export type Usage = z.infer<typeof usage>;
 
@@ -16,4 +23,4 @@ export const evidence = defineEvidence({
   }),
 });
 
-export const percentUsed = ({ used, free }: Omit<Usage, 'full'>) => Math.floor((100 * used) / (used + free));
+export const percentUsed = ({ used, free }: Pick<Usage, 'used' | 'free'>) => Math.floor((100 * used) / (used + free));

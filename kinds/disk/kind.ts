@@ -12,7 +12,7 @@ export const config = {
       .min(1)
       .max(100)
       .optional()
-      .describe('The check fails once this much of its space or inodes is used.'),
+      .describe('The check also fails once this much of its space or inodes is used.'),
   }),
 } satisfies KindConfig;
 

@@ -9,10 +9,10 @@ import { percentUsed } from './evidence.ts';
 const NEARLY_FULL_PERCENT = 90;
 
 export const rules: KindRules = {
-  findings: ({ evidence }) =>
+  findings: ({ evidence, failing }) =>
     ofKind(evidence, 'disk').flatMap((check) => [
-      ...shortage(check, 'bytes', 'space'),
-      ...shortage(check, 'inodes', 'inodes'),
+      ...shortage(check, 'bytes', 'space', failing.length === 0),
+      ...shortage(check, 'inodes', 'inodes', failing.length === 0),
     ]),
   exclusions: (evidence) =>
     ofKind(evidence, 'disk').flatMap((check) =>
@@ -20,19 +20,33 @@ export const rules: KindRules = {
     ),
 };
 
-function shortage(check: EvidenceOf<'disk'>, part: 'bytes' | 'inodes', what: string): Finding[] {
+function shortage(
+  check: EvidenceOf<'disk'>,
+  part: 'bytes' | 'inodes',
+  what: string,
+  noEndpointFails: boolean,
+): Finding[] {
   const { subject } = check;
   const usage = check.data[part];
-  if (!usage || (!usage.full && percentUsed(usage) < NEARLY_FULL_PERCENT)) return [];
-  return [
+  if (!usage) return [];
+  const percent = percentUsed(usage);
+  const found = (words: string, more: Pick<Finding, 'confirmed' | 'role' | 'escapesChecks'>): Finding[] => [
     {
       cause: 'disk-full',
       subject,
-      confirmed: usage.full,
-      // Writes still succeed on a disk that is only nearly full.
-      ...(!usage.full && { role: 'aside', escapesChecks: true }),
-      summary: `The disk ${subject} is ${usage.full ? 'out of' : 'low on'} ${what}: ${percentUsed(usage)}% used, at ${check.data.path}.`,
+      summary: `The disk ${subject} ${words}: ${percent}% used, at ${check.data.path}.`,
       citations: cite(check, `data.${part}.free`, `the ${part} that are free`),
+      ...more,
     },
   ];
+  if (usage.full) return found(`is out of ${what}`, { confirmed: true });
+  // Writes still succeed on it, so any other cause explains an outage better.
+  if (usage.overLimit)
+    return found(`is over its limit of ${usage.overLimit}% of its ${what}`, {
+      confirmed: true,
+      role: noEndpointFails ? 'symptom' : 'aside',
+    });
+  return percent < NEARLY_FULL_PERCENT
+    ? []
+    : found(`is low on ${what}`, { confirmed: false, role: 'aside', escapesChecks: true });
 }

@@ -12,7 +12,7 @@ const url = z.string().refine((value) => isDeployTimeValue(value) || readMysqlUr
 
 export const config = {
   dependency: z.strictObject({ type: z.literal('mysql'), url: url.optional(), ...databaseKeys }).check(saysWhere),
-  actions: [z.strictObject({ type: z.literal('mysql-terminate-blockers'), ...unblockKeys })],
+  actions: [z.strictObject({ type: z.literal('mysql-terminate-blockers'), ...unblockKeys, url: url.optional() })],
 } satisfies KindConfig;
 
 export const describe: Describe = {

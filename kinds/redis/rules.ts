@@ -8,7 +8,7 @@ import { quote } from '../../shared/rules/wording.ts';
 import { exclusions } from './exclusions.ts';
 import { findingsOf } from './findings.ts';
 import { cacheErrors, isTroubled } from './reported.ts';
-import { troublesOf } from './troubles.ts';
+import { wordings } from './wordings.ts';
 
 /** A fault comes a moment before the first line that tells of it, and before the 503 that may be logged first. */
 const LEAD_MS = 2000;
@@ -59,19 +59,20 @@ function onsets(facts: Facts): Onset[] {
   });
 }
 
-function objection({ entry, cause, service, evidence }: Candidate): string | undefined {
-  const failing = evidence.filter(({ tool, ok }) => tool === 'check_dependency' && ok === false);
-  // The cache is what was blamed if it shows the cause, and the entry names it or no other dependency fails.
-  const blamed = ofKind(evidence, 'redis').find(({ subject, data }) => {
-    const shows = troublesOf(data).some((trouble) => trouble.cause === cause);
-    const isReplica = cause === 'database-read-only' && data.inside?.role === 'replica';
-    const meant = entry.subject ? entry.subject === subject : failing.every((check) => check.subject === subject);
-    return (shows || isReplica) && meant;
-  });
-  if (!blamed) return undefined;
-  if (blamed.data.result === 'loading') return `${blamed.subject} is loading its data, and will serve when it has done`;
+function objection({ entry, cause, subject, service, evidence }: Candidate): string | undefined {
+  const isLoading = ofKind(evidence, 'redis').some(
+    (check) => check.subject === subject && check.data.result === 'loading',
+  );
+  if (isLoading) return `${subject} is loading its data, and will serve when it has done`;
+
   const forDatabase = cause.startsWith('database-') && dependenciesWithRole(service, 'database').length > 0;
-  return forDatabase && !entry.subject
-    ? `the fault may be in the cache ${blamed.subject}, and the runbook entry names no subject`
+  if (!forDatabase || entry.subject) return undefined;
+  if (dependenciesWithRole(service, 'cache').includes(subject)) {
+    return `the fault may be in the cache ${subject}, and the runbook entry names no subject`;
+  }
+  const logged = ofKind(evidence, 'logs').flatMap(({ data }) => data.patterns.map(({ signature }) => signature));
+  const ofACache = wordings.signatures?.some((own) => own.cause === cause && logged.includes(own.id));
+  return subject === service.name && ofACache
+    ? 'the fault may be in a cache, and the runbook entry names no subject'
     : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Signature, Wordings } from '../../shared/logs/signatures/signature.ts';
 
-const NAMES = ['redis', 'valkey', 'jedis', 'lettuce'];
+/** As a word, or in the name of an error, and not in "redistribute". */
+const NAMES = [/redis(?![a-z])|redis[a-z]{0,30}(?:error|exception)/, 'valkey', 'jedis', 'io.lettuce'];
 
 /** Each has the cause that the direct check gives to the same fault. */
 const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
@@ -18,6 +19,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
   },
   {
     id: 'redis-writes-disabled',
+    ifUnlisted: 'dependency-down',
     cause: 'database-read-only',
     shows: 'a cache that has disabled writes',
     phrases: [
@@ -30,6 +32,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
   },
   {
     id: 'redis-clients-full',
+    ifUnlisted: 'dependency-down',
     cause: 'database-connections-exhausted',
     shows: 'a cache that refuses connections over its limit',
     phrases: ['max number of clients reached', 'max number of clients + cluster connections reached'],
@@ -67,6 +70,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
   },
   {
     id: 'redis-command-timeout',
+    before: 'cache-unavailable',
     cause: 'dependency-slow',
     shows: 'commands to a cache running out of time',
     phrases: [
@@ -81,12 +85,15 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
   // A bare timeout does not say whether a connection was made. The rest would otherwise be taken for a database's.
   {
     id: 'redis-unreachable',
+    before: 'cache-unavailable',
     cause: 'dependency-down',
     shows: 'a cache that does not answer',
     addressed: true,
     phrases: [
       'timeouterror',
       'timeoutexception',
+      'timed out',
+      'i/o timeout',
       'econnrefused',
       'connect: connection refused',
       'server closed the connection',

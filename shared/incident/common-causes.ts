@@ -80,6 +80,7 @@ export const COMMON_CAUSES = {
     nextCheck: 'Connect to it from where the service runs. Listed under dependencies, it is checked directly.',
   },
   'dependency-slow': {
+    refines: 'dependency-down',
     depth: 155,
     headline: (name, is) => `Dependency ${name} ${is} slow`,
     nextCheck: 'Time a real call to it, from where the service runs.',

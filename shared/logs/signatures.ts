@@ -5,13 +5,15 @@ import type { Signature } from './signatures/signature.ts';
 
 export type { Signature };
 
+const OF_KINDS = KIND_WORDINGS.flatMap(({ signatures = [] }) => signatures);
+
 /** What real clients and servers print. The first that matches wins, so a reason comes before what it leads to. */
 export const SIGNATURES: readonly Signature[] = [
-  ...KIND_WORDINGS.flatMap(({ signatures = [] }) => signatures),
-  ...[...REASONS, ...OUTAGES].map((common) => ({
-    ...common,
-    phrases: [...common.phrases, ...KIND_WORDINGS.flatMap(({ phrases }) => phrases?.[common.id] ?? [])],
-  })),
+  ...OF_KINDS.filter(({ before }) => !before),
+  ...[...REASONS, ...OUTAGES].flatMap((common) => [
+    ...OF_KINDS.filter(({ before }) => before === common.id),
+    { ...common, phrases: [...common.phrases, ...KIND_WORDINGS.flatMap(({ phrases }) => phrases?.[common.id] ?? [])] },
+  ]),
 ];
 
 /** One pass that turns away the many lines with none of the phrases. */
@@ -26,7 +28,7 @@ export function matchSignature(text: string): Signature | undefined {
 }
 
 function isIn(lower: string, { phrases, near }: Pick<Signature, 'phrases' | 'near'>): boolean {
-  const has = (phrase: string) => lower.includes(phrase);
+  const has = (words: string | RegExp) => (typeof words === 'string' ? lower.includes(words) : words.test(lower));
   return phrases.some(has) && (near?.some(has) ?? true);
 }
 

@@ -80,12 +80,12 @@ function answeredTo(check: EndpointCheck, scope: Scope): Hint[] {
 
 /** Ties an error to the dependency that it is about. One that names none stays with the service. */
 function blame(signature: Signature | undefined, text: string, port: number | undefined, { service, evidence }: Scope) {
-  const cause = signature?.cause ?? 'application-error';
   const names = Object.keys(service.dependencies);
   const databases = dependenciesWithRole(service, 'database');
   // Words that only one kind uses are about a dependency of that kind, where the service has any.
   const speaker = typeThatSays(text);
   const speakers = names.filter((name) => service.dependencies[name]?.type === speaker);
+  const cause = (speakers.length === 0 && signature?.ifUnlisted) || (signature?.cause ?? 'application-error');
   const stores = speakers.length > 0 ? speakers : databases;
   const words = new Set(text.toLowerCase().split(/[^\w-]+/));
   const atPort = evidence.filter((item) => names.includes(item.subject) && port !== undefined && portOf(item) === port);

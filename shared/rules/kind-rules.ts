@@ -33,7 +33,9 @@ export interface Onset {
 export interface Candidate {
   readonly entry: RunbookEntry;
   readonly action: ActionConfig | undefined;
+  /** Those of the diagnosis. */
   readonly cause: StoredCause;
+  readonly subject: string;
   readonly service: Service;
   readonly evidence: readonly Evidence[];
 }

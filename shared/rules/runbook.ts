@@ -1,6 +1,7 @@
 import { KIND_RULES } from '../../kinds/parts/rules.ts';
 import type { RunbookEntry, Service } from '../config/service.ts';
 import type { Evidence } from '../evidence/evidence.ts';
+import { traitsOf } from '../incident/causes.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
 
 interface RunbookAdvice {
@@ -16,9 +17,14 @@ interface RunbookAdvice {
 const OWN_CAUSES = ['service-down', 'service-slow', 'application-error', 'cpu-saturation', 'out-of-memory'];
 
 export function consultRunbook(service: Service, diagnosis: Diagnosis, evidence: readonly Evidence[]): RunbookAdvice {
+  const causes = [diagnosis.cause, traitsOf(diagnosis.cause).refines];
   const matching = service.runbook
-    .filter(({ cause, subject = diagnosis.subject }) => cause === diagnosis.cause && subject === diagnosis.subject)
-    .sort((a, b) => Number(b.subject !== undefined) - Number(a.subject !== undefined));
+    .filter(({ cause, subject = diagnosis.subject }) => causes.includes(cause) && subject === diagnosis.subject)
+    .sort(
+      (a, b) =>
+        causes.indexOf(a.cause) - causes.indexOf(b.cause) ||
+        Number(b.subject !== undefined) - Number(a.subject !== undefined),
+    );
   const notes = [...new Set(matching.flatMap((entry) => entry.notes ?? []))];
   const candidates = matching
     .filter(({ action }) => action !== undefined)
@@ -43,5 +49,7 @@ function objectionTo(entry: RunbookEntry, service: Service, diagnosis: Diagnosis
       return `it acts on ${action.dependency}, and the fault is in ${subject}`;
     }
   }
-  return KIND_RULES.map(({ objection }) => objection?.({ entry, action, cause, service, evidence })).find(Boolean);
+  return KIND_RULES.map(({ objection }) => objection?.({ entry, action, cause, subject, service, evidence })).find(
+    Boolean,
+  );
 }

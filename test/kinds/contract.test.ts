@@ -108,6 +108,7 @@ describe.each(await Promise.all(KINDS.map(async (kind) => [kind, await partsOf(k
   it('adds its wordings, in lower case, to signatures that exist', () => {
     const common = [...REASONS, ...OUTAGES].map(({ id }) => id);
     expect(Object.keys(wordings?.phrases ?? {}).filter((id) => !common.includes(id))).toEqual([]);
+    expect((wordings?.signatures ?? []).filter(({ before }) => before && !common.includes(before))).toEqual([]);
     const phrases = [
       ...Object.values(wordings?.phrases ?? {}),
       ...(wordings?.signatures ?? []).map((one) => one.phrases),

@@ -41,7 +41,6 @@ const MAY_NAME = {
   'shared/logs/levels.ts': ['postgres'],
   'shared/logs/reader.ts': ['postgres'],
   'shared/logs/time.ts': ['redis'],
-  'shared/logs/signatures/outages.ts': ['redis'],
   // Every service has endpoints, which are checked over HTTP.
   'functions/probes/tools/check-service.ts': ['http'],
   'shared/rules/outcomes.ts': ['http'],

@@ -148,7 +148,7 @@ export const OUTAGES: readonly Signature[] = [
     cause: 'dependency-down',
     shows: 'a cache or broker that does not answer',
     phrases: ['timeouterror', 'timeoutexception', 'timed out', 'i/o timeout'],
-    near: ['redis', 'valkey', 'memcache', 'kafka', 'rabbitmq', 'amqp'],
+    near: ['memcache', 'kafka', 'rabbitmq', 'amqp'],
   },
   {
     id: 'statement-timeout',

@@ -8,11 +8,15 @@ export interface Signature {
   /** In lower case; any one is a match. */
   readonly phrases: readonly string[];
   /** Where the phrases are too common alone: one of these must be there too. */
-  readonly near?: readonly string[];
+  readonly near?: readonly (string | RegExp)[];
   /** The line names the address that could not be reached. */
   readonly addressed?: true;
   /** It is about the dependency whose words it uses, though its cause could be a service's own. */
   readonly ofDependency?: true;
+  /** For a kind's own: the cause where the service lists no dependency of that kind. */
+  readonly ifUnlisted?: Cause;
+  /** For a kind's own with broad phrases: the common signature that it is tried just before, and not first of all. */
+  readonly before?: string;
   /** Many faults end in this error, so any other sign outranks it. */
   readonly vague?: true;
   /** It can go on while a direct check of the database passes. */

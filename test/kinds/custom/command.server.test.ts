@@ -8,7 +8,7 @@ import { freePort } from '../../../local/lab/ports.ts';
 import { alarmEvent } from '../../support/alarm-event.ts';
 import { runEngine } from '../../support/engine.ts';
 import { listening, lookWith, serviceWith } from '../../support/looks.ts';
-import { scratchFolder } from '../../support/pizarra.ts';
+import { eventually, scratchFolder, spawnPizarra } from '../../support/pizarra.ts';
 import { describeWith, findProgram } from '../../support/programs.ts';
 
 const look = (command, more) =>
@@ -44,6 +44,7 @@ it.each([
   ['a flood of errors', 'yes >&2', 'it printed more than 64 KiB'],
   ['a crash by a signal', 'kill -SEGV $$', 'it was ended by SIGSEGV'],
   ['a syntax error, though its status is 2', 'if then', 'it exited with status 2: '],
+  ['a crash after some output', 'echo checking; echo "line 9: bad number" >&2; exit 2', 'checking line 9: bad number'],
   ['an exception, though its status is 1', 'echo "KeyError: jobs" >&2; exit 1', 'status 1: KeyError: jobs'],
 ])('%s is a gap', async (_what, script, words) => {
   const seen = await shell(script);
@@ -62,6 +63,35 @@ it('takes the verdict of a command that is silent, reads its input, or leaves a 
   expect(await shell('exit 2')).toMatchObject({ ok: false, summary: 'The check jobs fails' });
   expect(await shell('cat; echo fine')).toMatchObject({ ok: true });
   expect(await shell('sleep 600 & echo fine')).toMatchObject({ ok: true, summary: 'The check jobs passes: fine' });
+});
+
+it('keeps a verdict that is spelt out, whatever else is printed, and stores no argument', async () => {
+  const seen = await look(['sh', '-c', 'echo deprecated >&2; echo "JOBS CRITICAL"; exit 2', '-a', 'admin:hunter2']);
+  expect(seen).toMatchObject({ ok: false, query: 'sh …' });
+  expect(JSON.stringify(seen)).not.toContain('hunter2');
+});
+
+it('ends a command that hangs when Pizarra itself is killed', async () => {
+  const cwd = scratchFolder();
+  const jobs = { type: 'custom', command: ['sh', '-c', 'echo $$ >pid; exec sleep 600'], timeout: '18s' };
+  writeFileSync(join(cwd, 'pizarra.yaml'), JSON.stringify({ services: { worker: { dependencies: { jobs } } } }));
+  const { child } = spawnPizarra(['check'], { cwd });
+  const running = () => sampleProcess(Number(readFileSync(join(cwd, 'pid'), 'utf8') || 'none'));
+  await eventually(async () => expect(await running()).toBeDefined());
+  child.kill('SIGKILL');
+  await eventually(async () => expect(await running()).toBeUndefined());
+});
+
+it('a warning is no confirmed all-clear', async () => {
+  const jobs = { type: 'custom', command: ['sh', '-c', 'echo late; exit 1'] };
+  const run = await runEngine({
+    services: { worker: { dependencies: { jobs, well: { type: 'custom', command: ['true'] } } } },
+  });
+  const { diagnosis } = await run.closed((await run.api.investigate({ service: 'worker' })).id);
+  expect(diagnosis).toMatchObject({
+    confidence: 'suspected',
+    gaps: [{ reason: expect.stringContaining('warns: "late"') }],
+  });
 });
 
 it('names a program or a folder that is missing, and runs no shell', async () => {
