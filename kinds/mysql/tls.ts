@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import type { SslOptions } from 'mysql2';
+import { tlsOptionsOf } from '../database/tls.ts';
 import type { MysqlUrl } from './url.ts';
 
 /** MySQL's own modes, each with the words that other clients have for it. */
@@ -50,18 +50,11 @@ function modeNamed(word: string): Tls['mode'] {
   return mode;
 }
 
-/** Where it verifies and is given no authority, it trusts RDS's and the public ones. */
 export async function sslOptions({ mode, ...files }: Tls): Promise<SslOptions | undefined> {
   if (mode === 'DISABLED') return undefined;
-  const paths = [files.ca, files.cert, files.key];
-  const [ca, cert, key] = await Promise.all(paths.map((path) => path && readFile(path, 'utf8')));
-  const verifies = mode.startsWith('VERIFY') || (mode === 'REQUIRED' && ca !== undefined);
-  if (!verifies) return { cert, key, rejectUnauthorized: false };
-  return {
-    cert,
-    key,
-    ca: ca ?? (await import('../../functions/aws/authorities.ts')).authorities,
-    rejectUnauthorized: true,
-    verifyIdentity: mode === 'VERIFY_IDENTITY',
-  };
+  const options = await tlsOptionsOf(
+    files,
+    mode.startsWith('VERIFY') ? 'verified' : mode === 'REQUIRED' ? 'required' : 'optional',
+  );
+  return { ...options, verifyIdentity: mode === 'VERIFY_IDENTITY' };
 }

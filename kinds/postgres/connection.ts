@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import type { Client } from 'pg';
@@ -6,6 +5,7 @@ import { onDeadline } from '../../functions/probes/deadline.ts';
 import { timeoutError } from '../../functions/probes/network-error.ts';
 import { codeOf, messageOf } from '../../shared/errors.ts';
 import { span } from '../../shared/text.ts';
+import { tlsOptionsOf } from '../database/tls.ts';
 import type { PostgresTarget } from './target.ts';
 
 const CONNECT_TIMEOUT_MS = 3000;
@@ -109,18 +109,13 @@ async function connect(target: PostgresTarget, signal: AbortSignal): Promise<Cli
   });
 }
 
-/** Follows libpq's modes. Where it verifies and is given no authority, it trusts RDS's and the public ones. */
+/** Follows libpq's modes. */
 async function tlsOptions({ sslMode, tlsFiles = {} }: PostgresTarget): Promise<ConnectionOptions | false> {
   if (sslMode === 'disable') return false;
-  const paths = [tlsFiles.ca === 'system' ? undefined : tlsFiles.ca, tlsFiles.cert, tlsFiles.key];
-  const [ca, cert, key] = await Promise.all(paths.map((path) => path && readFile(path, 'utf8')));
-  const verifies = sslMode.startsWith('verify') || (sslMode === 'require' && ca !== undefined);
-  if (!verifies) return { cert, key, rejectUnauthorized: false };
-  return {
-    cert,
-    key,
-    ca: ca ?? (await import('../../functions/aws/authorities.ts')).authorities,
-    rejectUnauthorized: true,
-    ...(sslMode === 'verify-full' ? {} : { checkServerIdentity: () => undefined }),
-  };
+  const files = { ...tlsFiles, ca: tlsFiles.ca === 'system' ? undefined : tlsFiles.ca };
+  const options = await tlsOptionsOf(
+    files,
+    sslMode.startsWith('verify') ? 'verified' : sslMode === 'require' ? 'required' : 'optional',
+  );
+  return sslMode === 'verify-full' ? options : { ...options, checkServerIdentity: () => undefined };
 }

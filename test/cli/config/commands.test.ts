@@ -145,6 +145,6 @@ describe('check', () => {
   });
 });
 
-it('ships the current JSON Schema (write it with: npx tsx scripts/schema.ts)', () => {
+it('ships the current JSON Schema (write it with: npm run generate)', () => {
   expect(JSON.parse(readFileSync('pizarra.schema.json', 'utf8'))).toEqual(editorSchema());
 });
