@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { withUndeliveredNotices } from '../../functions/notices/tell-again.ts';
 import { runEngine } from '../support/engine.ts';
 import { startTown } from '../support/town.ts';
 import { createChaos, RUNS, SEED } from './chaos.ts';
@@ -59,6 +60,12 @@ async function simulate(seed, runs) {
   playing = false;
   chaos.on = false;
   await sweeping;
+  // A notice that has failed for over a minute is tried again only after a pause, which grows with its age.
+  for (let waited = 0; waited < PATIENCE_SECONDS; waited++) {
+    await run.engine.sweep();
+    if ((await withUndeliveredNotices(run.engine.runtime)).length === 0) break;
+    await sleep(1000);
+  }
   // A sweep opens an incident for what outlived the last one, and that one may leave work for the next sweep.
   for (let quiet = 0, sweeps = 0; quiet < 2 && sweeps < 6; sweeps++) {
     await sleep(1100);
