@@ -38,6 +38,9 @@ function isMisdated({ at, heardAt }: Transition, now: Date): boolean {
 }
 
 function arrivedLater({ heardAt = '', state }: Transition, known: Transition, now: Date): boolean {
-  if (known.heardAt === undefined || new Date(known.heardAt) > now) return true;
+  if (known.heardAt === undefined) return true;
+  // Whatever was heard at a time yet to come was heard before the clock was put right.
+  const knownIsAhead = new Date(known.heardAt) > now;
+  if (knownIsAhead !== isInTheFuture(heardAt, now)) return knownIsAhead;
   return state === 'firing' ? heardAt > known.heardAt : heardAt >= known.heardAt;
 }

@@ -51,3 +51,12 @@ it("takes no old clearing for news because the sender's clock is a little ahead"
   ];
   expect(known(alerts.map((alert) => ({ ...alert, source: 'cloudwatch' }))).state).toBe('firing');
 });
+
+it('keeps the order of what was heard while the clock was ahead, and puts it all before what was heard since', () => {
+  const firing = { source: 'alertmanager', state: 'firing', at: minute(-600), heardAt: minute(1e6) };
+  const clearedThen = { state: 'resolved', at: minute(1e6 + 1), heardAt: minute(1e6 + 1) };
+  const clearedSince = { state: 'resolved', at: minute(-1), heardAt: minute(-1) };
+  expect(isNews(firing, clearedThen, NOW)).toBe(false);
+  expect(isNews(firing, clearedSince, NOW)).toBe(false);
+  expect(isNews({ ...firing, heardAt: minute(0) }, clearedThen, NOW)).toBe(true);
+});
