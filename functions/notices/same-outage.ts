@@ -51,7 +51,7 @@ export async function sameOutage(
     if (tellers.length === 0) return verdict;
     for (const id of tellers) {
       asked.add(id);
-      if (!(await isStillOn(runtime, id, board))) continue;
+      if (!(await speaksFor(runtime, id, board, urgency))) continue;
       verdict = await toldThrough(runtime, board, id, verdict.channels, urgency, deadline);
       if (verdict.withheld) return verdict;
     }
@@ -79,9 +79,13 @@ export async function toldThrough(
   return { channels: [], withheld: `People were told through incident ${id}.`, through: id };
 }
 
-/** An incident that ended before this one opened, and whose alarms have cleared, was about an earlier outage. */
-async function isStillOn(runtime: Runtime, id: string, board: Board): Promise<boolean> {
+/**
+ * An incident that ended before this one opened spares a page only while its own alarms fire, as the outage is then the
+ * same. It never spares a quiet notice: that wakes nobody, and is how whoever is handling the outage hears of a new alarm.
+ */
+async function speaksFor(runtime: Runtime, id: string, board: Board, urgency: Urgency): Promise<boolean> {
   const { opened, ending } = (await runtime.boards.open(id)).state;
   if (!opened || !ending) return false;
-  return ending.at > openingOf(board).at || (await new SeenAlerts(runtime, opened.service).firingIn(id)).length > 0;
+  if (ending.at > openingOf(board).at) return true;
+  return urgency === 'page' && (await new SeenAlerts(runtime, opened.service).firingIn(id)).length > 0;
 }

@@ -102,6 +102,16 @@ it.each([
   expect(run.town.delivered.at(-1).lines).toContain('Alarms: a-latency.');
 });
 
+it("tells of a new alarm during a hold, though another service's notice has just named the outage", async () => {
+  const run = await runOutage(['a', 'b']);
+  await run.api.takeOver((await run.raise('a')).id);
+  await run.engine.settled();
+  await run.raise('b');
+  await run.raise('a-latency');
+  expect(run.town.delivered.at(-1).lines).toContain('Alarms: a-latency.');
+  expect(run.heard().filter((one) => one.endsWith('page'))).toEqual(['approval-requested page']);
+});
+
 it('keeps a hold, and later acts, though the names of holder and resource are redacted', async () => {
   const run = await runOutage(['a'], undefined, { config: { redact: ['example.com', '127.0.0.1'] } });
   const { id } = await run.api.takeOver((await run.raise('a')).id);
