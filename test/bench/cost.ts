@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { text } from 'node:stream/consumers';
 import { App, Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { loadConfig } from '../../cli/config/load.ts';
@@ -65,11 +64,11 @@ function metricsRead() {
 function meter(gb, runtime) {
   const counts = { transitions: 0, calls: 0, gbSeconds: 0, writeUnits: 0, readUnits: 0 };
   const aroundCall = async ({ operation, input }, send) => {
-    const { response } = await send();
-    const body = await text(response.body);
+    const reply = await send();
+    const body = JSON.stringify(reply.body);
     if (operation === 'GetItem' || operation === 'Query') counts.readUnits += Math.ceil(body.length / 4096);
     else if (/Item|Statement/.test(operation)) counts.writeUnits += Math.ceil(JSON.stringify(input).length / 1024);
-    return { response: { ...response, body: Buffer.from(body) } };
+    return reply;
   };
   async function billed(work) {
     let result;
