@@ -26,7 +26,7 @@ export async function takeOver(runtime: Runtime, board: Board, by: string, holdF
   const now = runtime.now();
   const hold = { by, at: now.toISOString(), until: new Date(now.getTime() + holdForMs).toISOString() };
   const resources = resourcesOf(runtime, board);
-  await placeHold(runtime, resources, hold);
+  await placeHold(runtime, resources, { ...hold, incident: board.id });
   const [longest = hold] = await holdsOn(runtime, resources);
 
   const remarks: string[] = [];

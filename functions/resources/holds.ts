@@ -1,13 +1,11 @@
 import { isRecent } from '../../shared/clock.ts';
 import type { IncidentLog } from '../../shared/incident/board.ts';
-import type { Hold } from '../../shared/incident/records.ts';
+import { type Hold, isHealthy } from '../../shared/incident/records.ts';
 import { isAbout, keyOf } from '../../shared/resources/resource-name.ts';
 import type { Runtime } from '../runtime.ts';
-import { holds } from '../storage/partitions.ts';
+import { holds, type StoredHold } from '../storage/partitions.ts';
 import type { Resource } from './identity.ts';
 import { resourcesOf } from './of-incident.ts';
-
-type StoredHold = Hold & { resource?: string; releasedAt?: string };
 
 /** By its times alone, since the blackboard may have its holder's name redacted. */
 export const isSameHold = (a: Hold, b: Hold): boolean => a.at === b.at && a.until === b.until;
@@ -23,9 +21,18 @@ export function isBelievable({ at, until }: Hold, now: Date): boolean {
 
 const namesOf = (resources: readonly Resource[]) => [...new Set(resources.flatMap(({ names }) => names))];
 
-async function stored({ control }: Runtime, resources: readonly Resource[]): Promise<StoredHold[]> {
+async function stored(runtime: Runtime, resources: readonly Resource[]): Promise<StoredHold[]> {
+  const { control } = runtime;
   const rows = namesOf(resources).map(async (name) => (await holds(control).get(keyOf(name)))?.filter(isAbout(name)));
-  return (await Promise.all(rows)).flatMap((row) => row ?? []);
+  const all = (await Promise.all(rows)).flatMap((row) => row ?? []);
+  return Promise.all(all.map((hold) => releasedIfUnfinished(runtime, hold)));
+}
+
+/** A take-over that was cut off cannot be finished once its incident has ended well, so its hold ends then too. */
+async function releasedIfUnfinished(runtime: Runtime, hold: StoredHold): Promise<StoredHold> {
+  if (!hold.incident || hold.releasedAt || !hasTimeLeft(hold, runtime.now())) return hold;
+  const { ending, takenOver } = (await runtime.boards.open(hold.incident)).state;
+  return ending && isHealthy(ending.status) && !takenOver ? { ...hold, releasedAt: ending.at } : hold;
 }
 
 /** Who is handling any of these now, the longest hold first. */
@@ -39,7 +46,7 @@ export async function holdsOn(runtime: Runtime, resources: readonly Resource[]):
 }
 
 /** Adds a hold beside the others, so that none is cut short. */
-export async function placeHold(runtime: Runtime, resources: readonly Resource[], hold: Hold): Promise<void> {
+export async function placeHold(runtime: Runtime, resources: readonly Resource[], hold: StoredHold): Promise<void> {
   for (const resource of new Set(resources.map(({ id }) => id))) {
     await holds(runtime.control).update(keyOf(resource), (all = []) => {
       if (all.some((other) => other.resource === resource && isCopy(other, hold))) return undefined;

@@ -65,8 +65,12 @@ export const actionRuns = byResource(
   z.object({ incident: z.string(), definition: z.string(), at: z.string() }),
 );
 
+/** `incident` is the one that it was taken through. */
+const storedHoldSchema = holdSchema.extend({ incident: z.string().optional(), releasedAt: z.string().optional() });
+export type StoredHold = z.infer<typeof storedHoldSchema>;
+
 /** By resource: the people who have taken it over. One who has released it stays until their time would have run out. */
-export const holds = byResource('holds', holdSchema.extend({ releasedAt: z.string().optional() }));
+export const holds = byResource('holds', storedHoldSchema);
 
 /** By probed resource and turn: who is looking at it now. */
 export const probeTurns = partition('turns', z.object({ taker: z.string(), at: z.string() }));

@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { placeHold } from '../../../functions/resources/holds.ts';
+import { holds } from '../../../functions/storage/partitions.ts';
+import { fieldsOf, refusal } from '../../support/aws-tap.ts';
 import { APPROVER } from '../../support/engine.ts';
 import { runOutage } from '../../support/outage.ts';
 
@@ -56,6 +58,32 @@ it('refuses a take-over of an incident that is resolved', async () => {
   await expect(run.api.takeOver(id)).rejects.toMatchObject(refused('ended as resolved'));
   run.town.spoil();
   expect((await run.raise('a')).status).toBe('awaiting-approval');
+});
+
+it('lets no take-over that failed halfway hold the next outage, once its own incident has recovered', async () => {
+  const aroundCall = (call, send) => (fieldsOf(call).includes('takenOver') ? refusal('Killed') : send());
+  const run = await runOutage(['a'], undefined, { taps: { aroundCall } });
+  const { id } = await run.raise('a');
+  await expect(run.api.takeOver(id)).rejects.toMatchObject({ status: 503 });
+  expect([...(await holds(run.engine.runtime.control).all())]).not.toEqual([]);
+  run.town.mend();
+  await run.raise('a', 'OK');
+  expect((await run.closed(id)).status).toBe('recovered');
+
+  run.town.spoil();
+  expect(await run.raise('a-latency')).toMatchObject({ status: 'awaiting-approval', holds: [] });
+  expect(run.heard().at(-1)).toBe('approval-requested page');
+});
+
+it('keeps a hold that was taken while the action ran, though that action resolves the incident', async () => {
+  const aroundFunction = async (name, { incident }, call) => {
+    if (name === 'verify') await run.api.takeOver(incident);
+    return call();
+  };
+  const run = await runOutage(['a'], undefined, { taps: { aroundFunction } });
+  expect((await run.approve(await run.raise('a'))).status).toBe('resolved');
+  run.town.spoil();
+  expect(await run.raise('a-latency')).toMatchObject({ proposal: null, takenOver: { by: APPROVER.name } });
 });
 
 it("cuts no colleague's hold short, by a shorter one or by a release", async () => {
