@@ -1,5 +1,5 @@
 import type { MetricDataQuery } from '@aws-sdk/client-cloudwatch';
-import type { Metric } from '../../shared/config/sources.ts';
+import type { Metric } from '../../shared/config/metric.ts';
 
 /** With no `Unit`, as a wrong one finds nothing. */
 export function queryFor(metric: Omit<Metric, 'signal'>, Id: string, Period: number): MetricDataQuery {

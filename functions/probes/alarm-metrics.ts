@@ -1,6 +1,6 @@
 import type { MetricDataQuery } from '@aws-sdk/client-cloudwatch';
+import type { Metric } from '../../shared/config/metric.ts';
 import type { Service } from '../../shared/config/service.ts';
-import type { Metric } from '../../shared/config/sources.ts';
 import { canonicalJson } from '../../shared/hash.ts';
 import type { WatchedMetric } from '../../shared/resources/metrics.ts';
 import { clip } from '../../shared/text.ts';

@@ -2,6 +2,7 @@ import type { CauseTraits } from '../../shared/incident/cause-traits.ts';
 
 export const causes = {
   'cache-memory-full': {
+    place: 'dependency',
     depth: 165,
     headline: (name, is) => `Cache ${name} ${is} out of memory`,
     nextCheck: "Hold the cache's memory against its limit, and see whether its eviction policy can free any.",

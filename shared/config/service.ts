@@ -4,14 +4,9 @@ import { actionSchema } from './actions.ts';
 import { channelSchema } from './channels.ts';
 import { crossCheck } from './cross-check.ts';
 import { endpointSchema } from './endpoint.ts';
-import {
-  changeSourceSchema,
-  dependencySchema,
-  kindKeys,
-  logSourceSchema,
-  metricSchema,
-  runsOnSchema,
-} from './sources.ts';
+import { logSourceSchema } from './log-source.ts';
+import { metricSchema } from './metric.ts';
+import { changeSourceSchema, dependencySchema, kindKeys, runsOnSchema } from './sources.ts';
 import { count, duration, name, text } from './values.ts';
 
 const HOUR_MS = 3_600_000;

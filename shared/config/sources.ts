@@ -1,13 +1,7 @@
 import * as z from 'zod';
 import { KIND_CONFIG } from '../../kinds/parts/config.ts';
-import { SIGNALS } from '../evidence/metrics.ts';
 import { collect, merged, nonEmpty } from './kind-config.ts';
 import { text } from './values.ts';
-
-export const logSourceSchema = z.union(
-  [z.strictObject({ file: text }), z.strictObject({ group: text.describe('A CloudWatch log group.') })],
-  'must be either { file: PATH } or { group: NAME }',
-);
 
 export const changeSourceSchema = z.strictObject({
   file: text.describe(
@@ -27,19 +21,10 @@ export const RUNS_ON_AWS = Object.keys(platforms)
 /** The keys that kinds add to a service itself. */
 export const kindKeys = merged(collect(KIND_CONFIG, 'service'));
 
-export const metricSchema = z.strictObject({
-  namespace: text,
-  name: text,
-  dimensions: z.record(z.string(), text).default({}),
-  statistic: text.default('Average'),
-  signal: z.enum(SIGNALS).default('other'),
-});
-
 export const dependencySchema = z.discriminatedUnion('type', nonEmpty(collect(KIND_CONFIG, 'dependency')));
 
 export const DEPENDENCY_TYPES = dependencySchema.options.map(({ shape }) => shape.type.value);
 
-export type Metric = z.infer<typeof metricSchema>;
 export type Dependency = z.infer<typeof dependencySchema>;
 export type WrittenDependency = z.input<typeof dependencySchema>;
 export type DependencyOf<Type extends Dependency['type']> = Extract<Dependency, { type: Type }>;

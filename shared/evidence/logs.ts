@@ -8,6 +8,8 @@ export const logPatternSchema = z.object({
   firstAt: z.string().optional(),
   lastAt: z.string().optional(),
   example: z.string(),
+  /** Where in the application's own code the example was thrown. */
+  frame: z.string().optional(),
   /** The known error that it matches. */
   signature: z.string().optional(),
   /** The port that a failed connection was made to. */

@@ -11,6 +11,8 @@ export interface Kind {
   readonly level: Level;
   readonly signature: string | undefined;
   readonly port: number | undefined;
+  /** Where it is a line of an access log: `GET /orders/#`, with ids masked and no query, and how that was answered. */
+  readonly request?: { readonly route: string; readonly status: number } | undefined;
   /** It shows the service at work. */
   readonly healthy: boolean;
   /** It says that a connection to something has been made. */

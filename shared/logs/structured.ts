@@ -10,6 +10,8 @@ export interface LogRecord {
   /** What it says, without its time. The reasons in its stack trace are added to it. */
   text: string;
   readonly level: Level | undefined;
+  /** The frame of its stack trace that is nearest to the error and in the application's own code. */
+  frame?: string | undefined;
   /** An HTTP status and a duration, where they came as fields and not in the text. */
   readonly status?: number | undefined;
   readonly durationMs?: number | undefined;

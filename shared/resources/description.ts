@@ -1,7 +1,8 @@
 import type { Named } from '../aws/names.ts';
 import type { ActionConfig, ActionConfigOf } from '../config/actions.ts';
+import type { Metric } from '../config/metric.ts';
 import type { ServiceFields } from '../config/service.ts';
-import type { Dependency, Metric, WrittenDependency } from '../config/sources.ts';
+import type { Dependency, WrittenDependency } from '../config/sources.ts';
 import type { Cause } from '../incident/causes.ts';
 
 /** What the core needs to know of a kind's resources, from the configuration alone: the `describe` of `kind.ts`. */

@@ -1,5 +1,5 @@
+import type { Metric } from '../config/metric.ts';
 import type { Service } from '../config/service.ts';
-import type { Metric } from '../config/sources.ts';
 import { describeDependencies, describeParts, regionOfService } from './describe.ts';
 import type { Description } from './description.ts';
 

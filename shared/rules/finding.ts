@@ -23,6 +23,13 @@ export interface Finding {
    * @default 2
    */
   readonly weight?: number;
+  /**
+   * A `strong` finding comes before a `usual` one, whatever their depth. A `weak` suspicion explains no symptom.
+   * @default 'usual'
+   */
+  readonly strength?: 'weak' | 'usual' | 'strong';
+  /** When it began, in milliseconds since 1970, where that is known. */
+  readonly beganAt?: number;
   /** A cause that it usually gives way to, but which it explains this time. */
   readonly explains?: Cause;
   /** It has happened and ended, so a confirmed fault that goes on comes first. */

@@ -17,7 +17,7 @@ interface RunbookAdvice {
 const OWN_CAUSES = ['service-down', 'service-slow', 'application-error', 'cpu-saturation', 'out-of-memory'];
 
 export function consultRunbook(service: Service, diagnosis: Diagnosis, evidence: readonly Evidence[]): RunbookAdvice {
-  const causes = [diagnosis.cause, traitsOf(diagnosis.cause).refines];
+  const causes = [diagnosis.cause, ...(traitsOf(diagnosis.cause).refines ?? [])];
   const matching = service.runbook
     .filter(({ cause, subject = diagnosis.subject }) => causes.includes(cause) && subject === diagnosis.subject)
     .sort(

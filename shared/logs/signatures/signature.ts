@@ -19,6 +19,8 @@ export interface Signature {
   readonly before?: string;
   /** Many faults end in this error, so any other sign outranks it. */
   readonly vague?: true;
+  /** Only the service's own code or build can be at fault, so a release is to blame whatever its dependencies do. */
+  readonly inCode?: true;
   /** It can go on while a direct check of the database passes. */
   readonly escapesChecks?: true;
 }
