@@ -75,6 +75,10 @@ export class PatternTable {
     return [...this.#rank(merged), ...ranked.slice(MERGED)];
   }
 
+  traffic() {
+    return {};
+  }
+
   #rank(patterns: LogPattern[]): LogPattern[] {
     const weighed = patterns.map((pattern) => ({ pattern, weight: weightOf(pattern, this.since) }));
     return weighed.sort((a, b) => b.weight - a.weight).map(({ pattern }) => pattern);

@@ -118,6 +118,7 @@ export function createLogSummary({
           lines: seen.lines,
           errors: seen.errors,
           patterns,
+          ...table.traffic(),
           ...(tailLines > 0 && { tail: shownTail }),
         },
       };
