@@ -19,6 +19,11 @@ export const changesDataSchema = z.object({
   changes: z.array(
     z.object({
       at: z.string(),
+      /**
+       * When the new version first took traffic, where that is later than `at`. Failing that, when its rollout
+       * finished, or the time of the look if it is still rolling out. Errors that it causes begin by about then.
+       */
+      servingAt: z.string().optional(),
       type: z.enum(['deployment', 'configuration']),
       description: z.string(),
       version: z.string().optional(),
