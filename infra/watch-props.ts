@@ -34,7 +34,13 @@ export type EndpointProps = Readonly<Written<'endpoints'>[number]> & PrivateAddr
 export type DependencyProps = WithObjects<Written<'dependencies'>[string]> & PrivateAddress;
 export type ActionProps = WithObjects<Written<'actions'>[string]>;
 export type ChannelProps = ITopic | WithObjects<Written<'notify'>[number]>;
-export type MetricProps = IMetric | Written<'metrics'>[number];
+
+/** A metric object, with what the object itself cannot say. */
+export interface DescribedMetric extends Readonly<Pick<Written<'metrics'>[number], 'signal' | 'subject'>> {
+  readonly metric: IMetric;
+}
+
+export type MetricProps = IMetric | DescribedMetric | Written<'metrics'>[number];
 
 /** A service's keys from the configuration file, with CDK objects allowed wherever it names a resource. */
 export interface WatchProps {
@@ -76,7 +82,8 @@ export interface WatchProps {
   readonly loadBalancer?: IApplicationTargetGroup | IApplicationLoadBalancer | Written<'loadBalancer'>;
 
   /**
-   * Metrics to read besides the alarms' own and the standard ones.
+   * Metrics to read besides the alarms' own and the standard ones. To give an object a `signal` or a `subject`, write
+   * `{ metric, signal, subject }`.
    * @default - none
    */
   readonly metrics?: readonly MetricProps[];

@@ -17,6 +17,10 @@ export function importedNameOf({ secretName, secretArn, secretFullArn, stack }: 
 }
 
 export function metricOf(metric: MetricProps): object {
+  if ('metric' in metric) {
+    const { metric: object, ...described } = metric;
+    return { ...metricOf(object), ...described };
+  }
   if (!('toMetricConfig' in metric)) return metric;
   const { metricStat } = metric.toMetricConfig();
   if (!metricStat) throw new InputError('metrics cannot take an expression. List the metrics that it uses.');

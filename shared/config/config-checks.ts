@@ -57,6 +57,24 @@ const subjectsExist = crossCheck<Config>(
   },
 );
 
+const metricsHaveSubjects = crossCheck<Config>(
+  ['services.*.metrics.*.subject', 'services.*.dependencies.*', 'services.*.calls.*'],
+  ({ services }, complain) => {
+    for (const [name, { metrics, dependencies }] of Object.entries(services)) {
+      const reached = new Set([name]);
+      for (const caller of reached) for (const called of services[caller]?.calls ?? []) reached.add(called);
+      const known = [...Object.keys(dependencies), ...reached];
+      for (const [index, { subject }] of metrics.entries()) {
+        if (subject === undefined || known.includes(subject)) continue;
+        const message = Object.hasOwn(services, subject)
+          ? `names the service "${subject}", which ${name} does not call. Add it to calls`
+          : unknownName('dependency or called service', subject, known, 'this service');
+        complain(['services', name, 'metrics', index, 'subject'], message);
+      }
+    }
+  },
+);
+
 const channelsNameServices = crossCheck<Config>(
   ['notify.*.services.*', 'notify.*.type', 'services.*'],
   ({ services, notify }, complain) => {
@@ -79,6 +97,7 @@ export const CONFIG_CHECKS = [
   servicesHaveEvidence,
   callsNameServices,
   subjectsExist,
+  metricsHaveSubjects,
   channelsNameServices,
   secretsDiffer,
 ];

@@ -8,6 +8,7 @@ export const metricSchema = z.strictObject({
   dimensions: z.record(z.string(), text).default({}),
   statistic: text.default('Average'),
   signal: z.enum(SIGNALS).default('other'),
+  subject: text.optional().describe('The dependency or called service that it describes; by default, this service.'),
 });
 
 export type Metric = z.infer<typeof metricSchema>;

@@ -3,7 +3,7 @@ import type { Service } from '../config/service.ts';
 import { describeDependencies, describeParts, regionOfService } from './describe.ts';
 import type { Description } from './description.ts';
 
-export interface WatchedMetric extends Metric {
+export interface WatchedMetric extends Omit<Metric, 'subject'> {
   /** The service or dependency that it describes. */
   readonly component: string;
   readonly region?: string;
@@ -15,19 +15,31 @@ function listed({ metrics = [] }: Description, component: string, region?: strin
   );
 }
 
-/** The standard metrics of what a service runs behind and on, then those that the user lists. */
+function usersOwn(service: Service): WatchedMetric[] {
+  const region = regionOfService(service);
+  return service.metrics.map(({ subject = service.name, ...metric }) => ({ ...metric, component: subject, region }));
+}
+
+/**
+ * The standard metrics of what a service runs behind and on, then those that the user lists of it or of a service that
+ * it calls. Its callers read these too. They leave out its dependencies, whose names may mean something else to them.
+ */
 export function serviceMetrics(service: Service): WatchedMetric[] {
   const { name: component } = service;
   const region = regionOfService(service);
   const parts = describeParts(service).sort((a, b) => Number(b.role === 'front') - Number(a.role === 'front'));
   return [
     ...parts.flatMap((part) => listed(part, component, part.region ?? region)),
-    ...service.metrics.map((metric) => ({ ...metric, component, region })),
+    ...usersOwn(service).filter((metric) => !Object.hasOwn(service.dependencies, metric.component)),
   ];
 }
 
 export function dependencyMetrics(service: Service): WatchedMetric[] {
-  return describeDependencies(service).flatMap((dependency) =>
-    listed(dependency, dependency.subject, dependency.region),
-  );
+  const own = usersOwn(service);
+  return describeDependencies(service).flatMap((dependency) => [
+    ...listed(dependency, dependency.subject, dependency.region),
+    ...own
+      .filter(({ component }) => component === dependency.subject)
+      .map((metric) => ({ ...metric, region: dependency.region ?? metric.region })),
+  ]);
 }

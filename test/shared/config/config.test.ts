@@ -33,6 +33,11 @@ describe('checks across keys', () => {
     [shop({ runbook: [{ cause: 'service-down', action: 'constructor' }] }), /names the action "constructor"/],
     [shop({ runbook: [{ cause: 'service-down' }] }), /needs an action, notes or both/],
     [shop({ runbook: [{ cause: 'database-down', subject: 'bd', notes: 'x' }] }), /Did you mean "db"/],
+    [shop({ metrics: [{ namespace: 'N', name: 'M', subject: 'bd' }] }), /metrics\[0\]\.subject .* Did you mean "db"/],
+    [
+      { services: { a: { metrics: [{ namespace: 'N', name: 'M', subject: 'b' }] }, b: { readAlarms: true } } },
+      /which a does not call\. Add it to calls/,
+    ],
     [shop({ calls: ['billing'] }), /names the service "billing"/],
     [shop({ dependencies: { db: { type: 'postgres' } } }), /needs a url/],
     [shop({ dependencies: { c: { type: 'tcp', host: 'cache:6379', port: 6379 } } }), /no port/],
@@ -90,6 +95,7 @@ describe('checks across keys', () => {
         { type: 'postgres-terminate-blockers', dependency: 'db' },
         {
           calls: ['other'],
+          metrics: [{ namespace: 'N', name: 'M', subject: 'other' }],
           runsOn: { lambda: { function: 'f', alias: 'a' } },
           runbook: [{ cause: 'database-down', subject: 'db', action: 'fix' }],
           verify: { passes: 2, every: '1s', within: '1m' },
