@@ -2,7 +2,15 @@ import type { Wordings } from '../../shared/logs/signatures/signature.ts';
 
 export const wordings: Wordings = {
   type: 'mysql',
-  database: { ports: [3306], drivers: ['mysql', 'mariadb'] },
+  store: {
+    database: true,
+    ports: [3306, 6033],
+    names: ['mysql', 'mariadb', 'maria', 'percona', 'proxysql'],
+    codes:
+      /pymysql|mysqldb|mysql2|mysqli|mysql\.connector|com\.mysql|org\.mariadb|myxql|mysql[a-z]{0,30}(?:error|exception)|\[mysql\]|\ber_[a-z]{2,20}_[a-z]|\((?:1[0-8]|20)\d\d, ['"\\]|error [1-4]\d{3} \([\dhs][\dsy][\da-z]{3}\)|sqlstate\[\w{5}\] \[[12]\d{3}\]/,
+    named: /mysql|mariadb|innodb/,
+    presumed: /too many connections/,
+  },
   phrases: {
     'database-restarting': ['server shutdown in progress'],
     'database-refused': [
@@ -23,7 +31,7 @@ export const wordings: Wordings = {
     ],
     'database-disk-full': ['er_record_file_full'],
     'connection-quota': ['max_user_connections'],
-    'too-many-connections': ['er_con_count_error', 'too many connections'],
+    'too-many-connections': ['er_con_count_error'],
     'database-login-refused': [
       'access denied for user',
       'is blocked because of many connection errors',

@@ -2,7 +2,15 @@ import type { Wordings } from '../../shared/logs/signatures/signature.ts';
 
 export const wordings: Wordings = {
   type: 'postgres',
-  database: { ports: [5432, 6432], drivers: ['postgres', 'psql', 'psycopg', 'pgconn', 'pg_wal'] },
+  store: {
+    database: true,
+    ports: [5432, 6432],
+    names: ['postgres', 'postgresql', 'pg', 'pgsql', 'psql', 'pgbouncer', 'timescale', 'postgis'],
+    codes: /psycopg|asyncpg|pg8000|npgsql|psqlexception|postgrex|pgconn|\bpg::|\bpq: |\(sqlstate \w{5}\)|pg_wal|pg_hba/,
+    named: /postgres|psql|pgsql|pgbouncer|\bpgx|\bpg-pool/,
+    presumed:
+      /(?:relation|column) \\?"[^"]{1,130}" (?:of relation \S{1,130} )?does not exist|connection to server (?:at|on socket) /,
+  },
   phrases: {
     'database-restarting': [
       'the database system is starting up',

@@ -104,6 +104,14 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
 
 export const wordings: Wordings = {
   type: 'redis',
+  store: {
+    database: false,
+    ports: [6379, 6380, 26379],
+    names: ['redis', 'valkey', 'elasticache', 'memorydb', 'keydb', 'cache'],
+    codes:
+      /(?:redis|valkey)(?:\.exceptions|::|client::|[a-z]{0,30}(?:error|exception))|ioredis|predis\\|jedis|io\.lettuce|redisson|redix\.|replyerror/,
+    named: /redis(?![a-z])|valkey/,
+  },
   signatures: [
     ...OF_THE_SERVER.map((signature): Signature => ({ ...signature, ofDependency: true })),
     // Of redis-py's own pool, in the words that a database has for a full server.

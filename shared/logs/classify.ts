@@ -1,4 +1,5 @@
 import type { Level } from '../evidence/logs.ts';
+import { type AccessFormat, accessFormatOf, requestTagIn, routeBegunIn } from './access.ts';
 import { CALL_SIGNATURES, CALL_STATUS, statusPatternFor } from './http-status.ts';
 import { impliedLevel, worse } from './levels.ts';
 import { shapeOf } from './shape.ts';
@@ -26,6 +27,8 @@ interface Traits {
   readonly implied: Level;
   /** The pattern that finds its HTTP status, if it has one. */
   readonly status: RegExp | undefined;
+  readonly access: AccessFormat | undefined;
+  readonly begins: string | undefined;
   readonly reportsCall: boolean;
   readonly timed: boolean;
   readonly connected: boolean;
@@ -33,6 +36,7 @@ interface Traits {
 }
 
 const MAX_SHAPES = 20_000;
+const MAX_BEGUN = 1000;
 const SEARCHED = 2400;
 const SLOW_MS = 3000;
 
@@ -56,7 +60,7 @@ export function portIn(text: string): number | undefined {
   return port ? Number(port) : undefined;
 }
 
-function describe(line: string): Traits {
+function describe(line: string, hasStatus: boolean): Traits {
   const text = line.replace(SETTINGS, '');
   const slowness = QUERY.test(text) ? 'slow-query' : REQUEST.test(text) ? 'slow-request' : undefined;
   return {
@@ -65,6 +69,8 @@ function describe(line: string): Traits {
     signature: matchSignature(text),
     implied: impliedLevel(text),
     status: statusPatternFor(text),
+    access: accessFormatOf(text, hasStatus),
+    begins: routeBegunIn(text),
     reportsCall: CALL_STATUS.test(text),
     slowness: NOT_WORK_DONE.test(text) ? undefined : slowness,
     timed: DURATION.test(text),
@@ -79,18 +85,25 @@ function durationIn(text: string): number {
 
 export function createClassifier(): (record: LogRecord) => Kind {
   const byShape = new Map<string, Traits>();
+  const begun = new Map<string, string>();
 
   return (record) => {
     const text = record.text.slice(0, SEARCHED);
     let traits = byShape.get(shapeOf(text));
     if (!traits) {
       if (byShape.size >= MAX_SHAPES) byShape.clear();
-      traits = describe(text);
+      traits = describe(text, record.status !== undefined);
       byShape.set(traits.shape, traits);
     }
 
-    const access = record.status === undefined ? traits.status?.exec(text) : undefined;
-    const status = record.status ?? Number(access?.[1] ?? 0);
+    if (traits.begins) {
+      if (begun.size >= MAX_BEGUN) begun.clear();
+      begun.set(requestTagIn(text), traits.begins);
+    }
+    const access =
+      record.status === undefined ? (traits.access?.pattern ?? traits.status)?.exec(text)?.groups : undefined;
+    const status = record.status ?? Number(access?.status ?? 0);
+    const route = traits.access && status ? (traits.access.route ?? begun.get(requestTagIn(text))) : undefined;
     // What a client asked for, such as /errors/out-of-memory, is no news of the server that answered it.
     const answered = status > 0 && status < 500 && status !== 429 && (record.level ?? 'info') === 'info';
     // And "read timeout" in a routine line is more often a setting than an event.
@@ -105,7 +118,7 @@ export function createClassifier(): (record: LogRecord) => Kind {
     const called = traits.reportsCall && failed ? Number(CALL_STATUS.exec(text)?.[1] ?? 0) : 0;
     if (called) signature ??= CALL_SIGNATURES[called];
     if (!signature && !failed) {
-      const ms = record.durationMs ?? (traits.slowness && traits.timed ? durationIn(text) : Number(access?.[2] ?? 0));
+      const ms = record.durationMs ?? (traits.slowness && traits.timed ? durationIn(text) : Number(access?.ms ?? 0));
       if (ms >= SLOW_MS) signature = traits.slowness ?? (status ? 'slow-request' : undefined);
     }
     if (signature) level = worse(level, 'warn');
@@ -116,6 +129,7 @@ export function createClassifier(): (record: LogRecord) => Kind {
       level,
       signature,
       port,
+      request: route ? { route, status } : undefined,
       healthy: level === 'info' && status < 400,
       connected: traits.connected,
     };

@@ -1,7 +1,7 @@
 /** Only this much of a record decides its shape. */
 const SHAPE_LENGTH = 600;
-/** It can begin only where a word does, or a long word would be searched again from each of its letters. */
-const WORD_WITH_DIGIT = /(?<![\w.-])[A-Za-z_.-]*\d[\w.-]*/g;
+/** It can begin only where a word does, or a long word would be searched again from each of its letters. A path's `v2/` stays. */
+const WORD_WITH_DIGIT = /(?<![\w.-])(?!v\d\/)[A-Za-z_.-]*\d[\w.-]*/g;
 
 /** The text with every word that holds a digit masked: ids, numbers, addresses and times. */
 export function mask(text: string): string {

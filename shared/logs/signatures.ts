@@ -1,7 +1,7 @@
 import { KIND_WORDINGS } from '../../kinds/parts/wordings.ts';
 import { OUTAGES } from './signatures/outages.ts';
 import { REASONS } from './signatures/reasons.ts';
-import type { Signature } from './signatures/signature.ts';
+import { holds, type Signature } from './signatures/signature.ts';
 
 export type { Signature };
 
@@ -24,12 +24,14 @@ const ANY_PHRASE = new RegExp(
 export function matchSignature(text: string): Signature | undefined {
   const lower = ` ${text.toLowerCase()}`;
   if (!ANY_PHRASE.test(lower)) return undefined;
-  return SIGNATURES.find((signature) => isIn(lower, signature));
+  return SIGNATURES.find((signature) => holds(lower, signature));
 }
 
-function isIn(lower: string, { phrases, near }: Pick<Signature, 'phrases' | 'near'>): boolean {
-  const has = (words: string | RegExp) => (typeof words === 'string' ? lower.includes(words) : words.test(lower));
-  return phrases.some(has) && (near?.some(has) ?? true);
+/** Where the words that tell the cause begin, so that a long line can be shortened around them. */
+export function decisiveAt(text: string): number | undefined {
+  const lower = ` ${text.toLowerCase()}`;
+  const phrase = matchSignature(text)?.phrases.find((words) => lower.includes(words));
+  return phrase === undefined ? undefined : Math.max(0, lower.indexOf(phrase) - 1);
 }
 
 /** The type of dependency whose own words a text uses, if any's. */
@@ -37,7 +39,7 @@ export function typeThatSays(text: string): string | undefined {
   const lower = ` ${text.toLowerCase()}`;
   return KIND_WORDINGS.find(
     ({ type, phrases = {}, signatures = [] }) =>
-      type && [...signatures, { phrases: Object.values(phrases).flat() }].some((signature) => isIn(lower, signature)),
+      type && [...signatures, { phrases: Object.values(phrases).flat() }].some((signature) => holds(lower, signature)),
   )?.type;
 }
 

@@ -1,15 +1,3 @@
-import { KIND_WORDINGS } from '../../../kinds/parts/wordings.ts';
+import { STORES } from '../stores.ts';
 
-const DATABASES = KIND_WORDINGS.flatMap(({ database }) => database ?? []);
-
-export const DATABASE_PORTS = DATABASES.flatMap(({ ports }) => ports);
-
-/** Any of these shows that a line is about a database. */
-export const DATABASE_WORDS = [
-  ...DATABASES.flatMap(({ drivers }) => drivers),
-  'jdbc',
-  'sequelize',
-  'sqlstate',
-  'database',
-  ' db ',
-];
+export const DATABASE_PORTS = STORES.flatMap(({ database, ports }) => (database ? ports : []));

@@ -1,4 +1,4 @@
-import { DATABASE_WORDS } from './databases.ts';
+import { DATABASE_WORDS } from '../stores.ts';
 import { lines, type Signature } from './signature.ts';
 
 const UNREACHABLE = lines(`
@@ -96,7 +96,8 @@ export const OUTAGES: readonly Signature[] = [
   },
   {
     id: 'upstream-down',
-    cause: 'dependency-down',
+    cause: 'service-down',
+    proxy: true,
     shows: 'a proxy that cannot reach its upstream',
     addressed: true,
     phrases: lines(`
@@ -106,14 +107,30 @@ export const OUTAGES: readonly Signature[] = [
       has no server available
       upstream connect error
       upstream prematurely closed connection
+      while connecting to upstream
+      ah00957
+      ah01114
+      ah00959
+      ah01102
+      ah01079
+      no upstreams available
       response_flags=uh
       response_flags=uf
       response_flags=uc
       response_flags=urx`),
   },
   {
+    id: 'upstream-slow',
+    cause: 'service-slow',
+    shows: 'a proxy waiting in vain for its upstream',
+    proxy: true,
+    vague: true,
+    phrases: ['upstream timed out', 'upstream request timeout', 'response_flags=ut', 'ah01075'],
+  },
+  {
     id: 'proxy-flags',
-    cause: 'dependency-down',
+    cause: 'service-down',
+    proxy: true,
     shows: 'a proxy that cannot reach its upstream',
     phrases: [' uh ', ' uf ', ' uf,urx ', ' urx,uf ', ' uc '],
     near: ['" 503 '],
@@ -173,8 +190,6 @@ export const OUTAGES: readonly Signature[] = [
     shows: 'calls running out of time',
     vague: true,
     phrases: lines(`
-      upstream timed out
-      response_flags=ut
       request timeout
       request timed out
       timed out after

@@ -1,4 +1,4 @@
-import { DATABASE_WORDS } from './databases.ts';
+import { DATABASE_WORDS } from '../stores.ts';
 import { lines, type Signature } from './signature.ts';
 
 /** Errors that say why something failed. Kinds add phrases to these, and some have no others. */

@@ -1,4 +1,5 @@
 import type { Cause } from '../../incident/causes.ts';
+import type { Store } from '../stores.ts';
 
 export interface Signature {
   readonly id: string;
@@ -21,6 +22,8 @@ export interface Signature {
   readonly vague?: true;
   /** Only the service's own code or build can be at fault, so a release is to blame whatever its dependencies do. */
   readonly inCode?: true;
+  /** A proxy says it of its upstream, which is the service. */
+  readonly proxy?: true;
   /** It can go on while a direct check of the database passes. */
   readonly escapesChecks?: true;
 }
@@ -36,6 +39,21 @@ export interface Wordings {
   readonly phrases?: Readonly<Record<string, readonly string[]>>;
   /** Errors that no other kind has. They are tried before the common ones. */
   readonly signatures?: readonly Signature[];
-  /** What tells that a line is about a database of this kind. */
-  readonly database?: { readonly ports: readonly number[]; readonly drivers: readonly string[] };
+  /** What tells that a line or an address is about a store of this kind. */
+  readonly store?: Omit<Store, 'type'> & StoreWords;
+}
+
+/** Each is tried on a line in lower case. */
+export interface StoreWords {
+  /** Its drivers' classes, and the shapes of its error codes. */
+  readonly codes: RegExp;
+  /** Its name, as a message has it. */
+  readonly named: RegExp;
+  /** Words that others use too, but that are its own where the line names no store. */
+  readonly presumed?: RegExp;
+}
+
+export function holds(lower: string, { phrases, near }: Pick<Signature, 'phrases' | 'near'>): boolean {
+  const has = (words: string | RegExp) => (typeof words === 'string' ? lower.includes(words) : words.test(lower));
+  return phrases.some(has) && (near?.some(has) ?? true);
 }
