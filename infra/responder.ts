@@ -8,7 +8,7 @@ import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { ENVIRONMENT, FUNCTION_TIMEOUTS, TOOL_FUNCTIONS } from '../functions/catalogue.ts';
-import { alarmPatternsOf } from '../shared/alarms/route.ts';
+import { selectorsOf } from '../shared/alarms/selector.ts';
 import { servicesOf } from '../shared/config/config.ts';
 import { InputError } from '../shared/errors.ts';
 import { ResponderApi } from './api/api.ts';
@@ -136,8 +136,8 @@ export class IncidentResponder extends Construct implements IConnectable {
     }
     const residents = this.network.place(grantWatchedResources(this.functions, demands, standIns, this.writer.known));
     for (const resident of residents) this.triggers.keepActive(resident.name, resident.function.function);
-    const alarms = servicesOf(config).flatMap((service) => alarmPatternsOf(service));
-    this.triggers.takeAlarms(alarmEventPatterns(alarms.map((alarm) => standIns.restore(alarm))));
+    const alarms = servicesOf(config).flatMap((service) => selectorsOf(service));
+    this.triggers.takeAlarms(alarmEventPatterns(alarms.map(({ name }) => standIns.restore(name))));
     admitSelfAlarms(this, this.props);
     const stored = new StoredConfig(this, 'Config', {
       written,

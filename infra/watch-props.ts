@@ -30,6 +30,7 @@ interface PrivateAddress {
   readonly connectTo?: IConnectable;
 }
 
+export type AlarmProps = IAlarm | Written<'alarms'>[number];
 export type EndpointProps = Readonly<Written<'endpoints'>[number]> & PrivateAddress;
 export type DependencyProps = WithObjects<Written<'dependencies'>[string]> & PrivateAddress;
 export type ActionProps = WithObjects<Written<'actions'>[string]>;
@@ -45,10 +46,17 @@ export type MetricProps = IMetric | DescribedMetric | Written<'metrics'>[number]
 /** A service's keys from the configuration file, with CDK objects allowed wherever it names a resource. */
 export interface WatchProps {
   /**
-   * The alarms that open an incident: objects, names or globs.
+   * The alarms that open an incident: objects, names, globs, or `{ name, labels }`. A CloudWatch alarm's labels are
+   * its dimensions.
    * @default - the alarms of the service's own name
    */
-  readonly alarms?: readonly (IAlarm | string)[];
+  readonly alarms?: readonly AlarmProps[];
+
+  /**
+   * The alarms that it never takes, although `alarms` matches them.
+   * @default - none
+   */
+  readonly ignoreAlarms?: readonly AlarmProps[];
 
   /**
    * Whether those alarms' state is read from CloudWatch, as a check.

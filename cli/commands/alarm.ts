@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { MAX_ALARM_BYTES, parseAlarmBody, readAlarms } from '../../shared/alarms/read.ts';
-import { serviceFor } from '../../shared/alarms/route.ts';
+import { deliveryOf, routeAlerts } from '../../shared/alarms/route.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Delivery } from '../../shared/contract/routes.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
@@ -53,12 +53,9 @@ function deliver(options: Options, payload: unknown): Promise<Delivery> {
 
 async function dryRun(options: Options, payload: unknown): Promise<Delivery> {
   const config = await configIfAny(options);
-  const { source, alerts, reason } = readAlarms(payload);
-  const read = alerts.map((alert) => {
-    const service = (config && serviceFor(config, alert)?.name) ?? null;
-    return { name: alert.name, state: alert.state, at: alert.at, service, incident: null };
-  });
-  return { source, alerts: read, reason };
+  const reading = readAlarms(payload);
+  const routes = config ? routeAlerts(config, reading) : reading.alerts.map((alert) => ({ alert }));
+  return { source: reading.source, alerts: routes.map(deliveryOf), reason: reading.reason };
 }
 
 /** A dry run needs no configuration, so one that it was not asked to use cannot stop it. */
@@ -80,7 +77,7 @@ function renderDelivery({ source, alerts, reason }: Delivery): string {
     name,
     state,
     at,
-    service ?? 'none matches',
+    service ?? (result === 'quiet' ? 'ignored' : 'none matches'),
     [result, incident].filter(Boolean).join(' '),
   ]);
   return [`From ${source}:`, table([['ALARM', 'STATE', 'AT', 'SERVICE', 'INCIDENT'], ...rows]), oneLine(reason ?? '')]

@@ -79,7 +79,7 @@ async function renderUnheard(api: ApiClient): Promise<string[]> {
       unmatched.map((alarm) => `${alarm.name}: ${times(alarm)}`),
     ),
     ...section(
-      'Muted alarms',
+      'Muted alarms, and others kept quiet',
       muted.map((alarm) => `${alarm.name}: ${times(alarm)}`),
     ),
   ];

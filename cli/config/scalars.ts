@@ -9,7 +9,8 @@ const NUMBER = /^[+-]?\d+(?:_\d+)*(?:\.\d+)?$/;
 /** What `text` certainly means where `schema` is expected. `parsed` is what YAML made of it, and stands otherwise. */
 export function fitScalar(text: string, parsed: unknown, schema: z.core.$ZodType): unknown {
   // Not the parsed number, so that a version 1.10 or an id 007 stays as written.
-  if (schema instanceof z.ZodString) return text;
+  const forms = schema instanceof z.ZodUnion ? schema.options : [schema];
+  if (forms[0] instanceof z.ZodString) return text;
   const word = text.trim().toLowerCase();
   if (schema instanceof z.ZodBoolean) return BOOLEANS.get(word) ?? text;
   if (schema instanceof z.ZodNumber && NUMBER.test(word)) return Number(word.replaceAll('_', ''));

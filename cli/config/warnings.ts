@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { servicesWithNoChannel } from '../../functions/notices/destinations.ts';
-import { alarmPatternsOf } from '../../shared/alarms/route.ts';
+import { ignoredBy, type Selector, selectorsOf, selectorText, selects } from '../../shared/alarms/selector.ts';
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
 
@@ -21,16 +21,29 @@ export function channelWarnings(services: readonly string[]): string[] {
 }
 
 function sharedAlarms(services: readonly Service[]): string[] {
-  const takenBy = new Map<string, string>();
+  const takenBy = new Map<string, Service>();
   return services.flatMap((service) =>
-    alarmPatternsOf(service).flatMap((pattern) => {
-      const first = takenBy.get(pattern) ?? service.name;
+    selectorsOf(service).flatMap((selector) => {
+      const pattern = selectorText(selector);
+      if (ignoredBy(service).some((ignored) => covers(ignored, selector))) {
+        return [`${service.name} ignores all of its alarm "${pattern}", which therefore opens no incident for it.`];
+      }
+      const first = takenBy.get(pattern) ?? service;
       takenBy.set(pattern, first);
-      return first === service.name
-        ? []
-        : [`${first} and ${service.name} both have the alarm "${pattern}". It opens an incident only for ${first}.`];
+      // What the first ignores of it is left for the second.
+      if (first === service || ignoredBy(first).some((ignored) => covers(selector, ignored))) return [];
+      const both = `${first.name} and ${service.name} both have the alarm "${pattern}".`;
+      return [`${both} It opens an incident only for ${first.name}. Tell them apart with { name, labels }.`];
     }),
   );
+}
+
+/** Whether `wide` matches all that `narrow` does. A `?` would match a `*` here, so with one only equals count. */
+function covers(wide: Selector, narrow: Selector): boolean {
+  if (selectorText(wide).includes('?') && selectorText(narrow).includes('*')) {
+    return selectorText(wide) === selectorText(narrow);
+  }
+  return selects(wide, { name: narrow.name, labels: Object.fromEntries(narrow.labels) });
 }
 
 function actionWarnings(service: Service, searchPath: string): string[] {

@@ -1,4 +1,7 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
+import { dataFaultOf } from '../../shared/alarms/no-data.ts';
+import type { Routed } from '../../shared/alarms/route.ts';
+import { isRecent } from '../../shared/clock.ts';
 import { hashOf } from '../../shared/hash.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
@@ -11,10 +14,22 @@ import { allFinished, groupBy } from './batches.ts';
 const MOST_NAMES_A_PAYLOAD = 50;
 const OTHER_NAMES = '(other names, in a large payload)';
 const TRANSITIONS_KEPT = 50;
+/** The lists show the last week, so an alert that fires for longer is dated again this often. */
+const DATED_AGAIN_MS = 86_400_000;
 
-export async function listUnmatched(runtime: Runtime, alerts: readonly Alert[]): Promise<void> {
-  const firing = alerts.filter(({ state, suppressed }) => state === 'firing' && !suppressed);
-  for (const alarm of await countByName(runtime, unmatchedAlarms(runtime.control), firing)) {
+/** Lists the alerts that their sender has firing, and that routing keeps from opening an incident. */
+export async function listPassedOver(runtime: Runtime, routes: readonly Routed[]): Promise<void> {
+  const unmatched: Alert[] = [];
+  const kept: Alert[] = [];
+  for (const { alert, service, quiet } of routes) {
+    const fault = alert.state === 'insufficient-data' && dataFaultOf(alert);
+    if (!fault && alert.state !== 'firing') continue;
+    const named = fault ? { ...alert, name: `${alert.name} (${fault})` } : alert;
+    if (!service && !alert.suppressed) unmatched.push(named);
+    else if (service && (quiet || fault)) kept.push(named);
+  }
+  await listMuted(runtime, kept);
+  for (const alarm of await countByName(runtime, unmatchedAlarms(runtime.control), unmatched)) {
     runtime.log.info('An alarm matches no service.', { alarm });
     runtime.log.count('AlarmsUnmatched');
   }
@@ -45,7 +60,7 @@ async function countByName(runtime: Runtime, list: Partition<CountedAlarm>, aler
       );
       await list.update(hashOf(name), (row) => {
         const fresh = [...counts].filter(([transition]) => !row?.seen.includes(transition));
-        if (fresh.length === 0) return undefined;
+        if (fresh.length === 0 && row && isRecent(row.lastAt, runtime.now(), DATED_AGAIN_MS)) return undefined;
         const count = fresh.reduce((sum, [, size]) => sum + size, row?.count ?? 0);
         const seen = [...(row?.seen ?? []), ...fresh.map(([transition]) => transition)].slice(-TRANSITIONS_KEPT);
         return { name, count, lastAt: runtime.now().toISOString(), seen };

@@ -1,4 +1,5 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
+import { ignoredBy, selects } from '../../shared/alarms/selector.ts';
 import { isRecent } from '../../shared/clock.ts';
 import { findService } from '../../shared/config/config.ts';
 import { wasReadAsQuiet } from '../../shared/incident/health.ts';
@@ -33,14 +34,16 @@ async function placeAlarms(runtime: Runtime, board: Board): Promise<boolean> {
   if (!grace) return true;
   const { service } = openingOf(board);
   const evidence = board.all('evidence');
+  const configured = findService(runtime.config, service);
+  const ignored = ignoredBy(configured ?? {});
   const firing = (await new SeenAlerts(runtime, service).firingIn(board.id))
     .map(([key, { name = key, source = 'cloudwatch', state, at, heardAt }]): Alert => {
       return { key, name, source, ...board.state[`alert:${key}`], state, at, heardAt, outlived: board.id };
     })
-    .filter((alert) => !wasReadAsQuiet(alert, evidence));
+    .filter((alert) => !wasReadAsQuiet(alert, evidence) && !ignored.some((selector) => selects(selector, alert)));
   const alerts = firing.filter((alert) => grace.isOverFor(alert));
 
-  if (findService(runtime.config, service)) await takeAlertsOf(runtime, service, alerts);
+  if (configured) await takeAlertsOf(runtime, service, alerts);
   else await takeAlarms(runtime, { source: null, alerts });
   return alerts.length === firing.length;
 }

@@ -1,12 +1,12 @@
 import type { AlarmReading, Alert } from '../../shared/alarms/alert.ts';
 import { isNews } from '../../shared/alarms/news.ts';
-import { serviceFor } from '../../shared/alarms/route.ts';
+import { deliveryOf, type Routed, routeAlerts } from '../../shared/alarms/route.ts';
 import type { Delivery } from '../../shared/contract/routes.ts';
 import { startExecution } from '../executions.ts';
 import type { Runtime } from '../runtime.ts';
 import { allFinished, groupBy } from './batches.ts';
 import { needsStart } from './open-incident.ts';
-import { listMuted, listUnmatched, listUnread } from './passed-over.ts';
+import { listMuted, listPassedOver, listUnread } from './passed-over.ts';
 import { SeenAlerts } from './seen-alerts.ts';
 import { type Taken, takeClearing, tellOfClearing } from './take-clearing.ts';
 import { takeFiring } from './take-firing.ts';
@@ -15,23 +15,23 @@ import { takeFiring } from './take-firing.ts';
 export async function takeAlarms(runtime: Runtime, reading: AlarmReading): Promise<Delivery> {
   const { source, reason } = reading;
   const heardAt = runtime.now().toISOString();
-  const alerts = reading.alerts.map((alert) => ({ heardAt, ...alert }));
-  const names = new Set(alerts.map(({ name }) => name));
-  const services = new Map([...names].map((name) => [name, serviceFor(runtime.config, { name })?.name ?? null]));
-  const serviceOf = ({ name }: Alert) => services.get(name) ?? null;
+  const routes = routeAlerts(runtime.config, reading).map((one) => ({ ...one, alert: { heardAt, ...one.alert } }));
+  // A clearing is always taken, as its alarm may have opened an incident before it came to be ignored.
+  const takerOf = ({ alert, service, quiet }: Routed) => (quiet && fires(alert) ? undefined : service?.name);
 
-  const groups = [...groupBy(alerts, serviceOf)].map(async ([service, group]) => {
-    if (service !== null) return [...(await takeAlertsOf(runtime, service, group))];
-    await listUnmatched(runtime, group);
-    return [];
+  const groups = [...groupBy(routes, takerOf)].map(async ([service, group]) => {
+    const alerts = group.map(({ alert }) => alert);
+    const taken = service === undefined ? [] : [...(await takeAlertsOf(runtime, service, alerts))];
+    await listPassedOver(runtime, group);
+    return taken;
   });
   const taken = new Map((await allFinished(groups)).flat());
   if (reason) await listUnread(runtime, 'unreadable', reason);
-  const delivered = alerts.map((alert) => {
-    const { name, state, at } = alert;
-    const { incident = null, result = 'unmatched' } = taken.get(alert) ?? {};
-    return { name, state, at, service: serviceOf(alert), incident, result };
-  });
+  const delivered = routes.map((route) => ({
+    result: 'unmatched' as const,
+    ...deliveryOf(route),
+    ...taken.get(route.alert),
+  }));
   return { source, alerts: delivered, reason };
 }
 

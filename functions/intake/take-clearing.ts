@@ -1,4 +1,5 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
+import { dataFaultOf } from '../../shared/alarms/no-data.ts';
 import type { Delivery } from '../../shared/contract/routes.ts';
 import { alertWrite, SUMMARY_KEY } from '../../shared/incident/alerts.ts';
 import { member } from '../../shared/incident/board.ts';
@@ -30,6 +31,7 @@ export async function tellOfClearing(runtime: Runtime, seen: SeenAlerts, service
   const board = claim && (await runtime.boards.open(claim.incident));
   if (!board?.state.opened || board.state.ending) return { written };
 
+  for (const key of await addDataFaults(board, alerts)) written.add(key);
   for (let left = alerts; left.length > 0; ) {
     let write: ReturnType<typeof alertWrite> | undefined;
     await board.writeIf('intake', (state) => {
@@ -42,6 +44,25 @@ export async function tellOfClearing(runtime: Runtime, seen: SeenAlerts, service
   if (alerts.some(({ key }) => !board.state[`alert:${key}`])) await clearSummary(runtime, seen, board);
   if (clearedSinceLastLook(board, runtime.now())) await wake(runtime, board.id);
   return { board, written };
+}
+
+/**
+ * A Grafana rule that loses its data stops firing too. The incident lists the loss beside the rule's own alert, so that
+ * it waits for the data to return and does not take the silence for a recovery. One for each rule is enough for that.
+ */
+async function addDataFaults(board: Board, alerts: readonly Alert[]): Promise<string[]> {
+  const added: string[] = [];
+  const isOpenFault = (alert: Alert) => alert.state === 'insufficient-data' && dataFaultOf(alert);
+  for (const alert of alerts.filter(isOpenFault)) {
+    const isWanted = () => {
+      const ofRule = board.all('alert').filter(({ name }) => name === alert.name);
+      return ofRule.length > 0 && !ofRule.some((one) => one.key === alert.key || isOpenFault(one));
+    };
+    if (!isWanted()) continue;
+    await board.writeIf('intake', (state) => (state.ending || !isWanted() ? {} : member('alert', alert.key, alert)));
+    added.push(alert.key);
+  }
+  return added;
 }
 
 /** The summary clears once none of the alerts that it stands for fires. */

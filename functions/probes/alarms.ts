@@ -1,6 +1,6 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import { readAlarms } from '../../shared/alarms/read.ts';
-import { alarmPatternsOf, matchesGlob } from '../../shared/alarms/route.ts';
+import { selectorsOf, selectorText, selects } from '../../shared/alarms/selector.ts';
 import { readArn } from '../../shared/aws/names.ts';
 import type { Needs } from '../../shared/aws/needs.ts';
 import type { Service } from '../../shared/config/service.ts';
@@ -11,7 +11,7 @@ import { regionName } from '../aws/region.ts';
 import { type Verdict, verifyRecovery, windowSecondsOf } from './alarm-recovery.ts';
 import { Omissions } from './omissions.ts';
 import type { ObservationPart, Probe, ProbeContext, ProbeScope } from './probe.ts';
-import { readsAlarms, watchedAlarms } from './watched-alarms.ts';
+import { labelled, readsAlarms, watchedAlarms } from './watched-alarms.ts';
 
 const MAX_ALARMS = 25;
 /** Composite alarms come back only to a caller who may describe every alarm. */
@@ -88,8 +88,9 @@ async function verifyByLeaves(leaves: readonly Alarm[], service: Service, contex
 /** An alarm that is not found is not OK. Only the default pattern, the service's own name, may match nothing. */
 async function unmatched(service: Service, alarms: readonly Alarm[]): Promise<ObservationPart[]> {
   const region = await regionName();
-  return alarmPatternsOf(service)
-    .filter((pattern) => !alarms.some((alarm) => matchesGlob(pattern, alarm.name)))
+  return selectorsOf(service)
+    .filter((selector) => !alarms.some((alarm) => selects(selector, labelled(alarm))))
+    .map(selectorText)
     .map((pattern) => ({
       part: pattern,
       status: service.alarms ? 'failed' : 'empty',
@@ -120,7 +121,9 @@ export async function firingAlarms(scope: ProbeScope, signal?: AbortSignal): Pro
   return alerts;
 }
 
-function eventOf({ arn, name, reason, changedAt }: Alarm) {
+function eventOf(alarm: Alarm) {
+  const { arn, name, reason, changedAt } = alarm;
+  const configuration = { metrics: [{ metricStat: { metric: { dimensions: labelled(alarm).labels } } }] };
   const { region, account } = readArn(arn) ?? {};
   const timestamp = changedAt.toISOString();
   return {
@@ -130,6 +133,6 @@ function eventOf({ arn, name, reason, changedAt }: Alarm) {
     region,
     time: timestamp,
     resources: [arn],
-    detail: { alarmName: name, state: { value: 'ALARM', reason, timestamp } },
+    detail: { alarmName: name, state: { value: 'ALARM', reason, timestamp }, configuration },
   };
 }

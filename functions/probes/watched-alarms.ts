@@ -1,10 +1,10 @@
-import { alarmPatternsOf, matchesGlob } from '../../shared/alarms/route.ts';
+import { labelsOfDimensions } from '../../shared/alarms/dimensions.ts';
+import { WILDCARD } from '../../shared/alarms/glob.ts';
+import { type Labelled, selectorsOf, watches } from '../../shared/alarms/selector.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { describeDependencies, describeParts } from '../../shared/resources/describe.ts';
 import type { Alarm } from '../aws/alarm.ts';
 import type { ProbeScope } from './probe.ts';
-
-const WILDCARD = /[*?]/;
 
 function namesAwsResource(service: Service): boolean {
   const { metrics, logs } = service;
@@ -17,10 +17,16 @@ export function readsAlarms({ service, deployed }: ProbeScope): boolean {
   return service.readAlarms ?? (deployed || namesAwsResource(service));
 }
 
-/** The alarms that a service's names and globs match: those that fire first, then the most recently changed. */
+/** An alarm as routing sees it, with the same labels that its events have. */
+export function labelled({ name, queries }: Alarm): Labelled {
+  const dimensions = queries.flatMap(({ MetricStat }) => MetricStat?.Metric?.Dimensions ?? []);
+  return { name, labels: labelsOfDimensions(dimensions.map(({ Name, Value }) => [Name, Value])) };
+}
+
+/** The alarms that a service lists and does not ignore: those that fire first, then the most recently changed. */
 export async function watchedAlarms(service: Service, signal?: AbortSignal): Promise<Alarm[]> {
   const cloudWatch = await import('../aws/cloudwatch.ts');
-  const patterns = alarmPatternsOf(service);
+  const patterns = [...new Set(selectorsOf(service).map(({ name }) => name))];
   const names = patterns.filter((pattern) => !WILDCARD.test(pattern));
   const prefixes = new Set(patterns.filter((glob) => WILDCARD.test(glob)).map((glob) => glob.split(WILDCARD)[0]));
   const found = await Promise.all([
@@ -29,6 +35,6 @@ export async function watchedAlarms(service: Service, signal?: AbortSignal): Pro
   ]);
   const fires = (alarm: Alarm) => Number(alarm.state === 'ALARM');
   return [...new Map(found.flat().map((alarm) => [alarm.arn, alarm])).values()]
-    .filter((alarm) => patterns.some((pattern) => matchesGlob(pattern, alarm.name)))
+    .filter((alarm) => watches(service, labelled(alarm)))
     .sort((a, b) => fires(b) - fires(a) || b.changedAt.getTime() - a.changedAt.getTime());
 }

@@ -27,7 +27,7 @@ export function deployableConfig(
   return { config, demands };
 }
 
-const NAME_KEYS = ['group', 'alarms', ...KIND_CDK.flatMap(({ nameKeys = [] }) => nameKeys)];
+const NAME_KEYS = ['group', 'alarms', 'ignoreAlarms', ...KIND_CDK.flatMap(({ nameKeys = [] }) => nameKeys)];
 
 /** What a stand-in hides: the value of a secret, or an ARN where the rights are derived from a name. */
 function tokenRefusals(stack: Stack, value: unknown, path: string[]): string[] {
@@ -39,7 +39,8 @@ function tokenRefusals(stack: Stack, value: unknown, path: string[]): string[] {
   if (/\{\{resolve:(?:secretsmanager|ssm-secure)/.test(resolved)) {
     return [`${path.join('.')} holds the value of a secret, which would be stored in clear. Pass the secret itself.`];
   }
-  const takesName = NAME_KEYS.includes(path.findLast((key) => !/^\d+$/.test(key)) ?? '');
+  const [key = '', parent = ''] = path.filter((one) => !/^\d+$/.test(one)).reverse();
+  const takesName = NAME_KEYS.includes(key === 'name' ? parent : key);
   return takesName && isArnOrUrl(value)
     ? [`${path.join('.')} is an ARN or URL not known until deployment. Pass the object or its name.`]
     : [];

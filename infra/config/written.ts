@@ -7,7 +7,14 @@ import { DEPENDENCY_TYPES } from '../../shared/config/sources.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { Network } from '../parts/network.ts';
 import { mapValues } from '../records.ts';
-import type { ActionProps, ChannelProps, DependencyProps, EndpointProps, WatchProps } from '../watch-props.ts';
+import type {
+  ActionProps,
+  AlarmProps,
+  ChannelProps,
+  DependencyProps,
+  EndpointProps,
+  WatchProps,
+} from '../watch-props.ts';
 import type { KindCdk, Surroundings } from './kind-cdk.ts';
 import { isObject } from './kind-cdk.ts';
 import { importedNameOf, metricOf, portOf } from './objects.ts';
@@ -36,7 +43,8 @@ export class ConfigWriter implements Surroundings {
     if (vpc) this.network.useVpc(vpc);
     return {
       ...props,
-      alarms: props.alarms?.map((alarm) => (isObject(alarm) ? this.here(alarm).alarmName : alarm)),
+      alarms: props.alarms?.map((alarm) => this.#alarm(alarm)),
+      ignoreAlarms: props.ignoreAlarms?.map((alarm) => this.#alarm(alarm)),
       readAlarms: props.readAlarms ?? (props.alarms?.some(isObject) || undefined),
       endpoints: props.endpoints?.map((endpoint) => this.endpoint(endpoint)),
       logs: props.logs?.map((log) => (isObject(log) ? { group: this.here(log).logGroupName } : log)),
@@ -53,6 +61,10 @@ export class ConfigWriter implements Surroundings {
     if (isObject(channel)) return { type: 'sns', topic: this.#topic(channel) };
     if (channel.type === 'sns') return { ...channel, topic: this.#topic(channel.topic) };
     return { ...channel, secret: this.secret(channel.secret) };
+  }
+
+  #alarm(alarm: AlarmProps): object | string {
+    return isObject(alarm) ? this.here(alarm).alarmName : alarm;
   }
 
   #runsOn(runsOn: WatchProps['runsOn']): object | undefined {

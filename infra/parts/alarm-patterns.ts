@@ -1,5 +1,5 @@
 import { type EventPattern, Match } from 'aws-cdk-lib/aws-events';
-import { OWN_ALARM_MARK } from '../../shared/alarms/route.ts';
+import { OWN_ALARM_MARK } from '../../shared/alarms/selector.ts';
 import { deployedSize, packInto } from '../size.ts';
 
 type NameMatch = string | { prefix: string } | { suffix: string };

@@ -4,7 +4,7 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { type ITopic, TopicPolicy } from 'aws-cdk-lib/aws-sns';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import { OWN_ALARM_MARK } from '../../shared/alarms/route.ts';
+import { OWN_ALARM_MARK } from '../../shared/alarms/selector.ts';
 import type { IncidentResponderProps } from '../props.ts';
 import type { Workflow } from './state-machine.ts';
 

@@ -35,6 +35,8 @@ export type Alert = z.infer<typeof alertSchema>;
 export interface AlarmReading {
   readonly source: Alert['source'] | null;
   readonly alerts: readonly Alert[];
+  /** By key, the labels of the alerts that could not keep them whole. Routing needs them all. */
+  readonly uncutLabels?: ReadonlyMap<string, Alert['labels']>;
   /** Why a payload is no alarm, or why part of it was left out. */
   readonly reason?: string;
 }

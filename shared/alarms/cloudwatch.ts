@@ -1,5 +1,6 @@
 import { readArn } from '../aws/names.ts';
 import type { Alert } from './alert.ts';
+import { labelsInConfiguration, labelsInTrigger } from './dimensions.ts';
 import {
   boundedAlert,
   type Findings,
@@ -51,6 +52,7 @@ interface StateChange {
   readonly at: unknown;
   readonly reason?: unknown;
   readonly suppressed?: string;
+  readonly labels?: Alert['labels'];
   /** These two count only where there is no ARN. */
   readonly account?: unknown;
   readonly region?: unknown;
@@ -89,6 +91,7 @@ function readDetail(detail: JsonObject, envelope: Partial<StateChange>, now: Dat
     at: timeIn(state.timestamp) ?? envelope.at,
     reason: state.reason,
     suppressed: suppression(state.actionsSuppressedBy, state.actionsSuppressedReason) ?? muting(detail),
+    labels: labelsInConfiguration(detail.configuration),
   };
   return readStateChange(change, now);
 }
@@ -103,6 +106,7 @@ function readSnsMessage(message: JsonObject, now: Date, topicArn: string | undef
     at: message.StateChangeTime,
     reason: message.NewStateReason,
     suppressed: suppression(message.ActionsSuppressedBy, message.ActionsSuppressedReason),
+    labels: labelsInTrigger(message.Trigger),
     account: message.AWSAccountId,
     // An alarm can publish only to a topic of its own Region.
     region: region ?? readArn(topicArn ?? undefined)?.region,
@@ -139,6 +143,7 @@ function readStateChange(change: StateChange, now: Date): Findings {
     at: at ?? now.toISOString(),
     reason: textIn(change.reason),
     suppressed: change.suppressed,
+    labels: change.labels,
     ...where,
   });
   const remarks = at ? [] : [`The alarm ${quoted(name)} has no readable time, so its time of arrival was taken.`];

@@ -5,9 +5,11 @@ import type { Alert } from './alert.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
+type FoundAlert = Alert & { readonly uncutLabels?: Alert['labels'] };
+
 /** What one part of a payload holds: alerts, and sentences about whatever could not be taken. */
 export interface Findings {
-  readonly alerts: readonly Alert[];
+  readonly alerts: readonly FoundAlert[];
   readonly remarks: readonly string[];
 }
 
@@ -76,8 +78,9 @@ export function quoted(value: unknown): string {
 }
 
 /** An alert of bounded size. Its key comes from the whole identity, so what is cut cannot merge two alarms. */
-export function boundedAlert(identity: unknown, alert: Omit<Alert, 'key'>): Alert {
-  const { source, name, state, at, reason, suppressed, account, region, labels } = alert;
+export function boundedAlert(identity: unknown, alert: Omit<Alert, 'key'>): FoundAlert {
+  const { source, name, state, at, reason, suppressed, account, region, labels = {} } = alert;
+  const kept = boundedLabels(labels);
   return {
     key: hashOf(identity).slice(0, 20),
     source,
@@ -88,7 +91,8 @@ export function boundedAlert(identity: unknown, alert: Omit<Alert, 'key'>): Aler
     ...(suppressed && { suppressed: clip(suppressed, MAX_LABEL) }),
     ...(account && { account: clip(account, 32) }),
     ...(region && { region: clip(region, 32) }),
-    ...(labels && Object.keys(labels).length > 0 && { labels: boundedLabels(labels) }),
+    ...(Object.keys(labels).length > 0 && { labels: kept }),
+    ...(Object.entries(labels).some(([label, value]) => kept[label] !== value) && { uncutLabels: labels }),
   };
 }
 

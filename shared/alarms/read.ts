@@ -40,7 +40,13 @@ export function readAlarms(payload: unknown, now = new Date()): AlarmReading {
   const { alerts, remarks } = read(payload, { now, depth: 0 });
   const more = remarks.length > MAX_REMARKS ? [`And ${remarks.length - MAX_REMARKS} more such remarks.`] : [];
   const reason = [...remarks.slice(0, MAX_REMARKS), ...more].join(' ');
-  return { source: alerts[0]?.source ?? null, alerts, ...(reason && { reason }) };
+  const uncut = new Map(alerts.flatMap(({ key, uncutLabels }) => (uncutLabels ? [[key, uncutLabels] as const] : [])));
+  return {
+    source: alerts[0]?.source ?? null,
+    alerts: alerts.map(({ uncutLabels, ...alert }) => alert),
+    ...(uncut.size > 0 && { uncutLabels: uncut }),
+    ...(reason && { reason }),
+  };
 }
 
 function read(value: unknown, place: Place): Findings {

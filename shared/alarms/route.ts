@@ -1,48 +1,87 @@
-import { type Config, findService } from '../config/config.ts';
+import { type Config, servicesOf } from '../config/config.ts';
 import type { Service } from '../config/service.ts';
-import type { Alert } from './alert.ts';
+import type { Delivery } from '../contract/routes.ts';
+import type { AlarmReading, Alert } from './alert.ts';
+import { dataFaultOf } from './no-data.ts';
+import {
+  bySpecificity,
+  ignoredBy,
+  type Labelled,
+  matchesLabels,
+  matchesName,
+  type Selector,
+  selectorsOf,
+} from './selector.ts';
 
-/** In the name of each alarm on Pizarra itself. No pattern matches those, or a fault would feed itself. */
-export const OWN_ALARM_MARK = 'PizarraSelfCheck';
-
-export function alarmPatternsOf(service: Pick<Service, 'name' | 'alarms'>): readonly string[] {
-  return service.alarms ?? [service.name];
+interface Claim {
+  readonly service: Service;
+  readonly selector: Selector;
 }
 
-/** The service that takes an alert. An exact name beats a glob, a longer glob a shorter one, and then the first wins. */
-export function serviceFor(config: Config, alert: Pick<Alert, 'name'>): Service | undefined {
-  let best: { name: string; fit: number } | undefined;
-  for (const [name, { alarms }] of Object.entries(config.services)) {
-    for (const pattern of alarmPatternsOf({ name, alarms })) {
-      if (!matchesGlob(pattern, alert.name)) continue;
-      const fit = pattern === alert.name || !/[*?]/.test(pattern) ? Infinity : pattern.replace(/[*?]/g, '').length;
-      if (!best || fit > best.fit) best = { name, fit };
-    }
-  }
-  return best && findService(config, best.name);
+interface Match {
+  /** The most specific claim of a service that does not ignore the alert. */
+  readonly taker?: Claim;
+  /** With no taker: a service that ignores it, and by preference the one that would have taken it. */
+  readonly ignorer?: Service;
 }
 
-/** `*` stands for any run of characters, line breaks too, and `?` for one. All else is literal, and case counts. */
-export function matchesGlob(pattern: string, name: string): boolean {
-  if (name.includes(OWN_ALARM_MARK)) return false;
-  if (!/[*?]/.test(pattern)) return pattern.normalize() === name.normalize();
-  const wanted = [...pattern.normalize()];
-  const given = [...name.normalize()];
-  // Only the latest star is ever tried again, which a regular expression would not promise.
-  let star: { after: number; end: number } | undefined;
-  let next = 0;
-  for (let index = 0; index < given.length; ) {
-    if (wanted[next] === '*') {
-      star = { after: ++next, end: index };
-    } else if (wanted[next] === '?' || wanted[next] === given[index]) {
-      next++;
-      index++;
-    } else if (star) {
-      next = star.after;
-      index = ++star.end;
-    } else {
-      return false;
+export interface Routed {
+  readonly alert: Alert;
+  /** The service that takes it or, if it is `ignored`, the one that ignores it. */
+  readonly service?: Service;
+  /** Why it opens nothing, even if it fires. */
+  readonly quiet?: 'ignored' | 'severity-none';
+}
+
+/** A payload can hold thousands of alerts and few names, so each name is held against the globs only once. */
+function matcherOf(config: Config): (alert: Labelled) => Match {
+  const [claims = [], refusals = []] = [selectorsOf, ignoredBy].map((listOf) =>
+    servicesOf(config).flatMap((service) => listOf(service).map((selector): Claim => ({ service, selector }))),
+  );
+  const byName = new Map<string, Claim[][]>();
+  return (alert) => {
+    const order = bySpecificity(alert.name);
+    const named =
+      byName.get(alert.name) ??
+      [claims, refusals].map((all) =>
+        all.filter(({ selector }) => matchesName(selector, alert.name)).sort((a, b) => order(a.selector, b.selector)),
+      );
+    byName.set(alert.name, named);
+    const [wanted = [], ignored = []] = named.map((all) => all.filter((one) => matchesLabels(one.selector, alert)));
+    const taker = wanted.find((claim) => !ignored.some(({ service }) => service.name === claim.service.name));
+    return taker ? { taker } : { ignorer: (wanted[0] ?? ignored[0])?.service };
+  };
+}
+
+/** The service that takes an alert: that of the most specific match, and of two such the first. */
+export function serviceFor(config: Config, alert: Labelled): Service | undefined {
+  return matcherOf(config)(alert).taker?.service;
+}
+
+/** Where each alert of a payload goes. */
+export function routeAlerts(config: Config, { alerts, uncutLabels }: AlarmReading): Routed[] {
+  const match = matcherOf(config);
+  return alerts.map((alert) => {
+    const labels = uncutLabels?.get(alert.key) ?? alert.labels;
+    const fault = dataFaultOf(alert);
+    const asked = fault ? match({ name: fault, labels }).taker : undefined;
+    // A service that lists DatasourceError itself wants an incident for it.
+    if (fault && asked?.selector.name.startsWith('Datasource')) {
+      const state = alert.state === 'resolved' ? 'resolved' : 'firing';
+      return { alert: { ...alert, name: fault, state }, service: asked.service };
     }
-  }
-  return wanted.slice(next).every((character) => character === '*');
+
+    const { taker, ignorer } = match({ name: alert.name, labels });
+    if (!taker) return { alert, service: ignorer, quiet: ignorer && 'ignored' };
+    // Watchdog and its like fire for ever, to show that alerting works.
+    const isSilent = alert.source !== 'cloudwatch' && labels?.severity?.trim().toLowerCase() === 'none';
+    const isWanted = taker.selector.labels.some(([label, glob]) => label === 'severity' && glob === labels?.severity);
+    return { alert, service: taker.service, quiet: isSilent && !isWanted ? 'severity-none' : undefined };
+  });
+}
+
+/** What can be said of an alert before it is taken. */
+export function deliveryOf({ alert: { name, state, at }, service, quiet }: Routed): Delivery['alerts'][number] {
+  const taker = quiet === 'ignored' ? undefined : service;
+  return { name, state, at, service: taker?.name ?? null, incident: null, ...(quiet && { result: 'quiet' }) };
 }

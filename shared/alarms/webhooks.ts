@@ -13,6 +13,7 @@ import {
   timeIn,
   together,
 } from './fields.ts';
+import { ruleWithoutData } from './no-data.ts';
 
 const STATES = new Map<string, Alert['state']>([
   ['firing', 'firing'],
@@ -84,15 +85,16 @@ function readAlert(alert: JsonObject, group: Group, now: Date): Findings {
   if (!state) return remark(`The alert ${quoted(name)} has the status ${quoted(status)}, not firing or resolved.`);
 
   const at = state === 'resolved' ? endsAt : timeIn(alert.startsAt);
+  const rule = ruleWithoutData({ alertname: name, ...labels });
   // Grafana hides some labels, so two of its alerts can differ in their fingerprints alone.
   const read = boundedAlert([name, otherLabels, textIn(alert.fingerprint)], {
     source: group.source,
-    name,
-    state,
+    name: rule ?? name,
+    state: rule && state === 'firing' ? 'insufficient-data' : state,
     at: at ?? now.toISOString(),
     reason: reasonIn(alert.annotations) ?? reasonIn(group.annotations) ?? textIn(alert.valueString),
     suppressed: stateWordIn(status) === 'suppressed' ? 'Silenced or inhibited in Alertmanager' : undefined,
-    labels: otherLabels,
+    labels: rule ? { alertname: name, ...otherLabels } : otherLabels,
   });
   const remarks = at ? [] : [`The alert ${quoted(name)} has no readable time, so its time of arrival was taken.`];
   return { alerts: [read], remarks };
@@ -108,7 +110,7 @@ function nameFromLabels(labels: Record<string, string>): string {
 
 function reasonIn(annotations: unknown): string | undefined {
   const texts = new Map(Object.entries(objectIn(annotations)).map(([key, text]) => [key.toLowerCase(), textIn(text)]));
-  const parts = ['summary', 'description', 'message', 'grafana_state_reason'].map((key) => texts.get(key));
+  const parts = ['summary', 'description', 'message', 'error', 'grafana_state_reason'].map((key) => texts.get(key));
   return [...new Set(parts)].filter(Boolean).join('\n') || undefined;
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { didYouMean } from '../nearest.ts';
 import { clip } from '../text.ts';
 import { configSchema } from './config.ts';
+import { NEITHER } from './either.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -23,10 +24,26 @@ const KINDS: Record<string, string> = {
 /** Everything that is wrong with a configuration, in words for the person who wrote it. */
 export function configProblems(input: unknown): ConfigProblem[] {
   const issues = configSchema.safeParse(input, { error: wording }).error?.issues ?? [];
-  return issues.map(({ code, path, message }) => {
-    const sentence = code === 'unrecognized_keys' ? message : `${pathText(path) || 'The configuration'} ${message}`;
+  return issues.flatMap(ofNearerForm).map((issue) => {
+    const { path } = issue;
+    const sentence =
+      issue.code === 'unrecognized_keys'
+        ? issue.keys.map((key) => unknownKey(key, path, issue.message.split(' '))).join(' ')
+        : `${pathText(path) || 'The configuration'} ${issue.message}`;
     return { path, message: /[.?]$/.test(sentence) ? sentence : `${sentence}.` };
   });
+}
+
+/** A value that has neither of two forms is held to the one that knows more of its keys. */
+function ofNearerForm(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== 'invalid_union' || issue.message !== NEITHER) return [issue];
+  const strayIn = (one: z.core.$ZodIssue) => {
+    if (one.path.length > 0) return 0;
+    return one.code === 'unrecognized_keys' ? one.keys.length : Number(one.code === 'invalid_type') * 1000;
+  };
+  const distance = (form: readonly z.core.$ZodIssue[]) => form.reduce((sum, one) => sum + strayIn(one), 0);
+  const [nearer = []] = issue.errors.toSorted((a, b) => distance(a) - distance(b));
+  return nearer.map((one) => ({ ...one, path: [...issue.path, ...one.path] }));
 }
 
 /** `services.checkout.endpoints[0].url` */
@@ -64,7 +81,8 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
     case 'too_big':
       return issue.origin === 'array' ? `may have at most ${issue.maximum} items` : `must be at most ${issue.maximum}`;
     case 'unrecognized_keys':
-      return issue.keys.map((key) => unknownKey(key, issue.path ?? [], keys)).join(' ');
+      // Only the known keys: inside a union, the whole path is not known yet.
+      return keys.join(' ');
     case 'invalid_key':
       return `is not a valid name: it ${issue.issues[0]?.message}`;
     case 'invalid_value':

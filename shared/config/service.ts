@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { CAUSES } from '../incident/causes.ts';
 import { actionSchema } from './actions.ts';
+import { alarmPatternSchema } from './alarms.ts';
 import { channelSchema } from './channels.ts';
 import { crossCheck } from './cross-check.ts';
 import { endpointSchema } from './endpoint.ts';
@@ -51,7 +52,11 @@ const verifySchema = z.strictObject({
 });
 
 export const serviceSchema = z.strictObject({
-  alarms: z.array(text).optional().describe('Names or globs. By default, the alarms named as the service is.'),
+  alarms: z
+    .array(alarmPatternSchema)
+    .optional()
+    .describe('Names, globs, or { name, labels }. By default, the alarms named as the service is.'),
+  ignoreAlarms: z.array(alarmPatternSchema).optional().describe('Alarms that it never takes, in the same forms.'),
   readAlarms: z
     .boolean()
     .optional()

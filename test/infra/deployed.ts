@@ -2,7 +2,7 @@ import { App, Stack } from 'aws-cdk-lib';
 import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
 import { vi } from 'vitest';
 import { fillDocument } from '../../functions/deploy/document.ts';
-import { matchesGlob } from '../../shared/alarms/route.ts';
+import { matchesGlob } from '../../shared/alarms/glob.ts';
 
 export const ACCOUNT = '111122223333';
 export const REGION = 'eu-west-1';

@@ -8,7 +8,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { attachGrants } from '../../infra/grants/policies.ts';
 import { IncidentResponder } from '../../infra/index.ts';
 import { alarmEventPatterns } from '../../infra/parts/alarm-patterns.ts';
-import { matchesGlob } from '../../shared/alarms/route.ts';
+import { matchesGlob } from '../../shared/alarms/glob.ts';
 import { arn, deploy, newApp, newStack } from './deployed.ts';
 import { newAlarm, newDatabase, newFargateService } from './estate.ts';
 

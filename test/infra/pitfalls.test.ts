@@ -7,7 +7,7 @@ import { Topic } from 'aws-cdk-lib/aws-sns';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { IncidentResponder } from '../../infra/index.ts';
 import { arn, deploy, inVpc, newStack, warningsOf } from './deployed.ts';
-import { newDatabase, newFunction } from './estate.ts';
+import { newAlarm, newDatabase, newFunction } from './estate.ts';
 
 describe('what would otherwise fail only once deployed', () => {
   let stack;
@@ -22,6 +22,8 @@ describe('what would otherwise fail only once deployed', () => {
     const secret = Secret.fromSecretNameV2(stack, 'Secret', 'db-secret');
     responder.watch('checkout', {
       runsOn: new ecs.FargateService(stack, 'Checkout', { cluster, taskDefinition }),
+      alarms: [{ name: 'Queue*', labels: { QueueName: 'orders' } }],
+      ignoreAlarms: [newAlarm(stack, 'Noisy')],
       endpoints: [{ url: 'http://10.0.3.7:8080/health' }, { url: 'https://shop.example.com/' }],
       dependencies: {
         db: { type: 'postgres', rds: 'orders', secret },
@@ -42,6 +44,11 @@ describe('what would otherwise fail only once deployed', () => {
       Principal: { Service: 'cloudwatch.amazonaws.com' },
       Condition: { ArnLike: { 'aws:SourceArn': arn('cloudwatch', 'alarm:*PizarraSelfCheck*') } },
     });
+  });
+
+  it('lets through every alarm that an entry with labels could match', () => {
+    const names = deployed.all('Events::Rule').flatMap(({ EventPattern }) => EventPattern?.detail?.alarmName ?? []);
+    expect(names).toEqual([{ prefix: 'Queue' }, 'worker']);
   });
 
   it('may pass an execution role that was made after watch', () => {

@@ -121,6 +121,18 @@ describe('check', () => {
     });
   });
 
+  it.each([
+    [{ alarms: [{ labels: { a: '1', b: '2' } }] }, { alarms: [{ labels: { b: '2', a: '1' } }] }, [/only for one/]],
+    [{ alarms: ['Pod'] }, { alarms: [{ name: 'Pod' }] }, [/only for one/]],
+    [{ alarms: [{ name: 'Pod', labels: { a: '1' } }] }, { alarms: [{ name: 'Pod', labels: { a: '2' } }] }, []],
+    [{ alarms: ['*'], ignoreAlarms: ['Pod'] }, { alarms: ['*'] }, []],
+    [{ alarms: ['Pod*'], ignoreAlarms: ['P*'] }, { alarms: ['Pod*'] }, [/one ignores all of its alarm "Pod\*"/]],
+  ])('warns of the alarms of %j and %j with %s', (one, two, warnings) => {
+    const services = { one: { readAlarms: true, ...one }, two: { readAlarms: true, ...two } };
+    const config = configSchema.parse({ services, notify: [{ type: 'slack', secret: 'hook' }] });
+    expect(warningsAbout(config, '')).toEqual(warnings.map((warning) => expect.stringMatching(warning)));
+  });
+
   it('warns of what is valid but would fail in an incident', () => {
     const command = (program, cwd) => ({ type: 'command', command: [program], cwd });
     const actions = {

@@ -39,6 +39,11 @@ function problemsIn(text, environment = {}) {
   return undefined;
 }
 
+it("keeps an alarm's name and labels as text, however they look", () => {
+  const { services } = read(shop('alarms: [503, { name: 1.10, labels: { code: 007, paged: true } }]'));
+  expect(services.shop.alarms).toEqual(['503', { name: '1.10', labels: { code: '007', paged: 'true' } }]);
+});
+
 describe('a file as people save it', () => {
   const windows = CLEAN.replaceAll('\n', '\r\n');
 

@@ -29,6 +29,21 @@ export function alarmsSuite(aws) {
       expect(aws.inputsOf('cloudwatch:GetMetricData')).toEqual([]);
     });
 
+    it('goes by dimensions too, and leaves out what is ignored, in a check and in a sweep', async () => {
+      const name = aws.fresh('depth');
+      const queues = { a: 'mail', b: 'post', c: 'mail-test' };
+      for (const [id, Value] of Object.entries(queues)) {
+        await aws.putAlarm(`${name}-${id}`, 'ALARM', { Dimensions: [{ Name: 'Queue', Value }] });
+      }
+      const of = (Queue) => ({ name: `${name}-*`, labels: { Queue } });
+      const shop = { alarms: [of('mail*'), of('fax')], ignoreAlarms: [of('*-test')] };
+      expect((await aws.look('alarms', shop)).map(({ part, status }) => [part, status])).toEqual([
+        [`${name}-a`, 'found'],
+        [`${name}-*{Queue=fax}`, 'failed'],
+      ]);
+      expect(await firingAlarms(scopeOf(shop))).toMatchObject([{ name: `${name}-a`, labels: { Queue: 'mail' } }]);
+    });
+
     it('is a gap when a named alarm does not exist, and merely empty for the default name', async () => {
       expect(await aws.look('alarms', { alarms: ['misspelt'] })).toMatchObject([
         { part: 'misspelt', status: 'failed' },

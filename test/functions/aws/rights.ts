@@ -1,4 +1,4 @@
-import { matchesGlob } from '../../../shared/alarms/route.ts';
+import { matchesGlob } from '../../../shared/alarms/glob.ts';
 import { MOTO_ACCOUNT } from '../../support/moto.ts';
 
 const last = (text, separator) => text.split(separator).pop();
