@@ -7,11 +7,10 @@ import { quote } from '../../shared/rules/wording.ts';
 import { faultSchema } from './kind.ts';
 
 export const rules: KindRules = {
-  findings: ({ evidence, firing, failing }) =>
+  findings: ({ evidence, troubled }) =>
     ofKind(evidence, 'custom').flatMap((check): (Finding | Gap)[] => {
       const { result, said } = check.data;
       if (result === 'pass') return [];
-      const troubled = firing.length > 0 || failing.length > 0;
       const warns = `Your check ${check.subject} warns${said && `: ${quote(said, 200)}`}, so it cannot be called well.`;
       return [
         ...(result === 'warn' ? [{ evidence: check.id, reason: warns, nextCheck: 'Run the check by hand.' }] : []),
@@ -20,7 +19,7 @@ export const rules: KindRules = {
           subject: check.subject,
           confirmed: result === 'fail',
           // Many checks warn for weeks, so a warning leads only where nothing else points anywhere.
-          ...(result === 'warn' && { role: troubled ? 'symptom' : 'aside', weight: 0.5 }),
+          ...(result === 'warn' && { role: troubled ? 'symptom' : 'aside', strength: 'weak' }),
           summary: `Your check ${check.subject} ${result === 'fail' ? 'fails' : 'warns'}${said && `: ${quote(said, 300)}`}.`,
           citations: cite(check, said ? 'data.said' : 'data.result', 'what the check says'),
         },

@@ -36,6 +36,9 @@ export function databaseRules(
   };
 }
 
+/** A deadlock is over before any check can see it, and the limit of another role is not the server's. */
+const UNSEEN = ['deadlock', 'connection-quota'];
+
 function ruledOutBy(check: DatabaseCheck): RuledOut[] {
   const { result, connections, blockers, readOnly, pooler } = check.data;
   // A pooler's refusal says nothing of the server behind it.
@@ -43,7 +46,7 @@ function ruledOutBy(check: DatabaseCheck): RuledOut[] {
     return ruleOut(check, { 'database-down': 'The server answered, if only to refuse.' });
   }
   if (result !== 'ok') return [];
-  return ruleOut(check, {
+  const reasons = {
     'database-down': 'It answered SELECT 1.',
     'database-connections-exhausted':
       connections &&
@@ -51,5 +54,6 @@ function ruledOutBy(check: DatabaseCheck): RuledOut[] {
       `${connections.used} of ${connections.limit} connections are in use.`,
     'database-lock-contention': blockers && !blockers.some(isHoldingUp) && 'No session is held up by a lock.',
     'database-read-only': readOnly === false && 'A fresh connection is not read-only.',
-  });
+  };
+  return ruleOut(check, reasons, ({ signature }) => !UNSEEN.includes(signature?.id ?? ''));
 }

@@ -1,10 +1,11 @@
 import type { DatabaseCheck } from '../../shared/evidence/across-kinds.ts';
 import { isHoldingUp, isLagging, isNearlyFull } from '../../shared/evidence/database.ts';
 import { cite } from '../../shared/rules/citations.ts';
-import { type Facts, hintOf, isFresh } from '../../shared/rules/facts.ts';
+import { type Facts, hintOf } from '../../shared/rules/facts.ts';
 import type { Finding } from '../../shared/rules/finding.ts';
 import { quote } from '../../shared/rules/wording.ts';
 import { plural, span } from '../../shared/text.ts';
+import { staleConnections } from './stale-connections.ts';
 
 type DatabaseSign = (check: DatabaseCheck, facts: Facts) => Omit<Finding, 'subject'> | undefined;
 
@@ -70,14 +71,15 @@ const readOnly: DatabaseSign = (check, facts) => {
   return {
     cause: 'database-read-only',
     confirmed: !byDesign || refused,
-    weight: 0.8,
+    strength: byDesign && !refused ? 'weak' : 'usual',
     summary: `The database ${check.subject} is read-only, for fresh connections too: ${why}.`,
     citations: cite(check, 'data.readOnly', 'a fresh connection is read-only'),
   };
 };
 
 /** Stale data shows as a wrong answer, not as an error. */
-const weightOfLag = ({ failing }: Facts) => (failing.some(({ data }) => data.unmet.includes('body')) ? 2 : 0.8);
+const strengthOfLag = ({ failing }: Facts) =>
+  failing.some(({ data }) => data.unmet.includes('body')) ? 'usual' : 'weak';
 
 const lag: DatabaseSign = (check, facts) => {
   const { inRecovery = false, replicaLagSeconds = 0 } = check.data;
@@ -86,19 +88,18 @@ const lag: DatabaseSign = (check, facts) => {
     cause: 'database-replication-lag',
     // The service may not read from the standby that a primary reports on.
     confirmed: inRecovery,
-    weight: weightOfLag(facts),
+    strength: inRecovery ? 'usual' : strengthOfLag(facts),
     summary: `${inRecovery ? 'The' : 'A standby of the'} database ${check.subject} is ${span(replicaLagSeconds * 1000)} behind its primary.`,
     citations: cite(check, 'data.replicaLagSeconds', 'the lag, in seconds'),
   };
 };
 
-const stoppedReplica: DatabaseSign = (check, facts) => {
+const stoppedReplica: DatabaseSign = (check) => {
   const { replicationStopped } = check.data;
   if (replicationStopped === undefined) return undefined;
   return {
     cause: 'database-replication-lag',
     confirmed: true,
-    weight: weightOfLag(facts),
     summary: `The database ${check.subject} has stopped following its primary: ${quote(replicationStopped)}.`,
     citations: cite(check, 'data.replicationStopped', 'why it does not replicate'),
   };
@@ -130,35 +131,6 @@ const slowness: DatabaseSign = (check, facts) => {
       : cite(check, 'data.latencyMs', 'the time for SELECT 1'),
   };
 };
-
-/** The service still meets an error that a fresh connection does not. */
-function staleConnections(check: DatabaseCheck, facts: Facts): Finding[] {
-  const refused = check.data.readOnly === false ? hintOf(facts, 'database-read-only', check.subject) : undefined;
-  const lost = hintOf(facts, 'database-down', check.subject);
-  const failing = facts.failing.some(({ data }) => data.reachable);
-  // Connections are cut by every restart, and most clients make new ones.
-  const hint = refused ?? (failing && lost?.signature?.id === 'database-connection-lost' ? lost : undefined);
-  if (!hint) return [];
-  const { name } = facts.service;
-  const suffers = failing || (facts.firing.length > 0 && !facts.answering);
-  const outweighed = facts.hints.some(({ weight }) => weight > hint.weight * 1.5);
-  return [
-    {
-      cause: 'stale-connections',
-      subject: name,
-      confirmed: suffers && isFresh(hint, facts.now) && !outweighed,
-      weight: hint.weight,
-      role: suffers || isFresh(hint, facts.now) || !facts.answering ? 'cause' : 'aside',
-      summary: `${name} is holding on to old connections. It reports ${hint.signature?.shows}, but a fresh connection to ${check.subject} ${refused ? 'can write' : 'works'}.`,
-      citations: [
-        ...(refused
-          ? cite(check, 'data.readOnly', 'a fresh connection is not read-only')
-          : cite(check, 'data.result', 'a fresh connection works')),
-        ...hint.citations,
-      ],
-    },
-  ];
-}
 
 /** What is wrong inside a server that answers. */
 export function troubleInside(check: DatabaseCheck, facts: Facts): Finding[] {

@@ -30,7 +30,7 @@ function shortage(
   const usage = check.data[part];
   if (!usage) return [];
   const percent = percentUsed(usage);
-  const found = (words: string, more: Pick<Finding, 'confirmed' | 'role' | 'escapesChecks'>): Finding[] => [
+  const found = (words: string, more: Pick<Finding, 'confirmed' | 'role'>): Finding[] => [
     {
       cause: 'disk-full',
       subject,
@@ -46,7 +46,5 @@ function shortage(
       confirmed: true,
       role: noEndpointFails ? 'symptom' : 'aside',
     });
-  return percent < NEARLY_FULL_PERCENT
-    ? []
-    : found(`is low on ${what}`, { confirmed: false, role: 'aside', escapesChecks: true });
+  return percent < NEARLY_FULL_PERCENT ? [] : found(`is low on ${what}`, { confirmed: false, role: 'aside' });
 }

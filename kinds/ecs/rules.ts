@@ -1,4 +1,5 @@
 import { ofKind } from '../../shared/evidence/evidence.ts';
+import { roleOfBeingDown } from '../../shared/rules/causes/last-words.ts';
 import { cite } from '../../shared/rules/citations.ts';
 import type { Facts } from '../../shared/rules/facts.ts';
 import { isDuring } from '../../shared/rules/facts.ts';
@@ -22,7 +23,7 @@ const findings: Rule = (facts) =>
     const killed = stops.filter(({ reason }) => OUT_OF_MEMORY.test(reason));
     if (killed.length > 0) {
       // A task that was replaced, with nothing wrong since, is history.
-      const troubled = running < desired || facts.firing.length > 0 || facts.failing.length > 0 || killed.length > 1;
+      const troubled = running < desired || facts.troubled || killed.length > 1;
       found.push({
         cause: 'out-of-memory',
         subject,
@@ -39,10 +40,9 @@ const findings: Rule = (facts) =>
         cause: 'service-down',
         subject,
         // Scaling to nothing is also how an idle service is parked.
-        confirmed: running === 0 && (desired > 0 || facts.firing.length > 0 || facts.failing.length > 0),
-        role: desired === 0 && facts.firing.length + facts.failing.length === 0 ? 'aside' : 'cause',
-        weight: 0.9,
-        escapesChecks: true,
+        confirmed: running === 0 && (desired > 0 || facts.troubled),
+        role: desired === 0 && !facts.troubled ? 'aside' : roleOfBeingDown(facts),
+        strength: running === 0 ? 'usual' : 'weak',
         summary: `${subject} is ${running === 0 ? 'down' : 'losing tasks'}: ECS has ${tasks}.${why}`,
         citations: [...cite(check, 'data.running', 'tasks running'), ...citeStop(stops[0])],
       });
@@ -59,7 +59,7 @@ function firstCrashes(facts: Facts): Onset[] {
       at: Date.parse(first.at),
       slack: 0,
       solid: stoppedTasks.length > 1 && (running < desired || check.ok === false),
-      outside: false,
+      blames: 'code',
       citations: cite(check, `data.stoppedTasks.${stoppedTasks.length - 1}.reason`, 'why the first task stopped'),
     };
   });

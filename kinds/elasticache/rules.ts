@@ -6,7 +6,7 @@ import { type Facts, metricsOf } from '../../shared/rules/facts.ts';
 import type { Finding } from '../../shared/rules/finding.ts';
 import type { KindRules } from '../../shared/rules/kind-rules.ts';
 import { figure } from '../../shared/rules/wording.ts';
-import { isTroubled, reported } from '../redis/reported.ts';
+import { reported } from '../redis/reported.ts';
 import { serves } from './status.ts';
 
 type State = EvidenceOf<'elasticache'>;
@@ -68,14 +68,14 @@ function atLimit({ metric, from, cause, words, confirmedBy }: Limit, { subject }
   const seenInside = ofKind(facts.evidence, 'redis').some(
     ({ subject: other, data: { inside } }) => other === subject && inside?.memory && !inside.clustered,
   );
-  const troubled = isTroubled(facts);
+  const { troubled } = facts;
   return [
     {
       cause,
       subject,
       confirmed: confirmedBy === 'error' ? hint !== undefined && !seenInside : confirmedBy === 'trouble' && troubled,
       role: troubled || hint || !facts.answering ? 'cause' : 'aside',
-      weight: confirmedBy ? 2 : 0.8,
+      strength: confirmedBy ? 'usual' : 'weak',
       summary: `The cache ${subject} ${words}: its ${metric} is ${figure(level.value)}.`,
       citations: [...level.citations, ...(hint?.citations ?? [])],
     },

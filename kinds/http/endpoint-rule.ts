@@ -1,10 +1,11 @@
 import { platformReports } from '../../shared/evidence/across-kinds.ts';
 import type { Cause } from '../../shared/incident/causes.ts';
-import type { Facts } from '../../shared/rules/facts.ts';
+import { roleOfBeingDown } from '../../shared/rules/causes/last-words.ts';
+import { currentErrors, type Facts } from '../../shared/rules/facts.ts';
 import type { Finding, Gap, Rule } from '../../shared/rules/finding.ts';
 import type { EndpointCheck } from '../../shared/rules/outcomes.ts';
 import { citeOutcome, outcomeOf, pathOf } from '../../shared/rules/outcomes.ts';
-import { certificateFault, nameFault, networkGap } from '../../shared/rules/reachability.ts';
+import { networkGap, unreachable } from '../../shared/rules/reachability.ts';
 import { list } from '../../shared/rules/wording.ts';
 
 /** What the service's own endpoints show. Most of it is a symptom, which stands only if nothing explains it. */
@@ -30,10 +31,13 @@ function faultOf(check: EndpointCheck, facts: Facts): (Finding | Gap)[] {
     if (unmet.includes('status') && (statusCode === 401 || statusCode === 403)) {
       const reason = `${outcomeOf(check)}, which may only mean that Pizarra is not allowed to ask.`;
       return [
-        seen('access-denied', 'refuses the check', { confirmed: false, weight: 0.5 }),
+        seen('access-denied', 'refuses the check', { confirmed: false, strength: 'weak' }),
         { evidence: check.id, reason, nextCheck: 'Ask it as a real client would, or check an endpoint that is open.' },
       ];
     }
+    if (unmet.includes('status') && statusCode === 504) return [seen('service-slow', 'does not answer in time')];
+    if ([502, 503].includes(statusCode) && upstreamLost(facts))
+      return [seen('service-down', 'is down behind its proxy')];
     if (unmet.includes('status') && statusCode >= 400) return [seen('application-error', 'is up but failing')];
     if (unmet.includes('latency') && unmet.length === 1) return [seen('service-slow', 'is up but slow')];
     if (error?.kind === 'reset') return [seen('application-error', 'breaks off its answer')];
@@ -42,14 +46,19 @@ function faultOf(check: EndpointCheck, facts: Facts): (Finding | Gap)[] {
 
   // Where AWS says that the service is running, silence may be a wall between it and the probe.
   const runsElsewhere = platformReports(facts.evidence, name).some(({ serving }) => serving);
-  if (error?.kind === 'tls') return certificateFault(check, facts);
-  if (error?.kind === 'dns') return nameFault(check, facts, !runsElsewhere);
+  if (error?.kind === 'tls' || error?.kind === 'dns') return unreachable(check, facts, { why: error.kind });
   if (facts.endpoints.some(({ data }) => data.reachable)) {
     if (error?.kind === 'timeout') return [seen('service-slow', 'is up but hangs')];
     if (error?.kind === 'reset') return [seen('application-error', 'is up but drops requests')];
     return [seen('service-down', 'is partly down', { confirmed: false })];
   }
-  if (error?.kind === 'refused') return [seen('service-down', 'is down', { role: 'cause' })];
-  const silent = seen('service-down', 'is down or hung', { confirmed: !runsElsewhere, weight: 0.5 });
+  if (error?.kind === 'refused') return [seen('service-down', 'is down', { role: roleOfBeingDown(facts) })];
+  const silent = seen('service-down', 'is down or hung', runsElsewhere ? { confirmed: false, strength: 'weak' } : {});
   return runsElsewhere ? [silent, networkGap(check)] : [silent];
 }
+
+/** A 502 can be the service's own answer, so it takes the proxy's word that it could not reach the service. */
+const upstreamLost = (facts: Facts) =>
+  currentErrors(facts).some(
+    ({ cause, signature, ruledOut }) => signature?.proxy && cause === 'service-down' && !ruledOut,
+  );

@@ -36,12 +36,17 @@ export async function exchange(first: URL, options: ExchangeOptions): Promise<Ex
   const elapsed = () => Math.round(performance.now() - started);
   const timeout = new AbortController();
   const cancel = onDeadline(options.timeoutMs, options.signal, () => timeout.abort());
+  let connected: true | undefined;
   const errorOf = (error: unknown, missing: string): NetworkError =>
-    timeout.signal.aborted ? { kind: 'timeout', message: `${missing} in ${span(elapsed())}` } : networkErrorOf(error);
+    timeout.signal.aborted
+      ? { kind: 'timeout', message: `${missing} in ${span(elapsed())}`, connected }
+      : networkErrorOf(error);
 
   try {
     for (let url = first, redirects = 0; ; redirects++) {
-      const response = await get(url, timeout.signal);
+      const response = await get(url, timeout.signal, () => {
+        connected = true;
+      });
       const statusCode = response.statusCode ?? 0;
       const { location } = response.headers;
       if (!location || !REDIRECTS.includes(statusCode) || statusCode === options.expectedStatus) {
@@ -65,11 +70,12 @@ export async function exchange(first: URL, options: ExchangeOptions): Promise<Ex
 }
 
 // Not `fetch`, which refuses some ports and any URL with a password, and keeps connections that would hide a dead listener.
-function get(url: URL, signal: AbortSignal): Promise<IncomingMessage> {
+function get(url: URL, signal: AbortSignal, onConnect: () => void): Promise<IncomingMessage> {
   const request = url.protocol === 'https:' ? secureRequest : plainRequest;
   const headers = { 'user-agent': 'pizarra', accept: '*/*', 'accept-encoding': 'identity' };
   return new Promise((resolve, reject) => {
     request(url, { agent: false, headers, signal }, resolve)
+      .on('socket', (socket) => socket.once('connect', onConnect))
       .on('error', reject)
       // An answer that switches protocols closes the request with neither a response nor an error.
       .on('close', () => reject(new Error('the connection closed with no answer')))

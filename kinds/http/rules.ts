@@ -1,10 +1,9 @@
 import { type Evidence, type EvidenceOf, ofKind } from '../../shared/evidence/evidence.ts';
 import type { Facts } from '../../shared/rules/facts.ts';
-import { hintOf } from '../../shared/rules/facts.ts';
 import type { Finding, Gap } from '../../shared/rules/finding.ts';
 import type { KindRules } from '../../shared/rules/kind-rules.ts';
 import { ruleOut } from '../../shared/rules/kind-rules.ts';
-import { doubted, failedCheck, unreachable } from '../../shared/rules/reachability.ts';
+import { failedCheck, unreachable } from '../../shared/rules/reachability.ts';
 import { endpointRule } from './endpoint-rule.ts';
 
 const dependenciesIn = (evidence: readonly Evidence[]) =>
@@ -29,16 +28,22 @@ export const rules: KindRules = {
 function faultOf(check: EvidenceOf<'http'>, facts: Facts): (Finding | Gap)[] {
   const { subject } = check;
   const { reachable, statusCode = 0, unmet, error } = check.data;
-  if (!reachable) return unreachable(check, error?.kind, facts);
+  if (!reachable && error?.connected) {
+    return [failedCheck(check, 'dependency-slow', 'takes connections but does not answer', 'data.error.kind')];
+  }
+  if (!reachable) return unreachable(check, facts, { why: error?.kind });
   if (statusCode === 429) return [failedCheck(check, 'throttling', 'is turning requests away', 'data.statusCode')];
   if (statusCode === 401 || statusCode === 403) {
-    const finding = failedCheck(check, 'access-denied', 'refuses access', 'data.statusCode');
     const reason = `${subject} answers ${statusCode}, which may only mean that Pizarra is not allowed to ask.`;
-    const gap = { evidence: check.id, reason, nextCheck: `Ask ${subject} with the service's own credentials.` };
-    return hintOf(facts, 'access-denied') ? [finding] : [{ ...finding, ...doubted(facts) }, gap];
+    return unreachable(check, facts, {
+      why: 'login',
+      summary: `The dependency ${subject} refuses access: ${check.summary}.`,
+      path: 'data.statusCode',
+      probeAlone: { evidence: check.id, reason, nextCheck: `Ask ${subject} with the service's own credentials.` },
+    });
   }
   if (unmet.includes('status')) return [failedCheck(check, 'dependency-down', 'is failing', 'data.statusCode')];
   if (unmet.includes('body')) return [failedCheck(check, 'dependency-down', 'answers wrongly', 'data.unmet.0')];
-  if (unmet.includes('latency')) return [failedCheck(check, 'service-slow', 'is slow', 'data.latencyMs')];
-  return unreachable(check, error?.kind, facts);
+  if (unmet.includes('latency')) return [failedCheck(check, 'dependency-slow', 'is slow', 'data.latencyMs')];
+  return unreachable(check, facts, { why: error?.kind });
 }

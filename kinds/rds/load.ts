@@ -4,15 +4,15 @@ import { span } from '../../shared/text.ts';
 import { statedLimit } from './events.ts';
 import type { RdsSign } from './readings.ts';
 
-export const connections: RdsSign = ({ subject, rds, counted, event, metric }) => {
+const crowding: RdsSign = ({ subject, rds, counted, event, metric }) => {
   if (counted) return undefined;
   const used = metric('DatabaseConnections');
   const limit = rds?.data.maxConnections ?? statedLimit(rds);
   const [refused, warned] = [event('connectionsRefused'), event('connectionsNearLimit')];
   const citations = [used, refused ?? warned].flatMap((source) => source?.citations ?? []);
-  const found = (confirmed: boolean, words: string, weight = 3) => {
+  const found = (confirmed: boolean, words: string) => {
     const summary = `The database ${subject} ${words}.`;
-    return { cause: 'database-connections-exhausted', confirmed, weight, summary, citations } as const;
+    return { cause: 'database-connections-exhausted', confirmed, summary, citations } as const;
   };
 
   if (used && limit && used.value >= 0.9 * limit) {
@@ -27,33 +27,45 @@ export const connections: RdsSign = ({ subject, rds, counted, event, metric }) =
   // With no limit to go by: a steep rise, or a lesser one that has met a ceiling.
   const flat = used && Math.min(...used.values.slice(-3)) >= 0.98 * Math.max(...used.values);
   if (!used || used.value < Math.max((flat ? 2 : 3) * used.normal, 50)) return undefined;
-  return found(
-    false,
-    `went from ${figure(used.normal)} connections to ${figure(used.value)}; its limit is not known`,
-    1.5,
-  );
+  return found(false, `went from ${figure(used.normal)} connections to ${figure(used.value)}; its limit is not known`);
 };
 
-export const cpu: RdsSign = (database) => {
+const busyness: RdsSign = (database) => {
   const load = database.metric('CPUUtilization');
   if (!load) return undefined;
   // Load that comes in waves is still saturation between two of them, unless it has really fallen away.
   const level = load.value >= 60 ? Math.max(load.value, median(load.values.slice(-10))) : load.value;
   if (level < 80) return undefined;
-  // Slow queries pile connections up, and a flood of connections burns CPU. Whichever rose first is the cause.
-  const sessions = connections(database) && database.metric('DatabaseConnections');
-  const lead = sessions ? sessions.roseAt - load.roseAt : 0;
   return {
     cause: 'database-cpu-saturation',
     confirmed: level >= 85,
-    role: lead < 0 && load.value > 1.5 * load.normal ? 'symptom' : 'cause',
-    explains: lead > 0 ? 'database-connections-exhausted' : undefined,
     summary: `The database ${database.subject} is short of CPU: it is at ${figure(load.value)}%, from ${figure(load.normal)}%.`,
     citations: load.citations,
   };
 };
 
-export const lag: RdsSign = ({ subject, event, metric }) => {
+/** Slow queries pile connections up, and a flood of connections burns CPU. Whichever rose first is the cause. */
+function roseFirst(database: Parameters<RdsSign>[0]): 'cpu' | 'connections' | undefined {
+  const [load, sessions] = [database.metric('CPUUtilization'), database.metric('DatabaseConnections')];
+  if (!load || !sessions || !busyness(database) || !crowding(database)) return undefined;
+  if (load.roseAt < sessions.roseAt) return 'cpu';
+  return sessions.roseAt < load.roseAt && load.value > 1.5 * load.normal ? 'connections' : undefined;
+}
+
+export const connections: RdsSign = (database) => {
+  const finding = crowding(database);
+  return finding && { ...finding, role: roseFirst(database) === 'cpu' ? 'symptom' : 'cause' };
+};
+
+export const cpu: RdsSign = (database) => {
+  const finding = busyness(database);
+  const explained = roseFirst(database) === 'connections' || lagOf(database)?.ofItsOwn;
+  return finding && { ...finding, role: explained ? 'symptom' : 'cause' };
+};
+
+export const lag: RdsSign = (database) => lagOf(database)?.finding;
+
+function lagOf({ subject, event, metric }: Parameters<RdsSign>[0]) {
   const [plain, aurora] = [metric('ReplicaLag'), metric('AuroraReplicaLag')];
   const measured = plain ?? aurora;
   const seconds = plain?.value ?? (aurora?.value ?? 0) / 1000;
@@ -66,15 +78,14 @@ export const lag: RdsSign = ({ subject, event, metric }) => {
   const flood = wal && wal.normal > 0 && wal.value >= 5 * wal.normal ? wal : undefined;
   const behind = measured ? `is ${span(seconds * 1000)} behind` : `is behind: ${quote(reported?.message ?? '')}`;
   const writes = flood ? ` Its primary writes ${figure(flood.value / flood.normal)} times its usual log.` : '';
-  return {
-    cause: 'database-replication-lag',
+  const finding = {
+    cause: 'database-replication-lag' as const,
     confirmed: measured !== undefined || flood !== undefined,
-    explains: reported || (flood && seconds >= 120) ? 'database-cpu-saturation' : undefined,
-    weight: 3,
     summary: `A replica of the database ${subject} ${behind}.${writes}`,
     citations: [measured, reported, flood].flatMap((source) => source?.citations ?? []),
   };
-};
+  return { finding, ofItsOwn: finding.confirmed && Boolean(reported || (flood && seconds >= 120)) };
+}
 
 export const slowDisk: RdsSign = ({ subject, metric }) => {
   const slow = [metric('WriteLatency'), metric('ReadLatency')].find(
@@ -82,5 +93,5 @@ export const slowDisk: RdsSign = ({ subject, metric }) => {
   );
   if (!slow) return undefined;
   const summary = `The disk of the database ${subject} is slow: ${slow.series.name} went from ${figure(slow.normal)} to ${figure(slow.value)}.`;
-  return { cause: 'database-slow', confirmed: false, weight: 1.2, summary, citations: slow.citations };
+  return { cause: 'database-slow', confirmed: false, summary, citations: slow.citations };
 };

@@ -23,7 +23,8 @@ const failover: RdsSign = ({ subject, rds, event }) => {
   return {
     cause: 'database-failover',
     confirmed: true,
-    over: !underWay && ended !== undefined,
+    // Once it has ended, a confirmed fault that goes on comes first.
+    strength: !underWay && ended ? 'weak' : 'usual',
     summary: `The database ${subject} ${ended && !underWay ? 'failed over' : 'is failing over'}${when}.`,
     citations: latest?.citations ?? cite(rds, 'data.status', 'its status in RDS'),
   };
@@ -35,7 +36,7 @@ const interruption: RdsSign = ({ subject, metric }) => {
   if (!sessions || sessions.normal < 20 || sessions.value < sessions.normal / 2) return undefined;
   if (Math.min(...sessions.values.slice(-15)) > sessions.normal / 20) return undefined;
   const summary = `The database ${subject} lost all its connections and has them back, as after a failover or a restart.`;
-  return { cause: 'database-failover', confirmed: false, weight: 1.2, summary, citations: sessions.citations };
+  return { cause: 'database-failover', confirmed: false, summary, citations: sessions.citations };
 };
 
 /** What RDS's status, events and metrics show, with no connection to the database. */

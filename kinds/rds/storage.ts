@@ -10,7 +10,7 @@ const SOON_SECONDS = 1800;
 export const storage: RdsSign = ({ subject, rds, event, metric }) => {
   const found = (confirmed: boolean, words: string, citations: Finding['citations']) => {
     const summary = `The database ${subject} ${words}.`;
-    return { cause: 'database-storage-full', confirmed, weight: 3, summary, citations } as const;
+    return { cause: 'database-storage-full', confirmed, summary, citations } as const;
   };
   if (rds?.data.status === 'storage-full') {
     return found(true, 'is out of storage', cite(rds, 'data.status', 'its status in RDS'));

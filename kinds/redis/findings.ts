@@ -1,13 +1,12 @@
-import { platformReports } from '../../shared/evidence/across-kinds.ts';
 import { type EvidenceOf, ofKind } from '../../shared/evidence/evidence.ts';
 import { cite } from '../../shared/rules/citations.ts';
-import { type Facts, hintOf } from '../../shared/rules/facts.ts';
+import type { Facts } from '../../shared/rules/facts.ts';
 import type { Finding, Gap } from '../../shared/rules/finding.ts';
 import type { Hint } from '../../shared/rules/hints.ts';
-import { doubted, networkGap, unreachable } from '../../shared/rules/reachability.ts';
+import { unreachable } from '../../shared/rules/reachability.ts';
 import { quote } from '../../shared/rules/wording.ts';
 import { plural } from '../../shared/text.ts';
-import { isTroubled, reported } from './reported.ts';
+import { reported } from './reported.ts';
 import { megabytes, memoryShare, type Trouble, troublesOf } from './troubles.ts';
 
 type Check = EvidenceOf<'redis'>;
@@ -56,15 +55,8 @@ function notReached(check: Check, facts: Facts): (Finding | Gap)[] {
   const full = why === 'reset' && reported(facts, 'database-connections-exhausted', subject);
   if (full) return [found(check, { cause: full.cause, words: 'drops new connections', path: 'data.error.kind' }, full)];
 
-  const verdict = unreachable(check, why, facts);
-  if (hintOf(facts, 'dependency-down', subject)) return verdict;
-  const onlySuspected = (gap: Gap) => [
-    ...verdict.flatMap((one) => ('confirmed' in one ? { ...one, ...doubted(facts) } : [])),
-    gap,
-  ];
-  if (why === 'reset' && !data.tls && facts.answering) return onlySuspected(tlsGap(check));
-  const available = platformReports(facts.evidence, subject).some(({ serving }) => serving);
-  return available && (why === 'timeout' || why === 'other') ? onlySuspected(networkGap(check)) : verdict;
+  const wantsTls = why === 'reset' && !data.tls && facts.answering;
+  return unreachable(check, facts, { why, probeAlone: wantsTls && tlsGap(check) });
 }
 
 /** Without the service's word, the refusal is only the probe's gap. */
@@ -94,7 +86,7 @@ const replica: Sign = (check, facts) => {
   if (!recent?.refusedAsReplica) return undefined;
   const words = `is a read-only replica, and refused ${plural(recent.refusedAsReplica, 'write')} while it was watched`;
   const finding = found(check, { cause, words, path: 'data.inside.recent.refusedAsReplica' });
-  return { ...finding, confirmed: false, role: isTroubled(facts) ? 'cause' : 'aside' };
+  return { ...finding, confirmed: false, role: facts.troubled ? 'cause' : 'aside' };
 };
 
 /** After a failover the address leads to the new primary, and a client that never reconnected still has the old. */
@@ -107,7 +99,6 @@ const formerPrimary: Sign = (check, facts) => {
     cause: 'stale-connections',
     subject: name,
     confirmed: false,
-    weight: hint.weight,
     summary: `${name} writes to a replica, though the address of ${subject} leads to a primary, as after a failover.`,
     citations: [...hint.citations, ...cite(check, 'data.inside.role', `the role of ${subject}`)],
   };
@@ -117,7 +108,7 @@ const brokenLink: Sign = (check, facts) => {
   if (check.data.inside?.linkUp !== false) return undefined;
   const words = 'is a replica that has lost its primary, and serves what it last had';
   const finding = found(check, { cause: 'database-replication-lag', words, path: 'data.inside.linkUp' });
-  return { ...finding, confirmed: false, weight: 0.8, role: isTroubled(facts) ? 'cause' : 'aside' };
+  return { ...finding, confirmed: false, strength: 'weak', role: facts.troubled ? 'cause' : 'aside' };
 };
 
 /** Where INFO does not tell of a pause, paused writers look just like idle workers in BLPOP. */

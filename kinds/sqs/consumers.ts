@@ -1,6 +1,6 @@
 import { platformReports } from '../../shared/evidence/across-kinds.ts';
 import { type DataOf, type Evidence, ofKind } from '../../shared/evidence/evidence.ts';
-import { hasHealed } from '../../shared/logs/standing.ts';
+import { hasEnded } from '../../shared/logs/standing.ts';
 import { normalOf } from '../../shared/metrics/change.ts';
 
 /** Messages are taken and not finished. Those still in flight are not held against the consumers. */
@@ -14,7 +14,7 @@ export function consumersFail(service: string, evidence: readonly Evidence[]): b
     .flatMap(({ data }) => data.patterns)
     .some(
       (pattern) =>
-        ['error', 'fatal'].includes(pattern.level) && pattern.count - pattern.before >= 3 && !hasHealed(pattern),
+        ['error', 'fatal'].includes(pattern.level) && pattern.count - pattern.before >= 3 && !hasEnded(pattern),
     );
   const counted = ofKind(evidence, 'metrics')
     .flatMap(({ data }) => data.series)

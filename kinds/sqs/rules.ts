@@ -57,7 +57,7 @@ const findings: Rule = (facts) =>
         cause: 'queue-backlog',
         subject,
         confirmed: !consumersFail(facts.service.name, facts.evidence),
-        weight: 0.5,
+        strength: 'weak',
         role: 'symptom',
         summary: `The queue ${subject} is backing up, with ${waiting}.${flow}`,
         citations: backlog,

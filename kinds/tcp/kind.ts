@@ -11,6 +11,11 @@ export const describe: Describe = {
   dependency(dependency) {
     if (dependency.type !== 'tcp') return undefined;
     const { host, port, inVpc } = dependency;
-    return { role: 'service', names: [{ host, port }], unmarkedHost: inVpc === undefined ? host : undefined };
+    return {
+      role: 'service',
+      opaque: true,
+      names: [{ host, port }],
+      unmarkedHost: inVpc === undefined ? host : undefined,
+    };
   },
 };

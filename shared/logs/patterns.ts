@@ -1,103 +1,103 @@
 import type { LogPattern } from '../evidence/logs.ts';
 import { clip, oneLine } from '../text.ts';
 import type { Kind } from './classify.ts';
+import { excerptOf } from './excerpt.ts';
 import { SEVERITY } from './levels.ts';
+import { RouteTable } from './routes.ts';
 import { mask, sharedPattern } from './shape.ts';
-import { weightOf } from './standing.ts';
+import { STANDINGS, standingOf } from './standing.ts';
 import type { LogRecord } from './structured.ts';
+import { Tally } from './tally.ts';
+import { tellingOf } from './telling.ts';
 
 const MAX_GROUPS = 4000;
 /** Longer than is shown, so that a secret is whole when it is redacted. */
 const KEPT_TEXT = 2000;
-const QUIET_MS = 600_000;
-/** How many of the weightiest are compared with each other for merging. */
+/** How many longer errors are kept whole, since what went wrong is often at the end. */
+const KEPT_WHOLE = 50;
+const EXAMPLE = 600;
+/** How many of the most telling are compared with each other for merging. */
 const MERGED = 200;
 
 interface Group {
   readonly kind: Kind;
   readonly example: string;
-  count: number;
-  before: number;
-  firstAt: number | undefined;
-  lastAt: number | undefined;
-  /** How many healthy lines the whole log had had at its last line, and at the start of its run. */
-  healthyAtLast: number;
-  healthyAtRun: number;
-  runAt: number | undefined;
-  runCount: number;
+  readonly frame: string | undefined;
+  readonly tally: Tally;
 }
-
-const iso = (at: number | undefined) => (at === undefined ? undefined : new Date(at).toISOString());
 
 const leastWorthKeeping = (a: Group, b: Group) =>
   SEVERITY[a.kind.level] - SEVERITY[b.kind.level] ||
   Number(!!a.kind.signature) - Number(!!b.kind.signature) ||
-  Number(a.count > a.before) - Number(b.count > b.before) ||
-  a.count - b.count;
+  Number(a.tally.count > a.tally.before) - Number(b.tally.count > b.tally.before) ||
+  a.tally.count - b.tally.count;
 
-/** Counts records by kind, in bounded memory. */
+/** Counts records by kind, and requests by route, in bounded memory. */
 export class PatternTable {
   #groups = new Map<string, Group>();
+  #routes: RouteTable;
   #healthy = 0;
   #healthyAtConnection = 0;
+  #keptWhole = 0;
   /** Errors and warnings of the incident whose groups were dropped to make room. */
   forgotten = 0;
 
-  constructor(private readonly since: Date) {}
-
-  add({ at, text }: LogRecord, kind: Kind): void {
-    const group = this.#groups.get(kind.key) ?? this.#open(kind, text);
-    if (kind.healthy) this.#healthy++;
-    if (kind.healthy && kind.connected) this.#healthyAtConnection = this.#healthy;
-    group.count++;
-    if (at !== undefined) {
-      if (at < this.since.getTime()) group.before++;
-      if (group.lastAt !== undefined && at - group.lastAt > QUIET_MS) group.runCount = 0;
-      group.firstAt = Math.min(at, group.firstAt ?? at);
-      group.lastAt = Math.max(at, group.lastAt ?? at);
-    }
-    if (group.runCount++ === 0) {
-      group.runAt = at;
-      group.healthyAtRun = this.#healthy;
-    }
-    group.healthyAtLast = this.#healthy;
+  constructor(private readonly since: Date) {
+    this.#routes = new RouteTable(since.getTime());
   }
 
-  /** Weightiest first. Only the first few hundred are given their text, which costs a redaction each. */
+  add(record: LogRecord, kind: Kind): void {
+    const group = this.#groups.get(kind.key) ?? this.#open(kind, record);
+    if (kind.healthy) this.#healthy++;
+    if (kind.healthy && kind.connected) this.#healthyAtConnection = this.#healthy;
+    group.tally.add(record.at, this.since.getTime(), this.#healthy);
+    if (kind.request) this.#routes.add(record.at, kind.request);
+  }
+
+  /** The most telling first. Only the first few hundred are given their text, which costs a redaction each. */
   patterns(redact: (text: string) => string): LogPattern[] {
     const ranked = this.#rank([...this.#groups.values()].map((group) => this.#patternOf(group)));
     const merged: LogPattern[] = [];
     for (const raw of ranked.slice(0, MERGED)) {
-      const example = oneLine(redact(raw.example));
-      const pattern = { ...raw, pattern: clip(mask(example), 200), example: clip(example, 400) };
+      const example = excerptOf(oneLine(redact(raw.example)), raw.level === 'info' ? EXAMPLE / 2 : EXAMPLE);
+      const frame = raw.frame && clip(oneLine(redact(raw.frame)), 200);
+      const pattern = { ...raw, pattern: clip(mask(example), 200), example, frame };
       if (!merged.some((into) => absorb(into, pattern))) merged.push(pattern);
     }
     return [...this.#rank(merged), ...ranked.slice(MERGED)];
   }
 
-  traffic() {
-    return {};
+  traffic(redact: (text: string) => string) {
+    return this.#routes.traffic(redact);
   }
 
   #rank(patterns: LogPattern[]): LogPattern[] {
-    const weighed = patterns.map((pattern) => ({ pattern, weight: weightOf(pattern, this.since) }));
-    return weighed.sort((a, b) => b.weight - a.weight).map(({ pattern }) => pattern);
+    const placed = patterns.map((pattern) => ({
+      pattern,
+      routine: Number(pattern.level === 'info'),
+      standing: STANDINGS.indexOf(standingOf(pattern, { since: this.since })),
+      telling: tellingOf(pattern),
+    }));
+    placed.sort(
+      (a, b) =>
+        a.routine - b.routine ||
+        a.standing - b.standing ||
+        SEVERITY[b.pattern.level] - SEVERITY[a.pattern.level] ||
+        b.telling - a.telling ||
+        b.pattern.count - b.pattern.before - (a.pattern.count - a.pattern.before),
+    );
+    return placed.map(({ pattern }) => pattern);
   }
 
-  #open(kind: Kind, text: string): Group {
+  #open(kind: Kind, { text, frame }: LogRecord): Group {
     if (this.#groups.size >= MAX_GROUPS) this.#forgetHalf();
+    const whole = text.length > KEPT_TEXT && kind.level !== 'info' && this.#keptWhole++ < KEPT_WHOLE;
     const group: Group = {
       kind,
       // A slice would keep alive the whole chunk of the file that it was cut from.
-      example: structuredClone(text.slice(0, KEPT_TEXT)),
-      count: 0,
-      before: 0,
-      firstAt: undefined,
-      lastAt: undefined,
-      healthyAtLast: 0,
-      healthyAtRun: 0,
-      runAt: undefined,
-      runCount: 0,
+      example: structuredClone(whole ? text : text.slice(0, KEPT_TEXT)),
+      frame: frame && structuredClone(frame),
+      tally: new Tally(),
     };
     this.#groups.set(kind.key, group);
     return group;
@@ -105,32 +105,18 @@ export class PatternTable {
 
   #forgetHalf(): void {
     const groups = [...this.#groups.values()].sort(leastWorthKeeping);
-    for (const { kind, count, before } of groups.slice(0, MAX_GROUPS / 2)) {
+    for (const { kind, tally } of groups.slice(0, MAX_GROUPS / 2)) {
       this.#groups.delete(kind.key);
-      if (kind.level !== 'info') this.forgotten += count - before;
+      if (kind.level !== 'info') this.forgotten += tally.count - tally.before;
     }
   }
 
-  #patternOf(group: Group): LogPattern {
-    const { level, signature, port } = group.kind;
-    const { count, before, example, runAt, runCount } = group;
-    return {
-      pattern: '',
-      level,
-      count,
-      firstAt: iso(group.firstAt),
-      lastAt: iso(group.lastAt),
-      example,
-      signature,
-      port,
-      before,
-      healthyAfter: this.#healthy - group.healthyAtLast,
-      connectedAfter: (level !== 'info' && this.#healthyAtConnection > group.healthyAtLast) || undefined,
-      run:
-        level === 'info'
-          ? undefined
-          : { startedAt: iso(runAt), count: runCount, healthy: group.healthyAtLast - group.healthyAtRun },
-    };
+  #patternOf({ kind, example, frame, tally }: Group): LogPattern {
+    const { level, signature, port, request } = kind;
+    const pattern = { pattern: '', level, example, frame, signature, port, ...tally.recurrence(this.#healthy) };
+    if (level === 'info') return { ...pattern, run: undefined };
+    const connectedAfter = this.#healthyAtConnection > tally.healthyAtLast || undefined;
+    return { ...pattern, status: request?.status, connectedAfter };
   }
 }
 

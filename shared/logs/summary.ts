@@ -4,6 +4,7 @@ import type { LogPattern } from '../evidence/logs.ts';
 import { firstThatFit } from '../shrink.ts';
 import { clip, plural, printable } from '../text.ts';
 import { createClassifier } from './classify.ts';
+import { excerptOf } from './excerpt.ts';
 import { PatternTable } from './patterns.ts';
 import { createReader, MAX_LINE } from './reader.ts';
 import { standingOf } from './standing.ts';
@@ -50,11 +51,12 @@ function headline(lines: number, errors: number, top: LogPattern | undefined, si
   if (!top || top.level === 'info') return counts;
   const lead = {
     live: 'Above all',
-    healed: 'Since followed by healthy lines',
+    quiet: 'Above all',
+    ended: 'Since followed by healthy lines',
     chronic: 'As before it',
     earlier: 'Before it',
   };
-  return `${counts}. ${lead[standingOf(top, since)]}: ${clip(top.example, 160)}`;
+  return `${counts}. ${lead[standingOf(top, { since })]}: ${excerptOf(top.example, 240)}`;
 }
 
 /** Reduces a log of any length to a page of patterns, in one pass and bounded memory. */
@@ -118,7 +120,7 @@ export function createLogSummary({
           lines: seen.lines,
           errors: seen.errors,
           patterns,
-          ...table.traffic(),
+          ...table.traffic(redact),
           ...(tailLines > 0 && { tail: shownTail }),
         },
       };

@@ -35,6 +35,8 @@ export interface Description {
   readonly role: Role;
   /** Every name that the configuration gives it, the most telling first. Locks and holds go by these; a dependency with none is its service's alone. */
   readonly names: readonly Name[];
+  /** Only its port is checked, so that it passes says nothing of the server behind it. */
+  readonly opaque?: boolean;
   /** Which of the things at its address it is, such as one database of a server. */
   readonly path?: string;
   /** It is in an AWS account, so its service's alarms are read from CloudWatch. */

@@ -5,11 +5,13 @@ import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import type { Series } from '../evidence/metrics.ts';
 import type { Cause } from '../incident/causes.ts';
 import type { Citation } from '../incident/diagnosis.ts';
-import { typeThatSays } from '../logs/signatures.ts';
+import { goesOn } from '../logs/standing.ts';
 import { cite } from './citations.ts';
 import { type Hint, hintsOf } from './hints.ts';
 import type { EndpointCheck } from './outcomes.ts';
 import { endpointsIn } from './outcomes.ts';
+import { type FailedRoute, failedRoutesIn, sceneOf } from './routes.ts';
+import { isTwin } from './ruled-out.ts';
 
 export interface DiagnosisInput {
   readonly service: Service;
@@ -35,10 +37,14 @@ export interface Facts extends DiagnosisInput {
   /** The checks of the service's own endpoints, and those of them that failed. */
   readonly endpoints: readonly EndpointCheck[];
   readonly failing: readonly EndpointCheck[];
-  /** It has endpoints, and all of them pass. */
+  /** The routes on which its access logs show that requests still fail. */
+  readonly failingRoutes: readonly FailedRoute[];
+  /** It has endpoints, all of them pass, and no route fails. */
   readonly answering: boolean;
   /** The names of the alarms that are firing. */
   readonly firing: readonly string[];
+  /** An alarm fires, or requests fail. */
+  readonly troubled: boolean;
   readonly hints: readonly Hint[];
   readonly metrics: readonly Measured[];
 }
@@ -46,13 +52,20 @@ export interface Facts extends DiagnosisInput {
 export function factsOf(input: DiagnosisInput): Facts {
   const endpoints = endpointsIn(input.evidence);
   const failing = endpoints.filter(({ data }) => !data.ok);
+  const scene = sceneOf(input.evidence, input.since, input.now);
+  const routes = failedRoutesIn(input.evidence, scene);
+  const failingRoutes = routes.filter(({ standing }) => goesOn(standing));
+  const requestsFail = failing.length > 0 || failingRoutes.length > 0;
+  const firing = firingIn(input);
   return {
     ...input,
     endpoints,
     failing,
-    answering: endpoints.length > 0 && failing.length === 0,
-    firing: firingIn(input),
-    hints: hintsOf(input),
+    failingRoutes,
+    answering: endpoints.length > 0 && !requestsFail,
+    firing,
+    troubled: firing.length > 0 || requestsFail,
+    hints: hintsOf(input, routes, scene),
     metrics: ofKind(input.evidence, 'metrics').flatMap((item) =>
       item.data.series.map((series, position) => ({
         series,
@@ -72,24 +85,19 @@ function firingIn({ alerts, evidence }: DiagnosisInput): string[] {
   ];
 }
 
-/** The weightiest hint of a cause that has not gone away, about this subject or about none in particular. */
+/** The most telling error with this cause that has not ended, and that may be about this subject. */
 export function hintOf({ hints, service }: Facts, cause: Cause, subject = service.name): Hint | undefined {
-  // One kind's own words for a store's trouble are never about a store of another kind.
-  const isForeign = ({ signature, text }: Hint) =>
-    signature?.ofDependency &&
-    cause.startsWith('database-') &&
-    typeThatSays(text) !== service.dependencies[subject]?.type;
   return hints.find(
     (hint) =>
-      hint.cause === cause &&
-      (hint.subject === subject || (hint.subject === service.name && !isForeign(hint))) &&
-      (hint.standing === 'live' || hint.standing === 'chronic'),
+      isTwin(hint.cause, cause) &&
+      (hint.subject === subject || hint.candidates.includes(subject)) &&
+      (goesOn(hint.standing) || hint.standing === 'chronic'),
   );
 }
 
-/** It was still being said in the last two minutes. */
-export function isFresh({ pattern }: Hint, now: Date): boolean {
-  return !pattern?.lastAt || now.getTime() - Date.parse(pattern.lastAt) <= 120_000;
+/** The errors that the incident is about, the most telling first. */
+export function currentErrors({ hints }: Facts): Hint[] {
+  return hints.filter(({ standing, stray }) => goesOn(standing) && !stray);
 }
 
 export function isDuring({ since }: Facts, at: string): boolean {

@@ -1,117 +1,106 @@
-import type { Service } from '../config/service.ts';
-import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
-import type { LogPattern } from '../evidence/logs.ts';
-import type { Cause } from '../incident/causes.ts';
+import { type EvidenceOf, ofKind } from '../evidence/evidence.ts';
+import type { LogPattern, Recurrence } from '../evidence/logs.ts';
 import type { Citation } from '../incident/diagnosis.ts';
 import { portIn } from '../logs/classify.ts';
-import { DATABASE_PORTS } from '../logs/signatures/databases.ts';
-import { matchSignature, type Signature, signatureNamed, typeThatSays } from '../logs/signatures.ts';
-import { type Standing, standingOf, weightOf } from '../logs/standing.ts';
-import { dependenciesWithRole } from '../resources/describe.ts';
-import { clip, oneLine } from '../text.ts';
+import { matchSignature, signatureNamed } from '../logs/signatures.ts';
+import { goesOn, type Scene, type Standing, standingOf } from '../logs/standing.ts';
+import { TELLS, tellingOf } from '../logs/telling.ts';
+import { oneLine } from '../text.ts';
+import { type Attribution, attribute, type ErrorText } from './attribution.ts';
 import { cite } from './citations.ts';
-import type { EndpointCheck } from './outcomes.ts';
-import { endpointsIn } from './outcomes.ts';
+import { type EndpointCheck, endpointsIn } from './outcomes.ts';
+import { type FailedRoute, standingBeside } from './routes.ts';
+import { type Checked, excludedBy, exclusionsOf } from './ruled-out.ts';
+import { suspectsOf } from './suspects.ts';
 
 /** What the service says is wrong, in its logs or in a failing answer. It is not a check. */
-export interface Hint {
-  readonly cause: Cause;
-  readonly subject: string;
-  readonly signature: Signature | undefined;
+interface Said extends ErrorText {
   readonly standing: Standing;
-  readonly weight: number;
-  readonly text: string;
+  /** One of `TELLS`. */
+  readonly telling: number;
+  /** How often it was said during the incident. */
+  readonly count: number;
+  /** When its latest run began, in milliseconds since 1970. */
+  readonly beganAt?: number | undefined;
   /** Absent where it comes from the body of a failing answer. */
   readonly pattern?: LogPattern;
   readonly citations: readonly Citation[];
 }
 
-interface Scope {
-  readonly service: Service;
-  readonly evidence: readonly Evidence[];
-  readonly since: Date;
+export interface Hint extends Said, Attribution {
+  /** The check of what it is about shows that its cause does not hold. */
+  readonly ruledOut: boolean;
+  /** It is a line or two beside a flood of another error, which it cannot explain. */
+  readonly stray: boolean;
 }
 
-const ANSWER_WEIGHT = 4;
+/** Attributes each error, then judges it by its owner's check. Those that go on come first, the most telling first. */
+export function hintsOf(checked: Checked, routes: readonly FailedRoute[], scene: Scene): Hint[] {
+  const { service, evidence } = checked;
+  const suspects = suspectsOf(service, evidence);
+  const exclusions = exclusionsOf(checked);
+  const said = [
+    ...ofKind(evidence, 'logs').flatMap((log) => loggedIn(log, routes, scene)),
+    ...endpointsIn(evidence).flatMap(answeredTo),
+  ];
+  const judged = said.map((error) => {
+    const owned = attribute(error, service.name, suspects);
+    return { ...error, ...owned, ruledOut: excludedBy(exclusions, owned.cause, owned.owners, error) !== undefined };
+  });
 
-/** Weightiest first. */
-export function hintsOf(scope: Scope): Hint[] {
-  const logged = ofKind(scope.evidence, 'logs').flatMap((log) => loggedIn(log, scope));
-  const answered = endpointsIn(scope.evidence).flatMap((check) => answeredTo(check, scope));
-  return [...logged, ...answered].sort((a, b) => b.weight - a.weight);
+  const current = judged.filter(({ standing, ruledOut }) => goesOn(standing) && !ruledOut);
+  // Failed requests are what any error leads to, so they are no rival to one.
+  const rivals = current.filter(({ telling, pattern }) => telling > TELLS.outcome && pattern?.level !== 'warn');
+  const flood = Math.max(0, ...rivals.map(({ count }) => count));
+  const hints = judged.map((hint) => {
+    const alike = current.filter(({ signature }) => signature && signature.cause === hint.signature?.cause);
+    const count = Math.max(
+      hint.count,
+      alike.reduce((sum, other) => sum + other.count, 0),
+    );
+    const stray = hint.pattern !== undefined && hint.pattern.level !== 'fatal' && count < 10 && count * 10 <= flood;
+    return { ...hint, stray };
+  });
+  const counts = ({ standing, stray }: Hint) => Number(goesOn(standing) && !stray);
+  return hints.sort((a, b) => counts(b) - counts(a) || b.telling - a.telling || b.count - a.count);
 }
 
-function loggedIn(log: EvidenceOf<'logs'>, scope: Scope): Hint[] {
+function loggedIn(log: EvidenceOf<'logs'>, routes: readonly FailedRoute[], scene: Scene): Said[] {
   return log.data.patterns.flatMap((pattern, index) => {
     const signature = signatureNamed(pattern.signature);
     if (!signature && pattern.level !== 'error' && pattern.level !== 'fatal') return [];
+    const { example, port, count, before } = pattern;
     return {
-      ...blame(signature, pattern.example, pattern.port, scope),
+      text: example,
       signature,
-      standing: standingOf(pattern, scope.since),
-      weight: weightOf(pattern, scope.since),
-      text: pattern.example,
+      port,
+      standing: standingBeside(pattern, routes, scene) ?? standingOf(pattern, scene),
+      telling: tellingOf(pattern),
+      count: count - before,
+      // An exception with no date of its own began when the requests began to fail.
+      beganAt: beginningOf(pattern) ?? beginningOf(routes.find(({ standing }) => goesOn(standing))?.failures),
       pattern,
       citations: [
         ...cite(log, `data.patterns.${index}.example`, `the logs show ${signature?.shows ?? 'an error'}`),
+        ...cite(log, `data.patterns.${index}.frame`, 'where it was thrown'),
         ...cite(log, `data.patterns.${index}.count`, 'how often it was logged'),
       ],
     };
   });
 }
 
-function answeredTo(check: EndpointCheck, scope: Scope): Hint[] {
+function beginningOf(error: Recurrence | undefined): number | undefined {
+  // A stray line long ago does not make an error old.
+  const began = error?.run && error.run.count >= 0.8 * error.count ? error.run.startedAt : error?.firstAt;
+  return began ? Date.parse(began) : undefined;
+}
+
+function answeredTo(check: EndpointCheck): Said[] {
   const { body = '', statusCode = 0 } = check.data;
   const signature = statusCode >= 500 ? matchSignature(body) : undefined;
   if (!signature || signature.vague) return [];
   const citations = cite(check, 'data.body', `the answer tells of ${signature.shows}`);
-  const text = clip(oneLine(body), 400);
-  return [
-    {
-      ...blame(signature, body, portIn(body), scope),
-      signature,
-      standing: 'live',
-      weight: ANSWER_WEIGHT,
-      text,
-      citations,
-    },
-  ];
-}
-
-/** Ties an error to the dependency that it is about. One that names none stays with the service. */
-function blame(signature: Signature | undefined, text: string, port: number | undefined, { service, evidence }: Scope) {
-  const names = Object.keys(service.dependencies);
-  const databases = dependenciesWithRole(service, 'database');
-  // Words that only one kind uses are about a dependency of that kind, where the service has any.
-  const speaker = typeThatSays(text);
-  const speakers = names.filter((name) => service.dependencies[name]?.type === speaker);
-  const cause = (speakers.length === 0 && signature?.ifUnlisted) || (signature?.cause ?? 'application-error');
-  const stores = speakers.length > 0 ? speakers : databases;
-  const words = new Set(text.toLowerCase().split(/[^\w-]+/));
-  const atPort = evidence.filter((item) => names.includes(item.subject) && port !== undefined && portOf(item) === port);
-  const among = (candidates: string[]) =>
-    candidates.find((name) => words.has(name.toLowerCase())) ?? (candidates.length === 1 ? candidates[0] : undefined);
-
-  const addressed = signature?.addressed ? among([...new Set(atPort.map(({ subject }) => subject))]) : undefined;
-  if (addressed) {
-    return { cause: databases.includes(addressed) ? 'database-down' : 'dependency-down', subject: addressed } as const;
-  }
-  if (signature?.ofDependency && (speakers.length > 0 || cause.startsWith('database-'))) {
-    return { cause, subject: among(speakers) ?? service.name };
-  }
-  if (cause.startsWith('database-')) return { cause, subject: among(stores) ?? service.name };
-  if (cause === 'dependency-down' && DATABASE_PORTS.includes(port ?? 0)) {
-    return { cause: 'database-down', subject: among(databases) ?? service.name } as const;
-  }
-  const named = ['dependency-down', 'dns-failure', 'certificate-invalid'].includes(cause)
-    ? names.find((name) => words.has(name.toLowerCase()))
-    : undefined;
-  return { cause, subject: named ?? service.name };
-}
-
-function portOf({ data }: Evidence): number | undefined {
-  if (data && 'address' in data) return Number(data.address.split(':').at(-1));
-  if (!(data && 'url' in data) || !URL.canParse(data.url)) return undefined;
-  // Ports 80 and 443 are everybody's, and single out no dependency.
-  return Number(new URL(data.url).port) || undefined;
+  const port = signature.addressed ? portIn(body) : undefined;
+  const telling = tellingOf({ signature: signature.id });
+  return [{ text: oneLine(body), signature, port, standing: 'live', telling, count: 1, citations }];
 }

@@ -24,8 +24,13 @@ export interface Onset {
   readonly slack: number;
   /** There is enough of it to be no accident. */
   readonly solid: boolean;
-  /** It blames something outside the service that no check has cleared. */
-  readonly outside: boolean;
+  /**
+   * Whose fault it can be: only the service's own `code`; the `service`, or a dependency that fails unseen behind it;
+   * or something `outside` it.
+   */
+  readonly blames: 'code' | 'service' | 'outside';
+  /** The error, in words. */
+  readonly shown?: string;
   readonly citations: readonly Citation[];
 }
 
@@ -44,6 +49,9 @@ export interface Candidate {
 export function ruleOut(
   { id, subject }: Evidence,
   reasons: Partial<Record<Cause, string | false | undefined>>,
+  covers?: RuledOut['covers'],
 ): RuledOut[] {
-  return Object.entries(reasons).flatMap(([cause, reason]) => (reason ? { cause, subject, reason, evidence: id } : []));
+  return Object.entries(reasons).flatMap(([cause, reason]) =>
+    reason ? { cause, subject, reason, evidence: id, covers } : [],
+  );
 }

@@ -1,8 +1,10 @@
+import { ofKind } from '../evidence/evidence.ts';
+import { goesOn } from '../logs/standing.ts';
 import { plural } from '../text.ts';
 import { cite } from './citations.ts';
 import type { Facts } from './facts.ts';
 import type { Finding, Gap } from './finding.ts';
-import { list, quote } from './wording.ts';
+import { list, quote, told } from './wording.ts';
 
 /** The verdict when no rule found anything: healthy only if that was seen, and no alarm says otherwise. */
 export function noCause(facts: Facts, gaps: readonly Gap[]): Finding {
@@ -42,10 +44,18 @@ export function noCause(facts: Facts, gaps: readonly Gap[]): Finding {
       `No cause was found, but ${service.name} cannot be called healthy: ${list(reasons)}${although}.`,
     );
   }
-  const caveat = gaps.length > 0 ? ' Not everything was seen.' : '';
-  return verdict(
-    'no-fault',
-    `Nothing is wrong with ${service.name} now: ${seen} and no alarm is firing.${caveat}`,
-    passed.length > 0 && !caveat,
+  // Too few errors, or too long ago, to blame anything for; but nothing shows that they have ended.
+  const lingering = facts.hints.find(
+    ({ standing, ruledOut, pattern }) => goesOn(standing) && !ruledOut && pattern?.level !== 'warn',
   );
+  const errors = ofKind(evidence, 'logs').reduce((sum, { data }) => sum + data.errors, 0);
+  const sentences = [
+    `${lingering ? 'No fault was found in' : 'Nothing is wrong with'} ${service.name} now: ${seen} and no alarm is firing.`,
+    lingering && `It has logged an error that may not have ended: ${told(lingering)}.`,
+    !lingering &&
+      errors > 0 &&
+      `What it logged during the incident (${plural(errors, 'error')}) has ended, or is no more than usual.`,
+    gaps.length > 0 && 'Not everything was seen.',
+  ];
+  return verdict('no-fault', sentences.filter(Boolean).join(' '), passed.length > 0 && !lingering && gaps.length === 0);
 }

@@ -1,34 +1,35 @@
 import { KIND_RULES } from '../../kinds/parts/rules.ts';
+import { traitsOf } from '../incident/causes.ts';
+import { goesOn } from '../logs/standing.ts';
+import { TELLS } from '../logs/telling.ts';
 import { changeOf } from '../metrics/change.ts';
-import { isOver } from './causes/logs.ts';
 import { type Facts, metricsOf } from './facts.ts';
+import type { Hint } from './hints.ts';
 import type { Onset } from './kind-rules.ts';
+import { ENOUGH_ERRORS } from './routes.ts';
+import { told } from './wording.ts';
 
 const PERIOD_MS = 60_000;
 
-function loggedOnsets(facts: Facts): Onset[] {
-  const current = facts.hints.filter(
-    (hint) => (hint.standing === 'live' || hint.standing === 'chronic') && !isOver(hint, facts),
-  );
-  const countOf = ({ pattern }: (typeof current)[number]) => (pattern ? pattern.count - pattern.before : 0);
-  const most = Math.max(0, ...current.filter(({ standing }) => standing === 'live').map(countOf));
-  return current.flatMap((hint) => {
-    const { pattern, cause, subject, signature } = hint;
+function blameOf({ cause, subject, signature, store }: Hint, service: string): Onset['blames'] {
+  if (subject !== service || (traitsOf(cause).place ?? 'own') !== 'own') return 'outside';
+  // A store can pass its check and still refuse the service, in words that no signature knows.
+  if (store && !signature) return 'outside';
+  return signature?.inCode ? 'code' : 'service';
+}
+
+function loggedOnsets({ hints, service, failing }: Facts): Onset[] {
+  const current = hints.filter(({ standing, stray }) => (goesOn(standing) || standing === 'chronic') && !stray);
+  // A failed request has the blame of the error behind it, so it speaks only where no error does.
+  const explained = current.some(({ standing, telling }) => goesOn(standing) && telling > TELLS.outcome);
+  const speaking = current.filter(({ telling }) => !explained || telling > TELLS.outcome);
+  const most = Math.max(0, ...speaking.flatMap(({ standing, count }) => (goesOn(standing) ? count : [])));
+  return speaking.flatMap((hint) => {
+    const { beganAt, count, pattern, citations } = hint;
     // A rare error beside a flood of another kind is not what the incident is about.
-    if (!pattern?.firstAt || countOf(hint) < most / 4) return [];
-    // A stray line long ago does not make an error old.
-    const run = pattern.run?.startedAt && pattern.run.count >= 0.8 * pattern.count ? pattern.run : undefined;
-    const blamesOther =
-      signature?.addressed ||
-      cause.startsWith('database-') ||
-      ['dependency-down', 'dns-failure', 'certificate-invalid', 'throttling'].includes(cause);
-    return {
-      at: Date.parse(run?.startedAt ?? pattern.firstAt),
-      slack: 0,
-      solid: pattern.count >= 3 || facts.failing.length > 0,
-      outside: Boolean(blamesOther) && subject === facts.service.name,
-      citations: hint.citations,
-    };
+    if (beganAt === undefined || (count < most / 4 && pattern?.level !== 'fatal')) return [];
+    const solid = count >= ENOUGH_ERRORS || failing.length > 0 || pattern?.level === 'fatal';
+    return { at: beganAt, slack: 0, solid, blames: blameOf(hint, service.name), shown: told(hint), citations };
   });
 }
 
@@ -40,7 +41,7 @@ function measuredOnsets(facts: Facts): Onset[] {
     const citations = citePoint(change.worst, `${series.name} at its worst`);
     // Errors that fill the whole of a series began at some time before it.
     const solid = change.startedAt > (series.points[0]?.[0] ?? 0) || series.baseline?.median === 0;
-    return { at: change.startedAt * 1000, slack: PERIOD_MS, solid, outside: false, citations };
+    return { at: change.startedAt * 1000, slack: PERIOD_MS, solid, blames: 'service', citations };
   });
 }
 

@@ -3,37 +3,34 @@ import type { Finding } from './finding.ts';
 
 /** How many findings of one cause lend it their citations. */
 const MAX_WITNESSES = 3;
+const STRENGTHS = ['strong', 'usual', 'weak'];
 
-const weightOf = ({ weight = 2 }: Finding) => weight;
 const isSame = (a: Finding, b: Finding) => a.cause === b.cause && a.subject === b.subject;
 
-/**
- * Likeliest first, one finding for each cause and subject:
- * confirmed causes, suspected causes that outweigh the symptoms, confirmed symptoms, other suspicions, asides.
- */
-export function rank(findings: readonly Finding[]): Finding[] {
-  const unexplained = findings.filter(({ role, confirmed }) => role === 'symptom' && !confirmed);
-  const bar = Math.max(1, ...unexplained.map(weightOf));
-  const tierOf = (finding: Finding) => {
-    const { role = 'cause', confirmed } = finding;
-    if (role === 'aside') return 4;
-    if (role === 'cause' && confirmed) return finding.over ? 0.5 : 0;
-    if (role === 'cause' && weightOf(finding) > bar) return 1;
-    return confirmed ? 2 : 3;
-  };
-  const depthOf = ({ cause, explains }: Finding) =>
-    Math.max(traitsOf(cause).depth, explains ? traitsOf(explains).depth + 0.5 : 0);
+/** Confirmed causes, suspected causes that can explain the symptoms, confirmed symptoms, then other suspicions. */
+function tierOf({ role = 'cause', confirmed, strength }: Finding): number {
+  if (role === 'cause' && confirmed) return 0;
+  if (role === 'cause' && strength !== 'weak') return 1;
+  return confirmed ? 2 : 3;
+}
 
-  const sorted = findings.toSorted(
-    (a, b) =>
-      tierOf(a) - tierOf(b) || (a.confirmed && b.confirmed ? 0 : weightOf(b) - weightOf(a)) || depthOf(b) - depthOf(a),
-  );
+/** Likeliest first, one finding for each cause and subject. Asides come last, in the order given. */
+export function rank(findings: readonly Finding[], service: string): Finding[] {
+  // A queue is the exception among dependencies: it backs up because its consumer has failed.
+  const isCalled = ({ subject, cause }: Finding) => subject !== service && traitsOf(cause).place !== 'queue';
+  const order = (a: Finding, b: Finding) =>
+    tierOf(a) - tierOf(b) ||
+    STRENGTHS.indexOf(a.strength ?? 'usual') - STRENGTHS.indexOf(b.strength ?? 'usual') ||
+    Number(isCalled(b)) - Number(isCalled(a)) ||
+    traitsOf(b.cause).depth - traitsOf(a.cause).depth ||
+    (a.beganAt ?? Number.MAX_VALUE) - (b.beganAt ?? Number.MAX_VALUE);
+
+  const leads = findings.filter(({ role }) => role !== 'aside').sort(order);
+  const sorted = [...leads, ...findings.filter(({ role }) => role === 'aside')];
   return sorted
     .filter((finding) => finding === sorted.find((other) => isSame(other, finding)))
     .map((finding) => {
-      const agreeing = sorted.filter(
-        (other) => other === finding || (isSame(other, finding) && other.role !== 'aside'),
-      );
+      const agreeing = [...new Set([finding, ...leads.filter((other) => isSame(other, finding))])];
       return { ...finding, citations: agreeing.slice(0, MAX_WITNESSES).flatMap(({ citations }) => citations) };
     });
 }

@@ -1,6 +1,8 @@
-import type { Evidence } from '../evidence/evidence.ts';
+import { platformReports } from '../evidence/across-kinds.ts';
+import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import type { NetworkError } from '../evidence/network.ts';
 import type { Cause } from '../incident/causes.ts';
+import { dependenciesWithRole } from '../resources/describe.ts';
 import { cite } from './citations.ts';
 import { type Facts, hintOf } from './facts.ts';
 import type { Finding, Gap } from './finding.ts';
@@ -8,6 +10,20 @@ import { quote } from './wording.ts';
 
 /** The direct check of anything that is reached over a network. */
 type Check = Evidence & { data: { error?: { code?: string; message: string } } };
+
+/** Why a check did not get through. */
+export interface Failure {
+  readonly why: NetworkError['kind'] | 'login' | 'full' | undefined;
+  /** What was seen, as a whole sentence, where the kind can say more than the check's summary. */
+  readonly summary?: string;
+  /**
+   * Of the value in the evidence that shows it.
+   * @default 'data.error.kind'
+   */
+  readonly path?: string;
+  /** The kind's own reason to think that only the probe meets this. */
+  readonly probeAlone?: Gap | false;
+}
 
 /** Wrong for every client, whichever authorities it trusts. */
 const BAD_FOR_ALL = ['CERT_HAS_EXPIRED', 'CERT_NOT_YET_VALID', 'CERT_REVOKED'];
@@ -22,42 +38,7 @@ export function networkGap({ id, subject }: Evidence): Gap {
 
 /** A fault that may be the probe's alone is only an aside while the service answers well. */
 export const doubted = ({ answering }: Facts) =>
-  ({ confirmed: false, weight: 0.8, role: answering ? 'aside' : 'cause' }) as const;
-
-export function certificateFault(check: Check, facts: Facts): (Finding | Gap)[] {
-  const { code = '', message = '' } = check.data.error ?? {};
-  const hint = hintOf(facts, 'certificate-invalid', check.subject);
-  const finding: Finding = {
-    cause: 'certificate-invalid',
-    subject: check.subject,
-    confirmed: true,
-    summary: `The certificate of ${check.subject} is refused: ${quote(message)}.`,
-    citations: [...cite(check, 'data.error.message', 'why the TLS handshake failed'), ...(hint?.citations ?? [])],
-  };
-  if (BAD_FOR_ALL.includes(code) || hint) return [finding];
-  const gap = {
-    evidence: check.id,
-    reason: `Pizarra could not agree on TLS with ${check.subject} (${quote(message)}); its clients may have no such trouble.`,
-    nextCheck:
-      'Check the address and TLS settings that the probe uses, and give it any private authority (NODE_EXTRA_CA_CERTS).',
-  };
-  return /CERT|VERIFY/.test(code) ? [{ ...finding, ...doubted(facts) }, gap] : [gap];
-}
-
-/** `sameView`: there is reason to think that the name's real clients see what the probe saw. */
-export function nameFault(check: Check, facts: Facts, sameView: boolean): (Finding | Gap)[] {
-  const hint = hintOf(facts, 'dns-failure', check.subject);
-  const finding: Finding = {
-    cause: 'dns-failure',
-    subject: check.subject,
-    confirmed: true,
-    summary: `The host name of ${check.subject} does not resolve: ${quote(check.data.error?.message ?? '')}.`,
-    citations: [...cite(check, 'data.error.message', 'the look-up failed'), ...(hint?.citations ?? [])],
-  };
-  // EAI_AGAIN is the probe's own resolver failing to answer, not an answer that there is no such name.
-  if (hint || (sameView && check.data.error?.code !== 'EAI_AGAIN')) return [finding];
-  return [{ ...finding, ...doubted(facts), ...(sameView && { weight: 2 }) }, networkGap(check)];
-}
+  ({ confirmed: false, strength: 'weak', role: answering ? 'aside' : 'cause' }) as const;
 
 /** A direct check of a dependency failed, as the value at `path` shows. `words` follow "The dependency NAME". */
 export function failedCheck(check: Evidence, cause: Cause, words: string, path: string): Finding {
@@ -71,13 +52,90 @@ export function failedCheck(check: Evidence, cause: Cause, words: string, path: 
   };
 }
 
-/** The verdict on a dependency that could not be reached, with the reason at `data.error.kind`. */
-export function unreachable(check: Check, why: NetworkError['kind'] | undefined, facts: Facts): (Finding | Gap)[] {
-  if (why === 'tls') return certificateFault(check, facts);
-  if (why === 'dns') return nameFault(check, facts, !facts.answering);
-  const down = failedCheck(check, 'dependency-down', 'is down', 'data.error.kind');
-  // A refusal is an answer from the other end. Silence is not, so it needs the service to be suffering too.
-  const suffers = facts.failing.length > 0 || hintOf(facts, 'dependency-down', check.subject);
-  if (why === 'refused' || why === 'reset' || suffers) return [down];
-  return [{ ...down, ...doubted(facts) }, networkGap(check)];
+/**
+ * The one verdict on a check that did not get through. It is confirmed where the service's own errors bear it out, or
+ * where any client would meet it. Otherwise it may be the probe's own trouble, and is a suspicion and a gap.
+ */
+export function unreachable(check: Check, facts: Facts, failure: Failure): (Finding | Gap)[] {
+  const { subject } = check;
+  const { cause, summary, forAll, gap, path } = readingOf(check, facts, failure);
+  const hint = hintOf(facts, cause, subject);
+  const seen = failedCheck(check, cause, 'is down', path ?? failure.path ?? 'data.error.kind');
+  const finding = {
+    ...seen,
+    summary: summary ?? failure.summary ?? seen.summary,
+    citations: [...seen.citations, ...(hint?.citations ?? [])],
+  };
+  const silent = failure.why === 'timeout' || failure.why === 'other';
+  const available = isAvailable(check, facts);
+  if (hint) return silent && available ? [finding, walledOff(finding)] : [finding];
+  if (forAll && !failure.probeAlone) return [finding];
+
+  const doubt = failure.probeAlone || gap || networkGap(check);
+  const mismatch = failure.why === 'tls' && !/CERT|VERIFY/.test(check.data.error?.code ?? '');
+  if (mismatch || (silent && available)) return [doubt];
+  // With no logs to say otherwise, a failing service most likely shares the probe's trouble.
+  const unexplained = facts.failing.length > 0 && ofKind(facts.evidence, 'logs').length === 0 && !available;
+  return [{ ...finding, ...doubted(facts), ...(unexplained && { strength: 'usual' }) }, doubt];
+}
+
+const isAvailable = ({ subject }: Evidence, { evidence }: Facts) =>
+  platformReports(evidence, subject).some(({ serving }) => serving);
+
+const walledOff = ({ subject, citations }: Finding): Finding => ({
+  cause: 'network-blocked',
+  subject,
+  confirmed: false,
+  summary: `AWS says that ${subject} is available, yet nothing gets through to it, as when a security group has changed.`,
+  citations,
+});
+
+interface Reading {
+  readonly cause: Cause;
+  /** There is reason to think that its real clients see what the probe saw. */
+  readonly forAll: boolean;
+  readonly summary?: string;
+  readonly path?: string;
+  readonly gap?: Gap;
+}
+
+function readingOf(check: Check, facts: Facts, { why }: Failure): Reading {
+  const { id, subject } = check;
+  const { code = '', message = '' } = check.data.error ?? {};
+  const isDatabase = dependenciesWithRole(facts.service, 'database').includes(subject);
+  const down = isDatabase ? 'database-down' : 'dependency-down';
+  const available = isAvailable(check, facts);
+  switch (why) {
+    case 'tls':
+      return {
+        cause: 'certificate-invalid',
+        forAll: BAD_FOR_ALL.includes(code),
+        summary: `The certificate of ${subject} is refused: ${quote(message)}.`,
+        path: 'data.error.message',
+        gap: {
+          evidence: id,
+          reason: `Pizarra could not agree on TLS with ${subject} (${quote(message)}); its clients may have no such trouble.`,
+          nextCheck:
+            'Check the address and TLS settings that the probe uses, and give it any private authority (NODE_EXTRA_CA_CERTS).',
+        },
+      };
+    case 'dns':
+      return {
+        cause: 'dns-failure',
+        // EAI_AGAIN is the probe's own resolver failing to answer, not an answer that there is no such name.
+        forAll: !available && !facts.answering && code !== 'EAI_AGAIN',
+        summary: `The host name of ${subject} does not resolve: ${quote(message)}.`,
+        path: 'data.error.message',
+      };
+    case 'login':
+      return { cause: isDatabase ? 'database-auth-failure' : 'access-denied', forAll: false };
+    case 'full':
+      return { cause: 'database-connections-exhausted', forAll: true };
+    case 'refused':
+    case 'reset':
+      return { cause: down, forAll: !available };
+    default:
+      // A refusal is an answer from the other end. Silence is not, so it needs the service to be suffering too.
+      return { cause: down, forAll: !available && facts.failing.length > 0 };
+  }
 }

@@ -4,11 +4,12 @@ import { platformReports } from '../evidence/across-kinds.ts';
 import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import type { Cause } from '../incident/causes.ts';
 import { dependenciesWithRole } from '../resources/describe.ts';
+import { type ErrorText, TWINS } from './attribution.ts';
 import type { RuledOut } from './finding.ts';
 import { ruleOut } from './kind-rules.ts';
 import { endpointsIn, outcomeOf } from './outcomes.ts';
 
-interface Checked {
+export interface Checked {
   readonly service: Service;
   readonly evidence: readonly Evidence[];
 }
@@ -20,12 +21,13 @@ function byService({ service, evidence }: Checked): RuledOut[] {
   const passed = endpoints.find(({ data }) => data.ok);
   // Behind a load balancer or a proxy, an error can be the answer of that and not of the service.
   const behindIsUp = process?.data.state === 'running' || (counted ? counted.running : !process);
-  const answered = passed ?? endpoints.find(({ data }) => data.reachable && behindIsUp && data.statusCode !== 502);
-  const refused = endpoints.some(({ data }) => data.error?.kind === 'refused');
+  const answered = passed ?? endpoints.find(({ data }) => data.reachable && behindIsUp);
+  const partlyDown =
+    counted?.crashing || endpoints.some(({ data }) => data.error?.kind === 'refused' || data.statusCode === 502);
   const { cpuPercent, cpuWaitPercent = 0 } = process?.data ?? {};
   const idle = cpuPercent !== undefined && cpuPercent + cpuWaitPercent < 50;
   return [
-    ...(answered && !refused
+    ...(answered && !partlyDown
       ? ruleOut(answered, { 'service-down': `${outcomeOf(answered)}, so the server is up.` })
       : []),
     ...(process
@@ -41,7 +43,25 @@ export function exclusionsOf(checked: Checked): RuledOut[] {
   return [...byService(checked), ...KIND_RULES.flatMap(({ exclusions }) => exclusions?.(checked.evidence) ?? [])];
 }
 
-/** The direct check that says this cause does not hold for this subject, if there is one. */
+export const isTwin = (a: string, b: string) =>
+  a === b || TWINS.some((pair) => pair.filter((cause) => cause === a || cause === b).length === 2);
+
+/** What rules a cause out for every one of these subjects. Given an error, the checks must have looked for that. */
+export function excludedBy(
+  exclusions: readonly RuledOut[],
+  cause: Cause,
+  subjects: readonly string[],
+  error?: ErrorText,
+): RuledOut | undefined {
+  const each = subjects.map((subject) =>
+    exclusions.find(
+      (one) => one.subject === subject && isTwin(one.cause, cause) && (!error || (one.covers?.(error) ?? true)),
+    ),
+  );
+  return each.every(Boolean) ? each[0] : undefined;
+}
+
+/** For a conclusion that is not the rules' own: the direct check that says this cause does not hold, if there is one. */
 export function contradiction(
   checked: Checked,
   cause: Cause,
@@ -52,15 +72,11 @@ export function contradiction(
     const failed = evidence.find(({ ok }) => ok === false);
     return failed && { reason: `A direct check fails: ${failed.summary}`, evidence: failed.id };
   }
-
-  const exclusions = exclusionsOf(checked);
-  const excluded = (name: string, as = cause) => exclusions.find((item) => item.cause === as && item.subject === name);
-  const databases = dependenciesWithRole(service, 'database');
-  if (cause === 'dependency-down' && databases.includes(subject)) return excluded(subject, 'database-down');
   // Blame on no database in particular is blame on one of those that the service has.
-  if (cause.startsWith('database-') && !Object.hasOwn(service.dependencies, subject)) {
-    const each = databases.map((name) => excluded(name));
-    return each.every(Boolean) ? each[0] : undefined;
-  }
-  return excluded(subject);
+  const ofAnyDatabase = cause.startsWith('database-') && !Object.hasOwn(service.dependencies, subject);
+  return excludedBy(
+    exclusionsOf(checked),
+    cause,
+    ofAnyDatabase ? dependenciesWithRole(service, 'database') : [subject],
+  );
 }

@@ -3,6 +3,8 @@ import type { RunbookEntry, Service } from '../config/service.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { traitsOf } from '../incident/causes.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
+import { dependenciesWithRole } from '../resources/describe.ts';
+import type { Candidate } from './kind-rules.ts';
 
 interface RunbookAdvice {
   /** Of every entry for the cause, with or without an action. */
@@ -12,9 +14,6 @@ interface RunbookAdvice {
   /** Why an entry's action may not be, where none may. */
   readonly withheld?: string;
 }
-
-/** Causes that lie in a service itself. An action meant for this service does not mend them in another. */
-const OWN_CAUSES = ['service-down', 'service-slow', 'application-error', 'cpu-saturation', 'out-of-memory'];
 
 export function consultRunbook(service: Service, diagnosis: Diagnosis, evidence: readonly Evidence[]): RunbookAdvice {
   const causes = [diagnosis.cause, ...(traitsOf(diagnosis.cause).refines ?? [])];
@@ -36,20 +35,39 @@ export function consultRunbook(service: Service, diagnosis: Diagnosis, evidence:
 }
 
 function objectionTo(entry: RunbookEntry, service: Service, diagnosis: Diagnosis, evidence: readonly Evidence[]) {
-  const { cause, subject, confidence } = diagnosis;
+  const { cause, subject } = diagnosis;
   const action = service.actions[entry.action ?? ''];
   if (cause === 'no-fault') return 'nothing is wrong';
-  if (confidence !== 'confirmed' && !entry.allowSuspected) {
+  // An entry for a broader cause keeps its fix where that cause is confirmed, and the finer one only suspected.
+  const confirmed = [diagnosis, ...diagnosis.alternatives].some(
+    (found) =>
+      found.confidence === 'confirmed' && found.subject === subject && [cause, entry.cause].includes(found.cause),
+  );
+  if (!confirmed && !entry.allowSuspected) {
     return `${cause} is only suspected, and the runbook entry does not set allowSuspected`;
   }
-  if (!entry.subject && subject !== service.name) {
-    if (OWN_CAUSES.includes(cause))
-      return `the fault is in ${subject}, and the runbook entry does not name that subject`;
-    if (action && 'dependency' in action && action.dependency !== subject) {
-      return `it acts on ${action.dependency}, and the fault is in ${subject}`;
-    }
-  }
-  return KIND_RULES.map(({ objection }) => objection?.({ entry, action, cause, subject, service, evidence })).find(
-    Boolean,
+  const candidate = { entry, action, cause, subject, service, evidence };
+  return (
+    (entry.subject ? undefined : meantForAnother(candidate)) ??
+    KIND_RULES.map(({ objection }) => objection?.(candidate)).find(Boolean)
   );
+}
+
+/** Causes that lie in a service itself. An action meant for this service does not mend them in a dependency. */
+const OWN_CAUSES = ['service-down', 'service-slow', 'application-error', 'cpu-saturation', 'out-of-memory'];
+
+/** An entry that names no subject was written with the service, or its databases, in mind. */
+function meantForAnother({ entry, action, cause, subject, service }: Candidate): string | undefined {
+  const databases = dependenciesWithRole(service, 'database');
+  if (cause.startsWith('database-') && databases.length > 0 && !databases.includes(subject)) {
+    const where = subject === service.name ? 'may be in another store' : `is in ${subject}`;
+    return `the fault ${where}, and the runbook entry names no subject`;
+  }
+  if (subject === service.name) return undefined;
+  if (OWN_CAUSES.includes(entry.cause) || !Object.hasOwn(service.dependencies, subject)) {
+    return `the fault is in ${subject}, and the runbook entry does not name that subject`;
+  }
+  return action && 'dependency' in action && action.dependency !== subject
+    ? `it acts on ${action.dependency}, and the fault is in ${subject}`
+    : undefined;
 }

@@ -27,7 +27,7 @@ function shorten(whole: Diagnosis, percent: number): Diagnosis {
   }
   return {
     ...whole,
-    summary: line(whole.summary, 700),
+    summary: line(whole.summary, 1400),
     citations: first(whole.citations, 8).map((citation) => ({ ...citation, note: line(citation.note, 160) })),
     alternatives: first(whole.alternatives, 5).map((other) => ({ ...other, summary: line(other.summary) })),
     ruledOut: first(whole.ruledOut, 10).map((other) => ({ ...other, reason: line(other.reason) })),

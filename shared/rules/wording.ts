@@ -1,4 +1,5 @@
-import { clip, oneLine } from '../text.ts';
+import { clip, oneLine, plural } from '../text.ts';
+import type { Hint } from './hints.ts';
 
 export const quote = (text: string, length = 140) => `"${clip(oneLine(text), length)}"`;
 
@@ -11,4 +12,12 @@ export const clockTime = (at: string | number) => `${new Date(at).toISOString().
 export function list(items: readonly string[]): string {
   const shown = items.length > 3 ? [...items.slice(0, 3), `${items.length - 3} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** An error whole, with where it was thrown and how often. */
+export function told({ text, pattern }: Pick<Hint, 'text' | 'pattern'>): string {
+  if (!pattern) return `"${text}"`;
+  const count = pattern.count - pattern.before || pattern.count;
+  const last = pattern.lastAt ? `, last at ${clockTime(pattern.lastAt)}` : '';
+  return `"${text}"${pattern.frame ? ` at ${pattern.frame}` : ''} (${count === 1 ? 'once' : plural(count, 'time')}${last})`;
 }

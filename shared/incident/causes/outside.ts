@@ -31,7 +31,7 @@ export const OUTSIDE_CAUSES = {
   'traffic-surge': {
     place: 'outside',
     refines: ['service-slow', 'cpu-saturation'],
-    depth: 45,
+    depth: 95,
     headline: (name, is) => `${name} ${is} flooded with requests`,
     nextCheck: 'See who sends the extra requests, and to which route.',
   },

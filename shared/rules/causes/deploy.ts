@@ -1,13 +1,16 @@
 import { ofKind } from '../../evidence/evidence.ts';
-import { dependenciesWithRole } from '../../resources/describe.ts';
+import { describeDependencies } from '../../resources/describe.ts';
 import { span } from '../../text.ts';
 import { cite } from '../citations.ts';
+import type { Facts } from '../facts.ts';
 import type { Finding, Rule, RuledOut } from '../finding.ts';
+import type { Onset } from '../kind-rules.ts';
 import { onsetsOf } from '../onsets.ts';
-import { clockTime, quote } from '../wording.ts';
+import { clockTime, list, quote } from '../wording.ts';
+import { signsOfDeath } from './last-words.ts';
 
 const MINUTE = 60_000;
-/** A rollout takes minutes to bring traffic to the new version. */
+/** These two count from when the new version took traffic. */
 const WITH_IT_MS = 5 * MINUTE;
 const SOON_AFTER_MS = 30 * MINUTE;
 /** Many logs give whole seconds. */
@@ -15,22 +18,24 @@ const ROUNDING_MS = 1000;
 /** A deployment that is recorded as it ends has been serving for a while by then. */
 const RECORDED_LATE_MS = 2 * MINUTE;
 
-/** A deployment is to blame when the errors begin with it and the dependencies pass; being recent is not enough. */
-export const deployRule: Rule = (facts) => {
-  const { service, evidence, now } = facts;
-  const subject = service.name;
-  const deployments = ofKind(evidence, 'changes')
-    .filter((record) => record.subject === subject)
+/** Only the newest can be rolled back, and an older one has been replaced. */
+function newestDeployment({ service, evidence, now }: Facts) {
+  return ofKind(evidence, 'changes')
+    .filter((record) => record.subject === service.name)
     .flatMap((record) =>
       record.data.changes.map((change, index) => ({ ...change, record, index, time: Date.parse(change.at) })),
     )
     .filter(({ type, time }) => type === 'deployment' && time <= now.getTime() + MINUTE)
-    .sort((a, b) => b.time - a.time);
-  // Only the newest can be rolled back, and an older one has been replaced.
-  const [deployment] = deployments;
-  if (!deployment) return [];
+    .sort((a, b) => b.time - a.time)[0];
+}
 
-  const { record, index, time, version, description } = deployment;
+/** A deployment is to blame when the service's own errors begin with it; being recent is not enough. */
+export const deployRule: Rule = (facts) => {
+  const deployment = newestDeployment(facts);
+  if (!deployment) return [];
+  const { record, index, time, servingAt, version, description } = deployment;
+  const subject = facts.service.name;
+  const serving = Math.max(time, servingAt ? Date.parse(servingAt) : time);
   const named = `The deployment of ${quote(version ?? description, 80)} at ${clockTime(time)}`;
   const recorded = cite(record, `data.changes.${index}.at`, 'when it was deployed');
   const cleared = (reason: string): RuledOut[] => [{ cause: 'bad-deploy', subject, reason, evidence: record.id }];
@@ -38,12 +43,10 @@ export const deployRule: Rule = (facts) => {
     { cause: 'bad-deploy', subject, confirmed: false, summary, citations: recorded, ...more },
   ];
 
-  // A queue also backs up when a deployment breaks its consumer.
-  const queues = dependenciesWithRole(service, 'queue');
-  const checks = evidence.filter((item) => item.tool === 'check_dependency' && !queues.includes(item.subject));
   const onsets = onsetsOf(facts);
   const after = onsets.filter(({ at, slack }) => at + slack + ROUNDING_MS >= time);
-  const onset = after.find(({ solid, at }) => solid && at - time <= WITH_IT_MS) ?? after[0];
+  const withIt = after.filter(({ solid, at }) => solid && at - serving <= WITH_IT_MS);
+  const onset = withIt.find(({ blames }) => blames === 'code') ?? withIt[0] ?? after[0];
   // Errors that were there all along neither clear a deployment nor convict it; a fault that came just before clears it.
   const earlier = onsets.find(
     (each) => each.solid && !after.includes(each) && (!onset || each.at >= facts.since.getTime()),
@@ -54,37 +57,50 @@ export const deployRule: Rule = (facts) => {
       const reason = `${named} was recorded ${span(time - earlier.at)} after the errors began.`;
       return time - earlier.at > RECORDED_LATE_MS ? cleared(reason) : suspect(reason, { role: 'aside' });
     }
-    const troubled = facts.firing.length > 0 || facts.failing.length > 0;
-    const recent = time >= facts.since.getTime() - SOON_AFTER_MS;
-    return troubled && recent
+    return facts.troubled && serving >= facts.since.getTime() - SOON_AFTER_MS
       ? suspect(`${named} is recent, but nothing shows that the trouble began with it.`, { role: 'aside' })
       : [];
   }
 
-  const delay = Math.max(onset.at - time, 0);
-  if (delay > SOON_AFTER_MS) return cleared(`${named} ran for ${span(delay)} before the errors began.`);
+  const delay = span(Math.max(onset.at - time, 0));
+  if (onset.at - serving > SOON_AFTER_MS) return cleared(`${named} ran for ${delay} before the errors began.`);
   const citations = [...recorded, ...onset.citations];
-  const began = `errors began ${span(delay)} after it`;
-  if (delay > WITH_IT_MS || earlier || !onset.solid || onset.outside) {
+  const began = `errors began ${delay} after it`;
+  const example = onset.shown ? ` It logs ${onset.shown}.` : '';
+  // A process that was killed says nothing of its release; one that the release killed says why.
+  const silentDeath = onset.blames !== 'code' && signsOfDeath(facts).length > 0;
+  if (earlier || !onset.solid || silentDeath || after.some(({ blames, solid }) => solid && blames === 'outside')) {
     return suspect(`${named} may be to blame: ${began}.`, { citations, role: 'aside' });
   }
 
-  const unchecked = Object.keys(service.dependencies).filter(
-    (name) => !queues.includes(name) && !checks.some((check) => check.subject === name && check.ok),
-  );
-  if (unchecked.length > 0 || checks.some(({ ok }) => ok === false)) {
-    return suspect(`${named} may be to blame: ${began}, but not every dependency was seen to pass.`, {
-      citations,
-      weight: 3,
-    });
+  const { doubt, passed } = dependenciesFor(onset, facts);
+  if (doubt || !withIt.includes(onset)) {
+    return suspect(`${named} may be to blame: ${began}${doubt ? `, but ${doubt}` : ''}.${example}`, { citations });
   }
-  const passing = checks.length > 0 ? ', and every dependency passes' : '';
-  const error = onset.citations.find(({ value }) => typeof value === 'string');
-  return suspect(
-    `${named} broke ${subject}: ${began}${passing}.${error ? ` For example: ${quote(String(error.value))}.` : ''}`,
-    {
-      confirmed: true,
-      citations: [...citations, ...checks.flatMap((check) => cite(check, 'ok', `${check.subject} passes`))],
-    },
-  );
+  const passing = passed.length > 0 ? `, while ${list([...new Set(passed.map((check) => check.subject))])} passed` : '';
+  return suspect(`${named} broke ${subject}: ${began}${passing}.${example}`, {
+    confirmed: true,
+    citations: [...citations, ...passed.flatMap((check) => cite(check, 'ok', `${check.subject} passes`))],
+  });
 };
+
+/** Whether a dependency could be behind the errors. An open port, or having none listed, clears nothing. */
+function dependenciesFor({ blames }: Onset, { service, evidence }: Facts) {
+  // A queue also backs up when a deployment breaks its consumer.
+  const listed = describeDependencies(service);
+  const upstream = listed.filter(({ role }) => role !== 'queue');
+  const checksOf = (name: string) =>
+    evidence.filter((item) => item.tool === 'check_dependency' && item.subject === name);
+  const passes = (name: string) =>
+    checksOf(name).some(({ ok }) => ok) && checksOf(name).every(({ ok }) => ok !== false);
+  const unseen = upstream.flatMap(({ subject }) => (passes(subject) ? [] : subject));
+  const ports = upstream.flatMap(({ subject, opaque }) => (opaque ? subject : []));
+
+  const doubts = [
+    unseen.length > 0 && `${list(unseen)} was not seen to pass`,
+    blames !== 'code' && ports.length > 0 && `of ${list(ports)} only the port was checked`,
+    blames !== 'code' && listed.length === 0 && 'no dependency is listed, so none was checked',
+  ];
+  const passed = upstream.flatMap(({ subject, opaque }) => (opaque ? [] : checksOf(subject).filter(({ ok }) => ok)));
+  return { doubt: doubts.find(Boolean), passed };
+}

@@ -1,18 +1,16 @@
 import { databaseChecks } from '../../evidence/across-kinds.ts';
-import { usualGap } from '../../logs/standing.ts';
-import { plural } from '../../text.ts';
-import { type Facts, isFresh } from '../facts.ts';
-import type { Finding, Rule } from '../finding.ts';
+import { goesOn, type Standing } from '../../logs/standing.ts';
+import { TELLS } from '../../logs/telling.ts';
+import type { Facts } from '../facts.ts';
+import type { Finding } from '../finding.ts';
 import type { Hint } from '../hints.ts';
-import { pathOf } from '../outcomes.ts';
-import { contradiction } from '../ruled-out.ts';
-import { clockTime, quote } from '../wording.ts';
+import { ENOUGH_ERRORS } from '../routes.ts';
+import { told } from '../wording.ts';
 
-const STALE_MS = 30 * 60_000;
-
-const STANDINGS = {
+const STANDINGS: Record<Standing, string> = {
   live: '',
-  healed: ' Healthy lines have followed since.',
+  quiet: '',
+  ended: ' The service has worked since.',
   chronic: ' It was as frequent long before the incident.',
   earlier: ' That was before the incident.',
 };
@@ -21,22 +19,22 @@ const STANDINGS = {
 const TOLD_BY_ANSWER = ['pool-exhausted', 'schema-mismatch', 'access-denied', 'throttling'];
 
 /** What the service itself reports. Its logs only ever make a cause suspected. */
-export const logRule: Rule = (facts) =>
-  facts.hints.map((hint): Finding => {
-    const { cause, subject, signature, pattern, weight, citations } = hint;
+export const logFindings = (facts: Facts): Finding[] =>
+  facts.hints.flatMap((hint): Finding[] => {
+    const { cause, subject, signature, pattern, beganAt, citations } = hint;
+    if (hint.ruledOut) return blockedOnTheWay(hint, facts);
     const source = pattern ? `The logs of ${facts.service.name} show` : `The answer of ${facts.service.name} tells of`;
-    const last = pattern?.lastAt ? `, last at ${clockTime(pattern.lastAt)}` : '';
-    const often = pattern ? ` (${pattern.count === 1 ? 'once' : plural(pattern.count, 'time')}${last})` : '';
-    return {
+    const finding: Finding = {
       cause,
       subject,
-      confirmed: !pattern && TOLD_BY_ANSWER.includes(cause) && databasesPass(facts),
-      role: roleOf(hint, facts),
-      weight,
-      escapesChecks: signature?.escapesChecks,
-      summary: `${source} ${signature?.shows ?? 'errors'}: ${quote(hint.text)}${often}.${STANDINGS[hint.standing]}`,
+      confirmed: !pattern && TOLD_BY_ANSWER.includes(cause) && subject === facts.service.name && databasesPass(facts),
+      role: counts(hint, facts) ? roleOf(hint) : 'aside',
+      strength: strengthOf(hint),
+      beganAt,
+      summary: `${source} ${signature?.shows ?? 'errors'}: ${told(hint)}.${STANDINGS[hint.standing]}`,
       citations,
     };
+    return [finding];
   });
 
 /** A pool also runs dry when the database behind it is down or slow. */
@@ -48,57 +46,33 @@ function databasesPass({ evidence }: Facts): boolean {
   );
 }
 
-function roleOf(hint: Hint, facts: Facts): Finding['role'] {
-  const role = hint.cause === 'application-error' || hint.signature?.vague ? 'symptom' : 'cause';
-  const troubled = facts.firing.length > 0 || facts.failing.length > 0;
-  if (hint.standing !== 'live') {
-    // A crash is followed by the healthy lines of a restart, and is still the best lead where nothing was checked.
-    const crashed = hint.standing === 'healed' && hint.pattern?.level === 'fatal' && facts.endpoints.length === 0;
-    return crashed && (troubled || !facts.evidence.some(({ ok }) => ok)) ? role : 'aside';
+function counts({ standing, stray, count, signature, pattern }: Hint, facts: Facts): boolean {
+  const { troubled, answering, endpoints, evidence } = facts;
+  // A crash is followed by the healthy lines of a restart, and is still the best lead where nothing was checked.
+  if (standing === 'ended' && pattern?.level === 'fatal' && endpoints.length === 0) {
+    return troubled || !evidence.some(({ ok }) => ok);
   }
+  if (!goesOn(standing) || stray) return false;
   // Nothing says how fast these requests should be, so they count only once something else is wrong.
-  if (hint.signature?.id === 'slow-request' && !troubled) return 'aside';
-  if (isOver(hint, facts) || isOvertaken(hint, facts)) return 'aside';
-  return troubled || !facts.answering || outlastsChecks(hint, facts) ? role : 'aside';
+  if (troubled || signature?.id === 'slow-request') return troubled;
+  return !answering || (standing === 'live' && count >= ENOUGH_ERRORS && pattern?.level !== 'warn');
 }
 
-/**
- * An error that a direct check now rules out while no endpoint fails, or a plain one, such as a 503, that stopped
- * together with it.
- */
-export function isOver(hint: Hint, facts: Facts): boolean {
-  if (facts.failing.length > 0) return false;
-  const past = facts.hints.filter(
-    (other) =>
-      other.standing === 'live' &&
-      !other.signature?.escapesChecks &&
-      other.signature &&
-      contradiction(facts, other.cause, other.subject),
-  );
-  if (hint.signature) return past.includes(hint);
-  const { healthyAfter = 0, lastAt = '' } = hint.pattern ?? {};
-  return past.some(
-    ({ pattern }) =>
-      pattern &&
-      Math.abs(pattern.healthyAfter - healthyAfter) <= 2 &&
-      !(Date.parse(lastAt) - Date.parse(pattern.lastAt ?? '') > 5000),
-  );
+const roleOf = ({ cause, telling }: Hint) =>
+  telling === TELLS.reason && cause !== 'application-error' ? 'cause' : 'symptom';
+
+function strengthOf({ signature, telling, pattern }: Hint): Finding['strength'] {
+  if (pattern?.level === 'warn' || (!signature && telling < TELLS.place)) return 'weak';
+  return pattern?.level === 'fatal' && telling === TELLS.reason ? 'strong' : 'usual';
 }
 
-/** Beside a service that was just seen to answer, less quiet is needed to call an error past. */
-function isOvertaken({ pattern }: Hint, { endpoints, answering, now }: Facts): boolean {
-  if (!pattern || !endpoints.some(({ data }) => data.reachable)) return false;
-  if (pattern.lastAt && now.getTime() - Date.parse(pattern.lastAt) > STALE_MS) return true;
-  // Pizarra's own checks are logged too.
-  return answering && pattern.healthyAfter >= 3 + endpoints.length + 6 * usualGap(pattern);
-}
+const NO_WAY_THROUGH = /timed? ?out|no route|unreachable/i;
 
-/** With no alarm and every endpoint passing, only errors that are still coming, and that a check would miss, count. */
-function outlastsChecks(hint: Hint, facts: Facts): boolean {
-  const { pattern, signature } = hint;
-  if (!pattern?.lastAt || !isFresh(hint, facts.now) || pattern.count - pattern.before < 5) return false;
-  if (usualGap(pattern) >= 4) return true;
-  const checked = facts.endpoints.map(pathOf).filter((path) => path !== '/');
-  const recovered = facts.hints.some(({ text }) => checked.some((path) => text.includes(path)));
-  return signature !== undefined && !recovered && pattern.healthyAfter <= facts.endpoints.length;
+/** The service's connections go unanswered, at an address that Pizarra reaches. */
+function blockedOnTheWay(hint: Hint, { service, troubled }: Facts): Finding[] {
+  const { subject, signature, standing, stray, text, citations } = hint;
+  const blocked = signature?.addressed && subject !== service.name && NO_WAY_THROUGH.test(text);
+  if (!blocked || standing !== 'live' || stray || !troubled) return [];
+  const summary = `${service.name} cannot connect to ${subject}, though Pizarra can: ${told(hint)}.`;
+  return [{ cause: 'network-blocked', subject, confirmed: false, summary, citations }];
 }

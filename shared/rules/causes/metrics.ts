@@ -67,7 +67,7 @@ function changed({ series, cite }: Measured, facts: Facts): Finding | undefined 
     subject: name,
     confirmed: throttled && change.ongoing,
     role: !change.ongoing ? 'aside' : throttled ? 'cause' : 'symptom',
-    weight: cause === 'service-slow' ? 0.9 : 1,
+    strength: throttled ? 'usual' : 'weak',
     summary: `${moved}${change.ongoing ? '' : ', and has since come back'}.`,
     citations: cite(change.worst, `${series.name} at its worst`),
   };

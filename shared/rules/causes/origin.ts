@@ -24,9 +24,8 @@ export const originRule: Rule = ({ service, config, metrics, since, firing, fail
       cause: harm === 'latency' ? 'service-slow' : 'application-error',
       subject: component,
       confirmed: false,
-      role: !troubled || unlinked ? 'aside' : elsewhere && component !== service.name ? 'cause' : 'symptom',
-      // A callee that explains the trouble outweighs any number of the plain errors that it causes here.
-      weight: (elsewhere ? 8 : 1.9) - place / 10,
+      role: !troubled || unlinked || place > 0 ? 'aside' : elsewhere ? 'cause' : 'symptom',
+      strength: elsewhere ? 'strong' : 'usual',
       summary,
       citations:
         metrics.find((each) => each.series === series)?.cite(worst, `${series.name} of ${component} at its worst`) ??

@@ -1,8 +1,7 @@
 import { ofKind } from '../../evidence/evidence.ts';
 import { cite } from '../citations.ts';
-import { hintOf } from '../facts.ts';
 import type { Finding, Gap, Rule } from '../finding.ts';
-import { quote } from '../wording.ts';
+import { roleOfBeingDown } from './last-words.ts';
 
 const BUSY_PERCENT = 80;
 
@@ -23,7 +22,7 @@ export const processRule: Rule = (facts) =>
           subject,
           confirmed: slow,
           role: slow || facts.endpoints.length === 0 ? 'cause' : 'aside',
-          weight: 0.8,
+          strength: slow ? 'usual' : 'weak',
           summary: `${subject} is short of CPU: its process uses ${cpuPercent}% of a core${waiting}.`,
           citations: cite(check, 'data.cpuPercent', "the process's own CPU use"),
         },
@@ -34,19 +33,14 @@ export const processRule: Rule = (facts) =>
       const reason = `Process ${pid} is ${state}, yet ${subject} answers, so the pid file may be out of date.`;
       return [{ evidence: check.id, reason, nextCheck: 'Find the process that is serving, and correct the pid file.' }];
     }
-    const citations = cite(check, 'data.state', "the state of the service's process");
-    const words = state === 'gone' ? 'is gone' : 'is suspended by a signal';
-    const down: Finding = {
-      cause: 'service-down',
-      subject,
-      confirmed: true,
-      summary: `${subject} is down: its process (${pid}) ${words}.`,
-      citations,
-    };
-
-    const memory = state === 'gone' ? hintOf(facts, 'out-of-memory') : undefined;
-    // A runtime says a few more things as it dies, but an error that it survived is followed by work.
-    if (!memory?.pattern || (memory.pattern.healthyAfter > 0 && memory.pattern.level !== 'fatal')) return [down];
-    const summary = `${subject} ran out of memory: its process (${pid}) is gone, and it last logged ${quote(memory.text)}.`;
-    return [down, { cause: 'out-of-memory', subject, confirmed: true, summary, citations }];
+    return [
+      {
+        cause: 'service-down',
+        subject,
+        confirmed: true,
+        role: roleOfBeingDown(facts),
+        summary: `${subject} is down: its process (${pid}) ${state === 'gone' ? 'is gone' : 'is suspended by a signal'}.`,
+        citations: cite(check, 'data.state', "the state of the service's process"),
+      },
+    ];
   });

@@ -1,0 +1,34 @@
+import type { DatabaseCheck } from '../../shared/evidence/across-kinds.ts';
+import { cite } from '../../shared/rules/citations.ts';
+import { currentErrors, type Facts } from '../../shared/rules/facts.ts';
+import type { Finding } from '../../shared/rules/finding.ts';
+import { told } from '../../shared/rules/wording.ts';
+
+/** The service still meets an error of this very database, which a fresh connection does not. */
+export function staleConnections(check: DatabaseCheck, facts: Facts): Finding[] {
+  const errors = currentErrors(facts).filter(({ ruledOut, owners }) => ruledOut && owners.includes(check.subject));
+  const refused = errors.find(({ cause }) => cause === 'database-read-only');
+  const failing = facts.failing.some(({ data }) => data.reachable);
+  // Connections are cut by every restart, and most clients make new ones.
+  const lost = errors.find(({ signature }) => signature?.id === 'database-connection-lost');
+  const hint = refused ?? (failing || facts.failingRoutes.length > 0 ? lost : undefined);
+  if (!hint) return [];
+  const { name } = facts.service;
+  const live = hint.standing === 'live';
+  const suffers = failing || (facts.firing.length > 0 && facts.endpoints.length === 0);
+  return [
+    {
+      cause: 'stale-connections',
+      subject: name,
+      confirmed: suffers && live,
+      role: suffers || live || !facts.answering ? 'cause' : 'aside',
+      summary: `${name} is holding on to old connections: a fresh one to ${check.subject} ${refused ? 'can write' : 'works'}, yet it reports ${told(hint)}.`,
+      citations: [
+        ...(refused
+          ? cite(check, 'data.readOnly', 'a fresh connection is not read-only')
+          : cite(check, 'data.result', 'a fresh connection works')),
+        ...hint.citations,
+      ],
+    },
+  ];
+}

@@ -1,0 +1,116 @@
+import type { RouteTraffic } from '../evidence/logs.ts';
+import { surgeIn, type Timeline } from './surge.ts';
+import { iso, Tally } from './tally.ts';
+
+const MAX_ROUTES = 400;
+const LISTED = 8;
+/** Traffic is compared with that of the last hour or two. */
+const KEPT_SECONDS = 3600;
+/** A 4xx is the client's own doing, unless a route that used to work gives nothing else this many times. */
+const REFUSALS_IN_A_ROW = 10;
+
+interface Route {
+  readonly name: string;
+  readonly timeline: Timeline;
+  readonly failures: Tally;
+  /** The 4xx answers since its last success. */
+  refusals: Tally | undefined;
+  lastFailure: number;
+  lastRefusal: number;
+  served: number;
+  requests: number;
+}
+
+const failuresDuring = ({ count, before }: { count: number; before: number }) => count - before;
+
+function countIn({ seconds, counts }: Timeline, second: number): void {
+  const last = seconds.length - 1;
+  // Workers log a little out of order.
+  if (second <= (seconds[last] ?? -1)) counts[last] = (counts[last] ?? 0) + 1;
+  else {
+    seconds.push(second);
+    counts.push(1);
+  }
+  if (last < 2 * KEPT_SECONDS) return;
+  seconds.splice(0, KEPT_SECONDS);
+  counts.splice(0, KEPT_SECONDS);
+}
+
+/** The requests of an access log, route by route, in bounded memory. */
+export class RouteTable {
+  #routes = new Map<string, Route>();
+  #timeline: Timeline = { seconds: [], counts: [] };
+  #servedAt: number | undefined;
+
+  constructor(private readonly since: number) {}
+
+  add(at: number | undefined, { route: name, status }: { route: string; status: number }): void {
+    const route = this.#routes.get(name) ?? this.#open(name);
+    if (at === undefined || at >= this.since) route.requests++;
+    if (at !== undefined && at >= this.since - KEPT_SECONDS * 1000) {
+      countIn(this.#timeline, Math.floor(at / 1000));
+      countIn(route.timeline, this.#timeline.seconds.at(-1) ?? 0);
+    }
+    if (status >= 500) {
+      route.failures.add(at, this.since, route.served);
+      route.lastFailure = status;
+    } else if (status < 400) {
+      route.served++;
+      route.refusals = undefined;
+      this.#servedAt = at ?? this.#servedAt;
+    } else if (route.served > 0) {
+      route.refusals ??= new Tally();
+      route.refusals.add(at, this.since, route.served);
+      route.lastRefusal = status;
+    }
+  }
+
+  traffic(redact: (text: string) => string): { routes?: RouteTraffic[]; servedAt?: string } {
+    const failed = ({ failures }: RouteTraffic) => (failures ? failuresDuring(failures) : 0);
+    const routes = [...this.#routes.values()]
+      .filter(({ requests }) => requests > 0)
+      .map((route) => this.#trafficOf(route))
+      .sort((a, b) => Number(!!b.surge) - Number(!!a.surge) || b.requests - a.requests);
+    // One place is kept for a surge, so that many failing routes do not hide it.
+    const failing = routes.filter(failed).sort((a, b) => failed(b) - failed(a));
+    const listed = [...new Set([...failing.slice(0, LISTED - 1), ...routes])].slice(0, LISTED);
+    if (listed.length === 0) return {};
+    return { routes: listed.map((each) => ({ ...each, route: redact(each.route) })), servedAt: iso(this.#servedAt) };
+  }
+
+  #trafficOf({ name, requests, served, timeline, failures, refusals, lastFailure, lastRefusal }: Route): RouteTraffic {
+    const refused = refusals && refusals.count >= Math.max(REFUSALS_IN_A_ROW, failuresDuring(failures));
+    const [tally, status] = refused ? [refusals, lastRefusal] : [failures, lastFailure];
+    return {
+      route: name,
+      requests,
+      failures: failuresDuring(tally) > 0 ? { status, ...tally.recurrence(served) } : undefined,
+      surge: surgeIn(timeline, this.#timeline),
+    };
+  }
+
+  #open(name: string): Route {
+    if (this.#routes.size >= MAX_ROUTES) this.#forgetHalf();
+    const route: Route = {
+      // A slice would keep alive the whole chunk of the file that it was cut from.
+      name: structuredClone(name),
+      timeline: { seconds: [], counts: [] },
+      failures: new Tally(),
+      refusals: undefined,
+      lastFailure: 0,
+      lastRefusal: 0,
+      served: 0,
+      requests: 0,
+    };
+    this.#routes.set(route.name, route);
+    return route;
+  }
+
+  /** A scanner asks for thousands of paths, once each. */
+  #forgetHalf(): void {
+    const routes = [...this.#routes.values()].sort(
+      (a, b) => failuresDuring(a.failures) - failuresDuring(b.failures) || a.served - b.served,
+    );
+    for (const { name } of routes.slice(0, MAX_ROUTES / 2)) this.#routes.delete(name);
+  }
+}

@@ -1,0 +1,62 @@
+import { platformReports } from '../../evidence/across-kinds.ts';
+import { ofKind } from '../../evidence/evidence.ts';
+import type { Cause } from '../../incident/causes.ts';
+import { cite } from '../citations.ts';
+import { currentErrors, type Facts } from '../facts.ts';
+import type { Finding, Rule } from '../finding.ts';
+import type { Hint } from '../hints.ts';
+import { citeOutcome } from '../outcomes.ts';
+import { told } from '../wording.ts';
+
+/** A process that logs one of these as it starts will log it again after a restart. */
+const CANNOT_START: readonly Cause[] = ['missing-module', 'configuration-error', 'crash-loop'];
+/** Many logs give whole seconds. */
+const ROUNDING_MS = 1000;
+
+/** What shows that nothing of the service runs. Empty where something does, or where that was not looked at. */
+export function signsOfDeath({ evidence, endpoints, service }: Facts) {
+  if (endpoints.some(({ data }) => data.ok)) return [];
+  const gone = ofKind(evidence, 'process').filter(({ data }) => data.state === 'gone');
+  const stopped = evidence.filter((item) => platformReports([item], service.name)[0]?.running === false);
+  const refused = endpoints.every(({ data }) => data.error?.kind === 'refused' || data.statusCode === 502);
+  return [
+    ...gone.flatMap((check) => cite(check, 'data.state', "the state of the service's process")),
+    ...stopped.flatMap((check) => cite(check, 'summary', 'nothing of it runs')),
+    ...(refused ? endpoints.flatMap(citeOutcome) : []),
+  ];
+}
+
+/** The errors of a service that is down, after which it served no request. */
+function lastWords(facts: Facts): Hint[] {
+  if (signsOfDeath(facts).length === 0) return [];
+  const served = ofKind(facts.evidence, 'logs').map(({ data }) => Date.parse(data.servedAt ?? ''));
+  return currentErrors(facts).filter(
+    ({ pattern }) => pattern && !served.some((at) => at > Date.parse(pattern.lastAt ?? '') + ROUNDING_MS),
+  );
+}
+
+/** That a service is down is only a symptom where it cannot start, as a restart would not help. */
+export const roleOfBeingDown = (facts: Facts) =>
+  lastWords(facts).some(({ cause }) => CANNOT_START.includes(cause)) ? 'symptom' : 'cause';
+
+/** A service that is seen to be down, and whose last words say why. */
+export const lastWordsRule: Rule = (facts) => {
+  const { name } = facts.service;
+  const said = lastWords(facts);
+  return said.flatMap((hint): Finding[] => {
+    const { cause, pattern } = hint;
+    const citations = [...signsOfDeath(facts).slice(0, 1), ...hint.citations];
+    const found = { cause, subject: name, confirmed: true, citations };
+    if (CANNOT_START.includes(cause)) {
+      // "Failed to boot" is the outcome. The reason is in a line of its own, and may be a dependency's fault.
+      const isOutcome = cause === 'crash-loop';
+      const summary = `${name} cannot start: ${told((isOutcome && said[0]) || hint)}.`;
+      return [{ ...found, role: isOutcome ? 'symptom' : 'cause', summary }];
+    }
+    // A runtime says a few more things as it dies, but an error that it survived is followed by work.
+    const killed = cause === 'out-of-memory' && (pattern?.healthyAfter === 0 || pattern?.level === 'fatal');
+    return killed
+      ? [{ ...found, summary: `${name} ran out of memory: it is down, and last logged ${told(hint)}.` }]
+      : [];
+  });
+};
