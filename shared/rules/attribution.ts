@@ -54,11 +54,16 @@ export function attribute(error: ErrorText, service: string, suspects: readonly 
 
   const ofADatabase = store?.database ?? cause.startsWith('database-');
   const possible = suspects.filter((suspect) => couldSay(suspect, store, ofADatabase));
-  const ofThatSort = store || ofADatabase ? surestOf(possible, store) : [];
-  const { hosts, names } = mentionsIn(text, atPort.length > 0 ? atPort : possible);
-  // A check speaks only for the address that it looked at.
-  const elsewhere = port !== undefined && port !== 80 && port !== 443 && atPort.length === 0;
-  const owners = [hosts, names, atPort, elsewhere ? [] : ofThatSort].find(({ length }) => length > 0) ?? [];
+  // A check speaks only for the port that it looked at.
+  const addressed = port !== undefined && port !== 80 && port !== 443;
+  const there = addressed
+    ? atPort.length > 0
+      ? atPort
+      : possible.filter(({ ports }) => ports.length === 0)
+    : possible;
+  const { hosts, names } = mentionsIn(text, there);
+  const ofThatSort = store || ofADatabase ? surestOf(there, store) : [];
+  const owners = [hosts, names, atPort, ofThatSort].find(({ length }) => length > 0) ?? [];
   const [owner] = owners.length === 1 ? owners : [];
 
   const twins = TWINS.find((pair) => pair.includes(cause));

@@ -34,6 +34,8 @@ describe('a line of a log', () => {
     ['Failed to retrieve sessions from redis: TimeoutError', 'dependency-down'],
     ['redis: server closed the connection', 'dependency-down'],
     ['Redis db 0 failed: ECONNREFUSED', 'dependency-down'],
+    ['redis.exceptions.ConnectionError: Error -2 connecting to kv:6379. Name or service not known.', 'dns-failure'],
+    ['getaddrinfo ENOTFOUND redis TimeoutError', 'dns-failure'],
     ['CLUSTERDOWN The cluster is down', 'dependency-down'],
     ['MaxRetriesPerRequestError: Reached the max retries per request limit (which is 20).', 'dependency-down'],
     ['RedisConnectionFailureException: Unable to connect to Redis database 0', 'dependency-down'],
@@ -43,18 +45,18 @@ describe('a line of a log', () => {
   });
 
   it.each([
-    ['redis.exceptions.ConnectionError: Error -2 connecting to kv:6379. Name or service not known.', 'dns-failure'],
     ['redis.exceptions.ConnectionError: Too many connections', 'pool-exhausted'],
     ['ssh: command timed out', 'service-slow'],
     ['sqlalchemy.exc.TimeoutError: QueuePool limit of size 5 reached, after a redis miss', 'pool-exhausted'],
-    ['getaddrinfo ENOTFOUND redis TimeoutError', 'dns-failure'],
     ['GET /coupons/redistribute: Read timed out', 'service-slow'],
   ])('"%s" is %s, and not the fault of the server', (line, cause) => {
     expect(verdictOf([said(line)])).toBe(`${cause} checkout suspected`);
   });
 
   it('is not cleared by the database where the cache is not listed', () => {
-    expect(verdictOf([said(SAID.full)], { service: shop({}) })).toBe('dependency-down checkout suspected');
+    expect(verdictOf([said(SAID.full)], { service: shop({}) })).toBe(
+      'database-connections-exhausted checkout suspected',
+    );
   });
 
   it('is not taken for stale connections to the database where the cache is not listed', () => {
@@ -121,14 +123,14 @@ describe('a runbook entry', () => {
 
   it("for the database is withheld from a cache's fault, though another dependency fails too", () => {
     const other = { ...endpoint('/', 503), id: 'dependency:jobs', tool: 'check_dependency', subject: 'jobs' };
-    expect(advice({ cause }, [postgres(), failing('clients-full'), other])).toContain('in the cache');
+    expect(advice({ cause }, [postgres(), failing('clients-full'), other])).toContain('the fault is in cache');
   });
 
   it('for the database is withheld from the error of a cache that is not listed', () => {
     const runbook = [{ cause: 'database-read-only', action: 'fix', allowSuspected: true }];
     const service = shop({}, { actions: { fix: { type: 'command', command: ['./fix'] } }, runbook });
     const evidence = [broken, postgres(), said(SAID.readOnly)];
-    expect(consultRunbook(service, diagnosed(evidence, { service }), evidence).withheld).toContain('in a cache');
+    expect(consultRunbook(service, diagnosed(evidence, { service }), evidence).withheld).toContain('in another store');
   });
 
   it('for dependency-down still matches a cache that is slow', () => {

@@ -79,7 +79,7 @@ describe('what an error has to do with the incident', () => {
   const standing = (lines) =>
     standingOf(
       summarised(lines).data.patterns.find(({ level }) => level === 'error'),
-      SINCE,
+      { since: SINCE },
     );
 
   const refused = 'ERROR connect ECONNREFUSED 10.0.0.2:5432';
@@ -97,8 +97,8 @@ describe('what an error has to do with the incident', () => {
       'it was rare before and is now a flood',
       [error(4000), error(3000), error(2000), ...times(90, (n) => error(90 - n))],
     ],
-    ['healed', 'healthy lines have followed', [error(60), error(59), ...times(20, (n) => fine(50 - n))]],
-    ['healed', 'it was a refusal, and it has since connected', [refused, 'INFO Connected to db', fine(3), fine(2)]],
+    ['ended', 'healthy lines have followed', [error(60), error(59), ...times(20, (n) => fine(50 - n))]],
+    ['ended', 'it was a refusal, and it has since connected', [refused, 'INFO Connected to db', fine(3), fine(2)]],
     [
       'live',
       'it was a refusal, and only a client has connected',

@@ -96,8 +96,8 @@ describe('a hint is not a check', () => {
     ['that healthy lines have followed', [...errors('out of memory'), ...healthy()]],
     ['that a few healthy lines and a passing check have followed', [...errors('out of memory'), ...healthy(5)]],
     [
-      'of an outage that has just ended',
-      errors(REFUSED).flatMap((line) => [line, `${line.slice(0, 24)} INFO GET /orders 503`]),
+      'of an outage after which their route has worked again',
+      [...errors(REFUSED).flatMap((line) => [line, `${line.slice(0, 24)} INFO GET /orders 503`]), ...healthy(3)],
     ],
   ])('gives little weight to errors %s', (_which, lines) => {
     expect(verdict([up, postgres(), logs(lines)], quiet)).toBe('no-fault checkout confirmed');
@@ -190,9 +190,8 @@ describe('a deployment', () => {
   });
 
   it('is confirmed by metrics', () => {
-    expect(verdict([up, deployed(290), metrics(series('checkout', '5XX', 'errors', 0, [4, 5, 0, 6, 5]))])).toBe(
-      'bad-deploy checkout confirmed',
-    );
+    const counted = metrics(series('checkout', '5XX', 'errors', 0, [4, 5, 0, 6, 5]));
+    expect(verdict([up, postgres(), deployed(290), counted])).toBe('bad-deploy checkout confirmed');
   });
 
   it('is ruled out by errors that began before it', () => {
@@ -215,6 +214,11 @@ describe('a deployment', () => {
     [
       'it ran well for ten minutes',
       [failing, deployed(620), logs(errors('TypeError: x'))],
+      'bad-deploy checkout suspected',
+    ],
+    [
+      'it ran well for over half an hour',
+      [failing, deployed(1900), logs(errors('TypeError: x'))],
       'application-error checkout confirmed',
     ],
     ['the errors have no date', [failing, deployed(20), logs('TypeError: x')], 'application-error checkout confirmed'],
