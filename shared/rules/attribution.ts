@@ -91,10 +91,14 @@ function surestOf(possible: readonly Suspect[], store: Store | undefined): Suspe
 }
 
 function mentionsIn(text: string, suspects: readonly Suspect[]) {
+  const lower = text.toLowerCase();
   // A name in a path, as in "GET /orders", is a route's and not a dependency's.
-  const words = new Set(text.toLowerCase().match(/(?<![\w.-]|(?<!\/)\/)[\w-]+(?:\.[\w-]+)*/g));
+  const words = new Set(lower.match(/(?<![\w.-]|(?<!\/)\/)[\w-]+(?:\.[\w-]+)*/g));
+  // A host with no dot may be an everyday word, so it must stand as an address does.
+  const isIn = (host: string) =>
+    words.has(host) && (host.includes('.') || [':', '"', "'"].some((end) => lower.includes(host + end)));
   return {
-    hosts: suspects.filter(({ hosts }) => hosts.some((host) => words.has(host) && !THIS_MACHINE.test(host))),
+    hosts: suspects.filter(({ hosts }) => hosts.some((host) => isIn(host) && !THIS_MACHINE.test(host))),
     names: suspects.filter(({ name }) => words.has(name.toLowerCase())),
   };
 }

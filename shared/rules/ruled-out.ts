@@ -21,14 +21,15 @@ function byService({ service, evidence }: Checked): RuledOut[] {
   const passed = endpoints.find(({ data }) => data.ok);
   // Behind a load balancer or a proxy, an error can be the answer of that and not of the service.
   const behindIsUp = process?.data.state === 'running' || (counted ? counted.running : !process);
-  const answered = passed ?? endpoints.find(({ data }) => data.reachable && behindIsUp);
-  const partlyDown =
-    counted?.crashing || endpoints.some(({ data }) => data.error?.kind === 'refused' || data.statusCode === 502);
+  const answered = passed ?? endpoints.find(({ data }) => data.reachable && behindIsUp && data.statusCode !== 502);
+  const partlyDown = counted?.crashing || endpoints.some(({ data }) => data.error?.kind === 'refused');
+  // A proxy may answer /health itself, so that disproves nothing that it says while another endpoint fails.
+  const covers: RuledOut['covers'] = ({ signature }) => !signature?.proxy || endpoints.every(({ data }) => data.ok);
   const { cpuPercent, cpuWaitPercent = 0 } = process?.data ?? {};
   const idle = cpuPercent !== undefined && cpuPercent + cpuWaitPercent < 50;
   return [
     ...(answered && !partlyDown
-      ? ruleOut(answered, { 'service-down': `${outcomeOf(answered)}, so the server is up.` })
+      ? ruleOut(answered, { 'service-down': `${outcomeOf(answered)}, so the server is up.` }, covers)
       : []),
     ...(process
       ? ruleOut(process, {
