@@ -1,11 +1,13 @@
 import type { DataOf } from '../../shared/evidence/evidence.ts';
 import type { LogPattern } from '../../shared/evidence/logs.ts';
 import { plural, printable, sentenceCase, whole } from '../../shared/text.ts';
+import { routesTable } from '../../shared/views/routes.ts';
 import { Badge, type Tone } from '../parts/badge.tsx';
 import { Code, Facts } from '../parts/data.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Time } from '../parts/time.tsx';
 import { citedFirst } from './cited.ts';
+import { GenericView } from './generic-view.tsx';
 
 const LEVEL_TONES: Record<LogPattern['level'], Tone> = { fatal: 'bad', error: 'bad', warn: 'warn', info: 'plain' };
 
@@ -18,6 +20,7 @@ export function LogsView({ data, paths }: { data: DataOf<'logs'>; paths: readonl
         <Pattern pattern={item} cited={cited} />
       ))}
       {toggle}
+      {data.routes && <GenericView view={{ blocks: [routesTable(data.routes)] }} />}
       {data.tail && <Code>{data.tail.join('\n')}</Code>}
     </>
   );
@@ -36,6 +39,11 @@ function Pattern({ pattern, cited }: { pattern: LogPattern; cited: boolean }) {
       {pattern.example !== pattern.pattern && (
         <p class="muted small">
           For example <code>{printable(pattern.example)}</code>
+        </p>
+      )}
+      {pattern.frame && (
+        <p class="muted small">
+          Thrown at <code>{printable(pattern.frame)}</code>
         </p>
       )}
       <p class="muted small dotted">

@@ -18,6 +18,7 @@ import { targetOf } from '../resources/identity.ts';
 import { resourcesOf } from '../resources/of-incident.ts';
 import { reasonToHoldBack } from './action-limits.ts';
 import { definitionOf, newFingerprint } from './definition.ts';
+import { logsShowFailures } from './diagnose.ts';
 import { inspectLock, type Obstacle, takeLock } from './resource-lock.ts';
 import { CLOSE, endHealthy, type StepContext } from './step.ts';
 
@@ -55,10 +56,13 @@ export async function consult(context: StepContext): Promise<Route> {
   return board.state.ending ? CLOSE : awaitRoute(board, service, runtime.now());
 }
 
-function reasonItIsHealthy({ board }: StepContext, diagnosis: Diagnosis, evidence: Evidence[]): string | undefined {
+function reasonItIsHealthy(context: StepContext, diagnosis: Diagnosis, evidence: Evidence[]): string | undefined {
   if (diagnosis.cause === 'no-fault' && diagnosis.by === 'rules') return 'No fault was found, and nothing was changed.';
-  const nothingFails = diagnosis.confidence !== 'confirmed' && evidence.every((item) => item.ok !== false);
-  const falseAlarm = nothingFails && alarmsHaveCleared(board.all('alert'), evidence);
+  const nothingFails =
+    diagnosis.confidence !== 'confirmed' &&
+    evidence.every((item) => item.ok !== false) &&
+    !logsShowFailures(context, evidence);
+  const falseAlarm = nothingFails && alarmsHaveCleared(context.board.all('alert'), evidence);
   return falseAlarm ? 'The alarm has cleared and no check fails. Nothing was changed.' : undefined;
 }
 

@@ -6,12 +6,17 @@ import { investigationEvidence } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { diagnose } from '../../shared/rules/diagnose.ts';
+import { requestsStillFail } from '../../shared/rules/routes.ts';
 import { recordCrashedTools } from './record-evidence.ts';
 import type { StepContext } from './step.ts';
 
 export function applyRules({ board, service, runtime }: StepContext, evidence: readonly Evidence[]): Diagnosis {
   const since = new Date(openingOf(board).since);
   return diagnose({ config: runtime.config, service, evidence, alerts: board.all('alert'), since, now: runtime.now() });
+}
+
+export function logsShowFailures({ board, runtime }: StepContext, evidence: readonly Evidence[]): boolean {
+  return requestsStillFail(evidence, new Date(openingOf(board).since), runtime.now());
 }
 
 /** Runs the rules on all the evidence so far, and decides whether a model should look further. */

@@ -4,7 +4,7 @@ import { alarmsHaveCleared, healthOf } from '../../shared/incident/health.ts';
 import { evidenceIn, FIRST_ROUND, nextRound, startOfRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { awaitRoute, PROMPT_LOOKS } from '../../shared/incident/waiting.ts';
-import { applyRules } from './diagnose.ts';
+import { applyRules, logsShowFailures } from './diagnose.ts';
 import { recordCrashedTools } from './record-evidence.ts';
 import { CLOSE, end, endHealthy, type StepContext, WHATEVER_FIRED } from './step.ts';
 
@@ -36,7 +36,7 @@ export async function recheck(context: StepContext): Promise<Route> {
     state[field] ? {} : member('recheck', round, { round, at, causeHolds, summary: again.summary }),
   );
 
-  if (health.passed && (!causeHolds || alarmsHaveCleared(alerts, evidence))) {
+  if (health.passed && !logsShowFailures(context, evidence) && (!causeHolds || alarmsHaveCleared(alerts, evidence))) {
     const reason = 'The checks pass again without any action, so nothing was changed.';
     const seenUpTo = board.all('recheck').length < PROMPT_LOOKS ? startOfRound(round) : WHATEVER_FIRED;
     const ended = await endHealthy(context, WRITER, seenUpTo, 'recovered', reason);

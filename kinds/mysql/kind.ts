@@ -29,5 +29,8 @@ export const describe: Describe = {
     };
   },
   actions: { 'mysql-terminate-blockers': unblockTraits('mysql') },
-  adviceOnGreeting,
+  greeting(bytes) {
+    const advice = adviceOnGreeting(bytes);
+    return advice ? { type: 'mysql', advice } : undefined;
+  },
 };

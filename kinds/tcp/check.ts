@@ -8,7 +8,8 @@ import { span } from '../../shared/text.ts';
 import { KIND_DESCRIBE } from '../parts/describe.ts';
 
 const CONNECT_TIMEOUT_MS = 3000;
-const GREETING_MS = 300;
+/** Most servers wait to be spoken to, so only `pizarra check` listens for long. */
+const GREETING_MS = { trial: 300, investigate: 40, recheck: 40, verify: 0 };
 
 export const checks: ProbesOf = ({ service }) =>
   dependenciesOfType(service, 'tcp').map(([name, dependency]) => tcpProbe(name, dependency));
@@ -28,16 +29,15 @@ export function tcpProbe(name: string, { host, port, inVpc }: DependencyOf<'tcp'
         return { status: 'found', summary, ok: false, query, data: { kind: 'tcp', address, reachable: false, error } };
       }
       const latencyMs = Math.round(performance.now() - started);
-      // Most servers wait to be spoken to, so only `pizarra check` spends the time.
-      const advice = purpose === 'trial' ? await adviceOn(socket, signal) : undefined;
+      const greeted = await greetingOn(socket, GREETING_MS[purpose], signal);
       socket.destroy();
       return {
         status: 'found',
         summary: `${address} accepted a connection in ${latencyMs} ms`,
         ok: true,
-        warning: advice && `The dependency ${name} ${advice}`,
+        warning: greeted && purpose === 'trial' ? `The dependency ${name} ${greeted.advice}` : undefined,
         query,
-        data: { kind: 'tcp', address, reachable: true, latencyMs },
+        data: { kind: 'tcp', address, reachable: true, latencyMs, greetsAs: greeted?.type },
       };
     },
   };
@@ -51,13 +51,13 @@ async function knock(host: string, port: number, signal: AbortSignal) {
   return { socket, error: await connected.finally(cancel).then(() => undefined, networkErrorOf) };
 }
 
-async function adviceOn(socket: Socket, signal: AbortSignal): Promise<string | undefined> {
-  const greeting = await new Promise<Uint8Array>((resolve) => {
+async function greetingOn(socket: Socket, waitMs: number, signal: AbortSignal) {
+  const bytes = await new Promise<Uint8Array>((resolve) => {
     const silence = () => resolve(new Uint8Array());
     socket
       .once('data', resolve)
       .on('close', silence)
-      .on('close', onDeadline(GREETING_MS, signal, silence));
+      .on('close', onDeadline(waitMs, signal, silence));
   });
-  return KIND_DESCRIBE.map(({ adviceOnGreeting }) => adviceOnGreeting?.(greeting)).find(Boolean);
+  return KIND_DESCRIBE.map(({ greeting }) => greeting?.(bytes)).find(Boolean);
 }

@@ -8,6 +8,8 @@ export const evidence = defineEvidence({
     address: z.string(),
     reachable: z.boolean(),
     latencyMs: z.number().optional(),
+    /** The type of server that its first bytes gave away. */
+    greetsAs: z.string().optional(),
     error: networkErrorSchema.optional(),
   }),
 });

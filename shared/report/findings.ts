@@ -2,6 +2,7 @@ import type { Incident } from '../contract/incident.ts';
 import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import { plural } from '../text.ts';
 import { detailLines } from '../views/lines.ts';
+import { routesTable } from '../views/routes.ts';
 import { code, joined, list, type Markdown, md, type Optional, section, table } from './markdown.ts';
 
 const PATTERNS_SHOWN = 5;
@@ -35,17 +36,28 @@ export function causeSection({ diagnosis, investigation }: Incident): Optional<M
 }
 
 export function evidenceSection({ evidence }: Incident): Optional<Markdown> {
-  const logs = ofKind(evidence, 'logs').map(({ data: { source, patterns } }) =>
-    section(
+  const logs = ofKind(evidence, 'logs').map(({ data: { source, patterns, routes } }) => {
+    const { columns, rows } = routesTable(routes);
+    return section(
       md`### Log patterns in ${code(source)}`,
       table(
         ['Lines', 'Level', 'Example'],
-        patterns.slice(0, PATTERNS_SHOWN).map(({ count, level, example }) => [count, level, code(example)]),
+        patterns
+          .slice(0, PATTERNS_SHOWN)
+          .map(({ count, level, example, frame }) => [
+            count,
+            level,
+            joined([code(example), frame && md`at ${code(frame)}`]),
+          ]),
       ),
       patterns.length > PATTERNS_SHOWN &&
         `The blackboard has ${plural(patterns.length - PATTERNS_SHOWN, 'more pattern')}.`,
-    ),
-  );
+      table(
+        columns,
+        rows.map(([route, ...figures]) => [code(route.code), ...figures]),
+      ),
+    );
+  });
   const details = evidence.map((item) =>
     section(md`### What ${code(item.id)} showed`, list(detailLines(item).map((line) => md`${line}`))),
   );

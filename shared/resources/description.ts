@@ -17,8 +17,8 @@ export interface Describe {
   readonly trafficBeside?: (metric: Omit<Metric, 'signal'>) => Omit<Metric, 'signal'> | undefined;
   /** Makes the paths of a dependency absolute, in place. */
   readonly anchor?: (written: WrittenDependency, absolute: (path: string) => string) => void;
-  /** Advice for someone who only knocks at a server that sent these first bytes. It completes "The dependency X". */
-  readonly adviceOnGreeting?: (greeting: Uint8Array) => string | undefined;
+  /** Knows its own servers by the first bytes that they send. The advice completes "The dependency X". */
+  readonly greeting?: (bytes: Uint8Array) => { readonly type: string; readonly advice: string } | undefined;
 }
 
 export type Role = 'database' | 'cache' | 'queue' | 'compute' | 'front' | 'service' | 'other';

@@ -68,3 +68,8 @@ export function standingBeside(error: Recurrence, routes: readonly FailedRoute[]
   );
   return during.length > 0 && during.every(({ standing }) => standing === 'ended') ? 'ended' : undefined;
 }
+
+/** Requests failed in the last two minutes, on a route that has not worked since. No alarm's clearing outweighs that. */
+export function requestsStillFail(evidence: readonly Evidence[], since: Date, now: Date): boolean {
+  return failedRoutesIn(evidence, sceneOf(evidence, since, now)).some(({ standing }) => standing === 'live');
+}

@@ -29,9 +29,13 @@ export function suspectsOf(service: Service, evidence: readonly Evidence[]): Sus
     const hosts = addresses.map(({ host }) => host.toLowerCase());
     // Ports 80 and 443 are everybody's, and single out no dependency.
     const ports = addresses.map(({ port }) => Number(port)).filter((port) => port !== 80 && port !== 443);
-    const stores = opaque
-      ? storesLike([name.toLowerCase(), ...hosts], ports)
-      : STORES.filter(({ type }) => type === service.dependencies[name]?.type);
+    const [greeter] = evidence.flatMap(({ subject, data }) =>
+      subject === name && data && 'greetsAs' in data ? (data.greetsAs ?? []) : [],
+    );
+    const type = opaque ? greeter : service.dependencies[name]?.type;
+    const stores = type
+      ? STORES.filter((store) => store.type === type)
+      : storesLike([name.toLowerCase(), ...hosts], ports);
     return { name, role, hosts, ports, opaque, stores };
   });
 }

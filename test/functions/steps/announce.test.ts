@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
+import { scratchFolder } from '../../support/pizarra.ts';
 import { runShop, skippingClock } from '../../support/shop.ts';
 
 it('tells people the cause, the evidence, the exact action, its expiry and where to look', async () => {
@@ -38,6 +41,19 @@ it('pages nobody for a false alarm that has cleared', async () => {
   shop.town.mend();
   expect((await shop.closed((await shop.raise()).incident)).status).toBe('recovered');
   expect(shop.town.notices).toEqual([]);
+});
+
+it('escalates a cleared alarm while a route that no endpoint probes still fails', async () => {
+  const aroundFunction = async (name, _event, call) => {
+    if (name === 'diagnose') await shop.raise('shop', 'OK');
+    return call();
+  };
+  const file = join(scratchFolder(), 'access.log');
+  writeFileSync(file, `${new Date().toISOString()} INFO POST /refunds 500\n`.repeat(5));
+  const shop = await runShop({ service: { logs: [{ file }] }, taps: { aroundFunction } });
+  shop.town.mend();
+  const { status, diagnosis } = await shop.closed((await shop.raise()).incident);
+  expect([status, diagnosis.summary]).toEqual(['escalated', expect.stringContaining('POST /refunds has answered 500')]);
 });
 
 it('escalates an alarm that still fires while every probe passes', async () => {

@@ -116,6 +116,7 @@ export function checksOnBoth(on) {
     await expect
       .poll(async () => (await lookWith(probe, { purpose: 'trial' })).warning, { timeout: 5000 })
       .toMatch(/^The dependency catalog greets like MySQL \((8|1\d)\..*type: mysql/);
+    expect((await lookWith(probe, { purpose: 'trial' })).data.greetsAs).toBe('mysql');
   });
 }
 

@@ -38,6 +38,13 @@ export function cache(kind) {
   return evidence('check_dependency', 'dependency:cache', 'cache', { ok: !kind, data });
 }
 
+/** A dependency of which only the port is checked, and is open. */
+export const openPort = (subject, port, more = {}) =>
+  evidence('check_dependency', `dependency:${subject}`, subject, {
+    ok: true,
+    data: { kind: 'tcp', address: `127.0.0.1:${port}`, reachable: true, ...more },
+  });
+
 export function postgres(result = 'ok', details = {}, subject = 'db') {
   const healthy = { latencyMs: 1, readOnly: false, blockers: [], connections: { used: 5, limit: 97, holders: [] } };
   const data = {
@@ -82,14 +89,18 @@ export const alarm = (state) =>
   system('alarm', { kind: 'alarm', name: 'checkout-5xx', state, windowSeconds: 60 }, state === 'resolved');
 
 export const logs = (...lines) => evidence('read_logs', 'logs:api.log', 'checkout', summarised(lines.flat()));
+export const logsOf = (file, ...lines) => ({ ...logs(...lines), id: `logs:${file}`, probe: `logs:${file}` });
+/** Lines of an access log, once a second until `until` seconds ago. */
+export const requests = (route, status, count = 10, until = 1) =>
+  times(count, (n) => `${ago(until + count - n)} 10.0.0.7 "${route} HTTP/1.1" ${status} 512`);
 /** The same error, once a second until `until` seconds ago. */
 export const errors = (text, count = 10, until = 1) => times(count, (n) => `${ago(until + count - n)} ERROR ${text}`);
 export const healthy = (count = 30) => times(count, () => `${ago(1)} INFO GET /orders 200`);
 export const unseen = (tool, probe) =>
   evidence(tool, probe, 'checkout', { status: 'failed', summary: 'the probe crashed' });
 
-export function deployed(secondsAgo) {
-  const changes = [{ at: ago(secondsAgo), type: 'deployment', description: 'release', version: 'v2' }];
+export function deployed(secondsAgo, more = {}) {
+  const changes = [{ at: ago(secondsAgo), type: 'deployment', description: 'release', version: 'v2', ...more }];
   return evidence('list_changes', 'changes', 'checkout', { data: { kind: 'changes', changes } });
 }
 

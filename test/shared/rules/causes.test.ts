@@ -62,6 +62,22 @@ const CONFIRMED = [
     'ECS killed a task for it',
     [ecs(1, [{ at: ago(60), reason: 'OutOfMemoryError: Container killed' }])],
   ],
+  [
+    'missing-module checkout',
+    'it is down, and last logged that',
+    [endpoint('/health', 'refused'), logs("ModuleNotFoundError: No module named 'stock'")],
+  ],
+  [
+    'configuration-error checkout',
+    'it is down, and last logged that',
+    [process('gone'), logs('./start.sh: line 2: STOCK_URL: unbound variable')],
+  ],
+  [
+    'crash-loop checkout',
+    'it is down behind its proxy, and fails to boot',
+    [endpoint('/health', 502), logs(errors('Worker failed to boot.', 2))],
+  ],
+  ['dependency-slow auth', 'it is over its limit', [slow, api({ unmet: ['latency'], latencyMs: 4000 })]],
   ['cpu-saturation checkout', 'it is slow and its process spins', [slow, process('running', 99)]],
   [
     'cpu-saturation checkout',
@@ -171,6 +187,20 @@ const CONFIRMED = [
   ],
 ];
 
+/** No built-in check looks at these. */
+const BY_OWN_CHECK = [
+  'credentials-expired',
+  'dead-letters',
+  'file-descriptors-exhausted',
+  'instance-unhealthy',
+  'job-missed',
+  'network-blocked',
+  'payload-too-large',
+  'quota-exceeded',
+  'traffic-surge',
+  'workers-exhausted',
+];
+
 describe('a direct look confirms', () => {
   it.each(CONFIRMED)('%s, when %s', (expected, _when, evidence) => {
     expect(verdict(evidence)).toBe(`${expected} confirmed`);
@@ -180,7 +210,12 @@ describe('a direct look confirms', () => {
     const covered = CONFIRMED.map(([expected]) => expected.split(' ')[0]);
     // The recordings of these are replayed through the rules.
     covered.push(...SCENARIOS.flatMap(({ expected }) => (expected.confidence === 'confirmed' ? expected.cause : [])));
-    expect(CAUSES.filter((cause) => !covered.includes(cause))).toEqual(['inconclusive']);
+    expect(CAUSES.filter((cause) => !covered.includes(cause)).sort()).toEqual(['inconclusive', ...BY_OWN_CHECK].sort());
+  });
+
+  it.each(BY_OWN_CHECK)("%s, when the user's own check for it fails", (cause) => {
+    const check = { ...queue({}), data: { kind: 'custom', result: 'fail', cause, said: 'no' } };
+    expect(verdict([check])).toBe(`${cause} jobs confirmed`);
   });
 });
 

@@ -67,3 +67,23 @@ it('never scales consumers that are failing, whatever the diagnosis', () => {
   expect(advice([queue({ received: 300, deleted: 2 })], runbook, backlog).withheld).toContain('consumers are failing');
   expect(advice([working, logs(errors('TypeError: x'))], runbook, backlog).withheld).toContain('consumers are failing');
 });
+
+it('keeps the fix of a confirmed broader cause where a finer one is only suspected', () => {
+  const runbook = [{ cause: 'application-error', action: 'run' }];
+  const said = (text) => [endpoint('/orders', 500), logs(errors(text))];
+  expect(advice(said('accept: too many open files'), runbook).action).toBe('run');
+  expect(advice([logs(errors('accept: too many open files'))], runbook).withheld).toContain('only suspected');
+  expect(advice(said('write /srv/a: no space left on device'), runbook)).toEqual({ notes: [] });
+});
+
+it("does not apply a fix for the listed database to another store's error", () => {
+  const runbook = [{ cause: 'database-lock-contention', action: 'unblock', allowSuspected: true }];
+  const evidence = [postgres(), logs(errors("(1205, 'Lock wait timeout exceeded; try restarting transaction')"))];
+  expect(advice(evidence, runbook).withheld).toContain('may be in another store');
+});
+
+it("does not roll this service back for a called service's release", () => {
+  const runbook = [{ cause: 'bad-deploy', action: 'run' }];
+  const change = { cause: 'bad-deploy', subject: 'search' };
+  expect(advice([endpoint('/', 500)], runbook, change).withheld).toContain('the fault is in search');
+});

@@ -1,0 +1,119 @@
+import { describe, expect, it } from 'vitest';
+import { consultRunbook } from '../../../shared/rules/runbook.ts';
+import {
+  ago,
+  cache,
+  deployed,
+  diagnosed,
+  endpoint,
+  errors,
+  logs,
+  logsOf,
+  postgres,
+  process,
+  requests,
+  serviceFor,
+  verdict,
+} from './cases.ts';
+
+const failing = endpoint('/orders', 500);
+const BUG = logs(errors("NameError: name 'total' is not defined"));
+const PLAIN = logs(errors('could not finish the order'));
+
+describe('a harmless release is not blamed for', () => {
+  describe.each([
+    ['a bare port', [cache()]],
+    ['no dependency at all', []],
+    ['a healthy database', [postgres()]],
+  ])('an error of a store, beside %s', (_what, checks) => {
+    it.each([
+      "redis.exceptions.ResponseError: OOM command not allowed when used memory > 'maxmemory'.",
+      "redis.exceptions.ReadOnlyError: You can't write against a read only replica.",
+      'redis.exceptions.ResponseError: words that nobody has seen before',
+      "pymysql.err.OperationalError: (1040, 'Too many connections')",
+      'OSError: [Errno 28] No space left on device',
+    ])('%s', (line) => {
+      // The first 500 may well be logged before the first exception.
+      const access = logsOf('access.log', requests('GET /orders', 500, 12));
+      expect(diagnosed([failing, ...checks, deployed(30), access, logs(errors(line))]).cause).not.toBe('bad-deploy');
+    });
+  });
+
+  it('a process that was killed without a word', () => {
+    const evidence = [endpoint('/orders', 502), postgres(), deployed(30), logs(requests('GET /orders', 502))];
+    expect(verdict(evidence)).not.toMatch(/bad-deploy/);
+    expect(verdict([...evidence, process('gone')])).toBe('service-down checkout confirmed');
+  });
+});
+
+describe('errors that begin with a release', () => {
+  it.each([
+    [[cache()], 'of cache only the port was checked'],
+    [[], 'no dependency is listed'],
+  ])('only make it suspected where a dependency could be behind them', (checks, doubt) => {
+    expect(diagnosed([failing, ...checks, deployed(30), PLAIN])).toMatchObject({
+      cause: 'bad-deploy',
+      confidence: 'suspected',
+      summary: expect.stringContaining(doubt),
+    });
+  });
+
+  it('confirm it where every dependency was looked into', () => {
+    expect(verdict([failing, postgres(), deployed(30), PLAIN])).toBe('bad-deploy checkout confirmed');
+  });
+
+  it('confirm it where only its own code can throw them, and the summary claims no more than was checked', () => {
+    const { confidence, summary } = diagnosed([failing, cache(), deployed(30), BUG]);
+    expect([confidence, summary]).toEqual(['confirmed', expect.not.stringMatching(/pass/)]);
+  });
+
+  it('are dated by the failed requests where the exception has no date', () => {
+    const access = logsOf('access.log', requests('GET /orders', 500));
+    expect(verdict([failing, deployed(30), access, logs("NameError: name 'total' is not defined")])).toBe(
+      'bad-deploy checkout confirmed',
+    );
+  });
+});
+
+describe('errors that begin seven minutes after a release started', () => {
+  const began = (release) => verdict([failing, postgres(), release, BUG]);
+
+  it('make it suspected', () => expect(began(deployed(430))).toBe('bad-deploy checkout suspected'));
+
+  it('confirm it where its tasks had only just taken traffic', () => {
+    expect(began(deployed(430, { servingAt: ago(40) }))).toBe('bad-deploy checkout confirmed');
+  });
+});
+
+describe.each([
+  ['missing-module', ["ModuleNotFoundError: No module named 'stock'"]],
+  ['configuration-error', ['./start.sh: line 2: STOCK_URL: unbound variable']],
+  ['crash-loop', ['ZeroDivisionError: division by zero', 'Worker failed to boot.']],
+  ['database-auth-failure', ['password authentication failed for user "app"', 'Worker failed to boot.']],
+])('a service that cannot start, for %s,', (cause, lines) => {
+  const down = [endpoint('/health', 'refused'), process('gone'), postgres()];
+  const log = logs(lines.flatMap((line) => errors(line, 1, 10)));
+  const runbook = [
+    { cause: 'service-down', action: 'restart' },
+    { cause: 'bad-deploy', action: 'roll-back' },
+  ];
+  const actions = Object.fromEntries(runbook.map(({ action }) => [action, { type: 'command', command: ['true'] }]));
+
+  function outcome(evidence) {
+    const service = serviceFor(evidence, { actions, runbook });
+    const diagnosis = diagnosed(evidence, { service });
+    return [diagnosis.cause, consultRunbook(service, diagnosis, evidence).entry?.action];
+  }
+
+  it('gets no restart', () => expect(outcome([...down, log])).toEqual([cause, undefined]));
+
+  it("is a release's fault where the reason is in its own code", () => {
+    const expected = cause.startsWith('database-') ? [cause, undefined] : ['bad-deploy', 'roll-back'];
+    expect(outcome([...down, deployed(15), log])).toEqual(expected);
+  });
+
+  it('gets one where it has served requests since it logged that', () => {
+    const served = logsOf('access.log', requests('GET /orders', 200, 3));
+    expect(outcome([...down, log, served])).toEqual(['service-down', 'restart']);
+  });
+});
