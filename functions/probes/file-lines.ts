@@ -1,6 +1,6 @@
 import type { FileHandle } from 'node:fs/promises';
 import { decoderFor } from '../../shared/decode.ts';
-import { MAX_LINE } from '../../shared/logs/reader.ts';
+import { MAX_LINE } from '../../shared/logs/pieces.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 

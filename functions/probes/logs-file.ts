@@ -117,7 +117,7 @@ async function findTail(file: FileHandle, size: number, { since, now }: ProbeCon
 /** The latest time among the lines at an offset; infinite where none has a date, as such lines always count. */
 async function timeAt(file: FileHandle, offset: number, now: Date): Promise<number> {
   const times: number[] = [];
-  const reader = createReader(now, ({ at }) => at !== undefined && times.push(at));
+  const reader = createReader({ now }, ({ at }) => at !== undefined && times.push(at));
   for await (const { lines } of linesOf(file, offset, offset + SAMPLE_BYTES))
     for (const line of lines) reader.read(line);
   reader.end();

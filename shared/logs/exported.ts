@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { fromEpoch } from './time.ts';
 
-const eventsSchema = z.array(z.object({ timestamp: z.number().transform(fromEpoch), message: z.string() }));
+const eventsSchema = z.array(
+  z.object({ timestamp: z.number().transform(fromEpoch), message: z.string(), logStreamName: z.string().optional() }),
+);
 
 /** A subscription's batch, what `aws logs filter-log-events` prints, or the bare list. */
 const exportSchema = z.union([

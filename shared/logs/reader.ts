@@ -1,138 +1,145 @@
 import { withUsualNames } from './field-names.ts';
-import { statedLevel } from './levels.ts';
+import { createJoiner } from './joiner.ts';
+import type { Origin } from './line.ts';
 import { parseLogfmt } from './logfmt.ts';
+import { createPieces, MAX_LINE } from './pieces.ts';
 import { type Fields, isFields, type LogRecord, parseJson, recordOf, timeField } from './structured.ts';
-import { createClock, fromEpoch } from './time.ts';
+import { HEADER, levelOfPriority, PRIORITY, senderOf, unescaped } from './syslog.ts';
+import { createClock, fromEpoch, type Stamp } from './time.ts';
+import { wrappedIn } from './wrappers.ts';
 
-/** The rest of a longer line is not read. */
-export const MAX_LINE = 64 * 1024;
-const MAX_REASON = 400;
-const MAX_RECORD = 2000;
+const MAX_WRAPPERS = 5;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with ESC
 const COLOURS = /\u001b\[[\d;]{0,20}m/g;
-/** What `docker compose logs` and `kubectl logs --prefix` put before each line. */
-const CONTAINER_NAME = /^(?:[a-z][\w.-]{0,80}[-_]\d{1,3} {1,40}\| |\[pod\/[\w./-]{1,200}\] )/;
-const CONTAINER_STREAM = /^std(?:out|err) [FP] /;
-/** Lines that belong to the record before them and add nothing to it. */
-const FRAME = new RegExp(
-  `^(?:${[
-    /\s{1,40}(?:at |File "|from |\.\.\. \d|\^)|at [\w$.<>]{1,300}\(/,
-    /"?[}\]]\W{0,3}$|Node\.js v\d|<--- |----- Native stack| ?\d{1,3}: 0x/, // Node
-    /#\d{1,4} |\[stacktrace\]|Stack trace:/, // PHP
-    /goroutine \d|\[signal |runtime stack:/, // Go
-    /During handling of|The above exception/, // Python
-  ]
-    .map(({ source }) => source)
-    .join('|')})`,
-);
-const GO_FRAME = /^(?:\t|created by |exit status |[\w./*()[\]-]{1,300}\(.{0,300}\)$)/;
-const POSTGRES_DETAIL = /\b(?:STATEMENT|DETAIL|HINT|CONTEXT|QUERY): {2}/;
-/** Lines that go on to say why the record before them failed. */
-const REASON = /^(?:\s|Caused by:|\[previous exception\]|(?:[a-z]\w{0,40}\.){1,12}[A-Z][\w$]{0,80}(?::|$))/;
-/** Some loggers indent their lines, which still have levels of their own. */
-const OWN_LEVEL = /^\s{1,8}\[?(?:INFO|WARN|ERROR|FATAL|DEBUG)/;
-const TRACEBACK = 'Traceback (most recent call last)';
-
-interface Reader {
-  /** One line, or one event of several lines, with the time that its source gave it. */
-  read(text: string, at?: number): void;
-  end(): void;
-}
+/** What `docker compose logs`, `kubectl logs --prefix`, pm2 and foreman put before each line. */
+const PROCESS_NAME =
+  /^(?:(?:[a-z][\w.-]{0,80}[-_]\d{1,3}|\d{1,3}\|[\w.-]{1,40}|\d\d:\d\d:\d\d [\w-]{1,40}\.\d{1,3}) {1,40}\|(?: |$)|\[pod\/[\w./-]{1,200}\] )/;
+/** What containerd and CRI-O put after the time. P marks a piece of a line, and F its last. */
+const CONTAINER_STREAM = /^(std(?:out|err)) ([FP])(?: |$)/;
+/** How PHP-FPM passes on what a worker printed. The levels are its own, and not the message's. */
+const PHP_WORKER = /^WARNING: \[pool [\w.-]{1,80}\] child (\d{1,9}) said into std(?:err|out): "(.*?)"?$/;
+const PHP_NOTICE = 'NOTICE: PHP message: ';
 
 /** Turns lines into records: unwraps them, reads their time and format, and joins a stack trace to its error. */
-export function createReader(now: Date, emit: (record: LogRecord) => void): Reader {
-  const clock = createClock(now);
-  let open: LogRecord | undefined;
-  let trace: 'python' | 'go' | undefined;
+export function createReader(
+  { now, timeZone }: { now: Date; timeZone?: string | undefined },
+  emit: (record: LogRecord) => void,
+) {
+  const clock = createClock(now, timeZone);
+  const joiner = createJoiner(emit);
+  const pieces = createPieces(read);
+  const seen: { long: number; zonelessAt?: number } = { long: 0 };
+  let depth = 0;
 
-  function start(record?: LogRecord) {
-    if (open) emit(open);
-    open = record;
-    trace = undefined;
+  /** The outermost time counts, as a wrapper's has a zone. */
+  function dated(origin: Origin, stamp: Stamp | undefined): number | undefined {
+    if (origin.at !== undefined || !stamp) return origin.at;
+    if (stamp.assumed) seen.zonelessAt = stamp.at;
+    return stamp.at;
   }
 
-  function explain(record: LogRecord, reason: string) {
-    // The last reason in a chain is the root one, so it displaces those before it when there is no room.
-    record.text = `${record.text.slice(0, MAX_RECORD - MAX_REASON)} | ${reason.trim().slice(0, MAX_REASON)}`;
-  }
-
-  function continues(text: string, at: number | undefined, dated: boolean): boolean {
-    if (text.startsWith(TRACEBACK)) {
-      if (!open || open.level === 'info' || !(open.level || open.text.startsWith('Traceback'))) {
-        start({ at, text: 'Traceback', level: 'error' });
-      }
-      trace = 'python';
-      return true;
-    }
-    if (!open) return false;
-    if (trace === 'python' && /^\s/.test(text)) return true;
-    if (FRAME.test(text) || (trace === 'go' && GO_FRAME.test(text))) {
-      if (/^(?:goroutine|runtime stack)/.test(text)) trace = 'go';
-      return true;
-    }
-    if (dated) return POSTGRES_DETAIL.test(text);
-    if (trace === 'python') trace = undefined;
-    else if (!REASON.test(text) || OWN_LEVEL.test(text)) return false;
-    else if (open.level === 'info') return /^\s/.test(text);
-    else if (!open.level && !/Error|Exception/.test(open.text)) return false;
-    explain(open, text);
-    return true;
-  }
-
-  function timeOf(fields: Fields): number | undefined {
+  function timeOf(fields: Fields, origin: Origin): number | undefined {
+    if (origin.at !== undefined) return origin.at;
     const value = timeField(fields);
-    if (typeof value === 'string') return clock(value)?.at ?? fromEpoch(Number(value));
+    if (typeof value === 'string') return dated(origin, clock(value)) ?? fromEpoch(Number(value));
     return typeof value === 'number' ? fromEpoch(value) : undefined;
   }
 
-  function readFields(written: Fields, line: string, outerAt: number | undefined, depth: number) {
+  function readFields(written: Fields, line: string, origin: Origin) {
     const fields = withUsualNames(written);
-    const at = outerAt ?? timeOf(fields);
-    const events = fields.logEvents;
-    // Docker, Fluent Bit and CloudWatch Logs each wrap the program's own line in JSON of theirs.
-    const wrapped = fields.log ?? (fields.ingestionTime || fields.logStreamName ? fields.message : undefined);
-    if (depth < 3 && Array.isArray(events)) {
-      for (const event of events.filter(isFields)) {
-        if (typeof event.message === 'string') read(event.message, timeOf(event), depth + 1);
-      }
-    } else if (depth < 3 && typeof wrapped === 'string') read(wrapped, at, depth + 1);
-    else start(recordOf(fields, at, line));
+    const at = timeOf(fields, origin);
+    if (Array.isArray(fields.logEvents)) {
+      const stream = typeof fields.logStream === 'string' ? fields.logStream : origin.stream;
+      for (const event of fields.logEvents.filter(isFields))
+        if (typeof event.message === 'string') read(event.message, { at: timeOf(event, { stream }), stream });
+      return;
+    }
+    const inner = wrappedIn(written);
+    if (inner)
+      return pieces.add(inner.text, { at, stream: origin.stream + inner.stream, level: inner.level }, inner.more);
+    joiner.record(recordOf(fields, at, line, origin.level), origin.stream);
   }
 
-  function readLine(raw: string, outerAt: number | undefined, depth: number) {
-    const line = raw.replace(COLOURS, '');
-    if (!line.trim()) return;
-    const fields = parseJson(line) ?? parseLogfmt(line);
-    if (fields) return readFields(fields, line, outerAt, depth);
+  function readSyslog(rest: string, priority: string | undefined, outer: Origin) {
+    const origin = { ...outer, level: levelOfPriority(priority) };
+    const [header, time = '', host, program, process] = HEADER.exec(rest) ?? [];
+    if (!header) return read(rest, origin);
+    const tag = program === '-' ? undefined : `${program}:`;
+    const stream = `${outer.stream}${host} ${program} ${process}`;
+    read(unescaped(rest.slice(header.length)), { ...origin, at: dated(outer, clock(time)), stream, tag });
+  }
 
-    const name = depth < 3 ? CONTAINER_NAME.exec(line) : null;
-    if (name) return readLine(line.slice(name[0].length), outerAt, depth + 1);
+  /** Reads what follows a time that begins the line, if that time was a wrapper's. */
+  function unwrapStamped(line: string, rest: string, at: number | undefined, origin: Origin): boolean {
+    const [marks, stream, piece] = CONTAINER_STREAM.exec(rest) ?? [];
+    const worker = PHP_WORKER.exec(rest);
+    const sender = senderOf(rest, /^[A-Z]/.test(line) || origin.level !== undefined);
+    if (marks) pieces.add(rest.slice(marks.length), { at, stream: origin.stream + stream }, piece === 'P');
+    else if (worker) read(worker[2] ?? '', { at, stream: origin.stream + worker[1] });
+    else if (rest.startsWith(PHP_NOTICE)) read(rest, { ...origin, at });
+    else if (sender) {
+      const { text, tag, level = origin.level } = sender;
+      read(unescaped(text), { at, stream: origin.stream + sender.stream, tag, level });
+    } else if (origin.at === undefined && /^.{0,4}\d\d[-/\d]/.test(rest) && clock(rest)) read(rest, { ...origin, at });
+    else return false;
+    return true;
+  }
+
+  function readLine(raw: string, origin: Origin) {
+    const line = raw.replace(COLOURS, '');
+    const fields = fieldsIn(line, origin);
+    if (fields) return readFields(fields, line, origin);
+    const priority = PRIORITY.exec(line);
+    if (priority) return readSyslog(line.slice(priority[0].length), priority[1], origin);
+    const name = PROCESS_NAME.exec(line)?.[0];
+    if (name)
+      return read(line.slice(name.length), { ...origin, stream: origin.stream + name.replace(/^[\d:]{8}/, '') });
+    if (line.startsWith(PHP_NOTICE)) return read(line.slice(PHP_NOTICE.length), origin);
 
     const stamp = clock(line);
-    const at = outerAt ?? stamp?.at;
-    let text = line;
-    if (stamp) {
-      const rest = line.slice(stamp.end + 1);
-      if (stamp.start === 0 && depth < 3) {
-        if (CONTAINER_STREAM.test(rest)) return readLine(rest.slice(9), at, depth + 1);
-        const inner = parseJson(rest) ?? parseLogfmt(rest);
-        if (inner) return readFields(inner, rest, at, depth + 1);
-      }
-      const lead = stamp.start === 0 ? '' : line.slice(0, stamp.start).replace(/\[$/, '');
-      text = lead ? `${lead} ${rest}` : rest;
+    if (!stamp) return joiner.line({ text: line, origin, at: origin.at, stamped: false });
+    const at = dated(origin, stamp);
+    const rest = line.slice(stamp.end + (line[stamp.end] !== ' ' && line[stamp.end + 1] === ' ' ? 2 : 1));
+    const lead = stamp.start === 0 ? '' : line.slice(0, stamp.start).replace(/\[$/, '');
+    if (!lead) {
+      if (unwrapStamped(line, rest, at, origin)) return;
+      const inner = fieldsIn(rest, origin);
+      if (inner) return readFields(inner, rest, { ...origin, at });
     }
-    if (!continues(text, at, stamp !== undefined)) start({ at, text, level: statedLevel(text) });
+    joiner.line({ text: lead ? `${lead} ${rest}` : rest, origin, at, stamped: true });
   }
 
-  function read(text: string, at?: number, depth = 0) {
+  function read(text: string, origin: Origin) {
+    if (text.length > MAX_LINE) seen.long++;
     const kept = text.slice(0, MAX_LINE);
+    if (depth > MAX_WRAPPERS) return joiner.line({ text: kept, origin, at: origin.at, stamped: false });
+    depth++;
     const fields = parseJson(kept);
-    if (fields) return readFields(fields, kept, at, depth);
+    if (fields) readFields(fields, kept, origin);
+    else if (!kept.includes('\n') && !kept.includes('\r')) readLine(kept, origin);
     // Lambda keeps a stack trace in one event by writing its line breaks as carriage returns.
-    if (!kept.includes('\n') && !kept.includes('\r')) return readLine(kept, at, depth);
-    for (const line of kept.split(/[\r\n]/)) readLine(line, at, depth);
+    else for (const line of kept.split(/[\r\n]/)) if (line) readLine(line, origin);
+    depth--;
   }
 
-  return { read: (text, at) => read(text, at), end: () => start() };
+  return {
+    /** How many lines were cut short, and the last time that named no zone. */
+    seen: seen as Readonly<typeof seen>,
+    /** One line, or one event of several lines, with the time and the stream that its source gave it. */
+    read(text: string, at?: number, stream = ''): void {
+      read(text, { at, stream });
+    },
+    end(): void {
+      pieces.end();
+      joiner.end();
+    },
+  };
+}
+
+/** Under syslog, pairs with no message are kept as text, as those of Heroku's router say more than the usual fields. */
+function fieldsIn(line: string, { tag }: Origin): Fields | undefined {
+  const pairs = parseLogfmt(line);
+  if (!pairs) return parseJson(line);
+  return tag && !(pairs.msg ?? pairs.message) ? undefined : pairs;
 }

@@ -1,5 +1,7 @@
 import type { Level } from '../evidence/logs.ts';
 import { levelNamed } from './levels.ts';
+import { tracesIn } from './stack-fields.ts';
+import { readTrace } from './trace.ts';
 
 /** The fields of a JSON or logfmt line. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -42,18 +44,15 @@ const join = (a: string, b: string, between = ' ') => (a && b ? a + between + b 
 function errorText(error: unknown, depth = 0): string {
   if (typeof error === 'string') return error === 'null' || error === '<nil>' ? '' : withoutFrames(error);
   if (!isFields(error) || depth > 3) return '';
-  const name = words(error.type ?? error.name ?? error.class ?? error.errorType);
-  const message = words(error.message ?? error.errorMessage) || errorText(error.stack);
+  if (Array.isArray(error)) return errorText(error[0], depth + 1);
+  const name = words(error.type ?? error.name ?? error.class ?? error.errorType ?? error.exc_type);
+  const message = errorText(words(error.message ?? error.errorMessage ?? error.exc_value) || words(error.stack));
   const code = words(error.code);
-  const inner = error.cause ?? inside(error.errors ?? error.aggregateErrors)[0];
+  const inner = error.cause ?? error.previous ?? inside(error.errors ?? error.aggregateErrors)[0];
   return join(join(join(name, message, ': '), message.includes(code) ? '' : code), errorText(inner, depth + 1), ': ');
 }
 
-function withoutFrames(trace: string): string {
-  if (!trace.includes('\n')) return trace;
-  const reasons = trace.split('\n').filter((line) => /^\S/.test(line) && !line.startsWith('Traceback'));
-  return reasons.join(' | ');
-}
+const withoutFrames = (text: string) => (text.includes('\n') ? readTrace(text).text : text);
 
 const UNIT_MS: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1000 };
 
@@ -85,7 +84,8 @@ function withDetails(text: string, fields: Fields): string {
   }, text);
 }
 
-export function recordOf(f: Fields, at: number | undefined, line: string): LogRecord {
+/** `outerLevel` is the level that the line's wrapper gave it. */
+export function recordOf(f: Fields, at: number | undefined, line: string, outerLevel?: Level): LogRecord {
   const request = inside(f.req ?? f.request ?? f.http);
   const code = amount(
     f.status ??
@@ -101,16 +101,32 @@ export function recordOf(f: Fields, at: number | undefined, line: string): LogRe
   const said = f.msg ?? f.message ?? f.event ?? f['@m'] ?? f['@mt'] ?? f.body;
   const message = errorText(said) || platformText(f);
   const error = errorText(
-    f.err ?? f.error ?? f.exception ?? f.exc_info ?? f.stack_trace ?? f.stack ?? (f.errorMessage && f),
+    f.err ??
+      f.error ??
+      f.exception ??
+      f.exc_info ??
+      f.stack_trace ??
+      f.thrown ??
+      f['@x'] ??
+      (f.errorMessage ? f : f.stack),
   );
   const flags = words(f.response_flags);
 
   let text = error.includes(message) ? error : join(message, error, ': ');
   if (route || status) text = join(text, join(route, status ? String(status) : ''));
   if (flags && flags !== '-') text += ` response_flags=${flags}`;
-  const level = levelNamed(
+  const stated = levelNamed(
     f.level ?? f.severity ?? f.levelname ?? f.lvl ?? f['log.level'] ?? f['@l'] ?? f.error_severity ?? f.s,
   );
-  if (level && level !== 'info') text = withDetails(text, f);
-  return { at, text: text || line, level: level ?? (error ? 'error' : undefined), status, durationMs: durationOf(f) };
+  const level = stated ?? outerLevel ?? (error ? 'error' : undefined);
+  const durationMs = durationOf(f);
+  if (level === 'info' || (!level && !words(said).includes('\n')))
+    return { at, text: text || line, level, status, durationMs };
+
+  const traces = tracesIn(f);
+  // An error's `message` leaves out the causes that its trace has.
+  for (const reason of traces.flatMap((trace) => trace.text.split(' | ')))
+    if (!text.includes(reason.slice(reason.indexOf(': ') + 1).trim())) text = join(text, reason, ' | ');
+  if (stated) text = withDetails(text, f);
+  return { at, text: text || line, level, status, durationMs, frame: traces.find(({ frame }) => frame)?.frame };
 }

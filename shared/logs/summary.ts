@@ -1,28 +1,29 @@
-import { isUnreadable, NOT_TEXT } from '../decode.ts';
+import { NOT_TEXT } from '../decode.ts';
 import type { Observation } from '../evidence/evidence.ts';
 import type { LogPattern } from '../evidence/logs.ts';
 import { firstThatFit } from '../shrink.ts';
 import { clip, plural, printable } from '../text.ts';
 import { createClassifier } from './classify.ts';
 import { excerptOf } from './excerpt.ts';
+import { createIntake, type Intake, type IntakeOptions, TAIL_LINE } from './intake.ts';
 import { PatternTable } from './patterns.ts';
-import { createReader, MAX_LINE } from './reader.ts';
+import { MAX_LINE } from './pieces.ts';
 import { standingOf } from './standing.ts';
+import type { LogRecord } from './structured.ts';
 
-interface SummaryOptions {
+interface SummaryOptions extends IntakeOptions {
   /** The file or log group. */
   readonly source: string;
-  readonly since: Date;
-  readonly now: Date;
-  /** How many of the last lines to keep as they are. */
-  readonly tailLines?: number | undefined;
   /** Applied before a line is clipped, as half a secret can no longer be recognised. */
   readonly redact?: ((text: string) => string) | undefined;
 }
 
 export interface LogSummary {
   /** One line or event, oldest first. `at` is the time that its source gave it, in milliseconds. */
-  add(text: string, at?: number): void;
+  add(text: string, at?: number, stream?: string): void;
+  /** For logs that are read side by side: a way in for one's lines, whose records the caller then gives to `count`. */
+  open(emit: (record: LogRecord) => void): Intake;
+  count(record: LogRecord): void;
   /** `partial` says what the caller did not read. */
   finish(partial?: string): Observation;
 }
@@ -31,7 +32,6 @@ const MAX_PATTERNS = 20;
 const MAX_INFO_PATTERNS = 3;
 const PATTERN_BYTES = 11_000;
 const TAIL_BYTES = 11_000;
-const TAIL_LINE = 500;
 
 /** The weightiest, but one of each known error before a second of any, so that no flood hides another fault. */
 function choose(patterns: readonly LogPattern[]): LogPattern[] {
@@ -59,41 +59,46 @@ function headline(lines: number, errors: number, top: LogPattern | undefined, si
   return `${counts}. ${lead[standingOf(top, { since })]}: ${excerptOf(top.example, 240)}`;
 }
 
+/** The last lines of each log, which share the room. */
+function tailOf(intakes: readonly Intake[], lines: number): string[] {
+  const tails = intakes.map(({ tail }) => tail).filter(({ length }) => length > 0);
+  return tails.flatMap((tail) => tail.slice(-Math.ceil(lines / tails.length))).slice(-lines);
+}
+
 /** Reduces a log of any length to a page of patterns, in one pass and bounded memory. */
-export function createLogSummary({
-  source,
-  since,
-  now,
-  tailLines = 0,
-  redact = (text) => text,
-}: SummaryOptions): LogSummary {
+export function createLogSummary(options: SummaryOptions): LogSummary {
+  const { source, since, tailLines = 0, redact = (text) => text } = options;
   const classify = createClassifier();
   const table = new PatternTable(since);
-  const tail: string[] = [];
-  const seen = { lines: 0, long: 0, binary: 0, current: 0, errors: 0 };
+  const counted = { current: 0, errors: 0 };
+  const intakes: Intake[] = [];
 
-  const reader = createReader(now, (record) => {
+  function count(record: LogRecord) {
     const kind = classify(record);
     table.add(record, kind);
     if (record.at !== undefined && record.at < since.getTime()) return;
-    seen.current++;
-    if (kind.level === 'error' || kind.level === 'fatal') seen.errors++;
-  });
+    counted.current++;
+    if (kind.level === 'error' || kind.level === 'fatal') counted.errors++;
+  }
+
+  function open(emit: (record: LogRecord) => void) {
+    const intake = createIntake(options, emit);
+    intakes.push(intake);
+    return intake;
+  }
+
+  const own = open(count);
+  const total = (what: 'lines' | 'long' | 'binary') => intakes.reduce((sum, { seen }) => sum + seen[what], 0);
 
   return {
-    add(text, at) {
-      seen.lines++;
-      if (isUnreadable(text)) {
-        seen.binary++;
-        return;
-      }
-      if (text.length > MAX_LINE) seen.long++;
-      if (tailLines > 0 && tail.push(text.slice(0, 4 * TAIL_LINE)) > tailLines) tail.shift();
-      reader.read(text, at);
-    },
+    add: own.add,
+    open,
+    count,
 
     finish(partial) {
-      reader.end();
+      own.flush();
+      const seen = { ...counted, lines: total('lines'), long: total('long'), binary: total('binary') };
+      const tail = tailOf(intakes, tailLines);
       if (seen.errors === 0 && seen.binary > 0 && seen.binary >= seen.lines / 2) {
         return { status: 'failed', summary: `Most of ${source} cannot be read: ${NOT_TEXT}` };
       }
@@ -110,9 +115,10 @@ export function createLogSummary({
         unlisted > 0 && `${plural(unlisted, 'lesser error or warning line')} of other patterns not listed`,
         shownTail.length < tail.length && `only the last ${plural(shownTail.length, 'line')} fit`,
       ].filter(Boolean);
+      const nothing = partial ? 'No line was found in the part that was read' : 'Nothing was logged';
       return {
         status: seen.current > 0 ? 'found' : 'empty',
-        summary: seen.lines > 0 ? headline(seen.lines, seen.errors, patterns[0], since) : 'Nothing was logged',
+        summary: seen.lines > 0 ? headline(seen.lines, seen.errors, patterns[0], since) : nothing,
         ...(cuts.length > 0 && { partial: cuts.join('; ') }),
         data: {
           kind: 'logs',

@@ -39,7 +39,7 @@ const MAY_NAME = {
   'shared/redaction/shapes.ts': ['mysql', 'redis'],
   // Log formats are read the same way whatever a service depends on.
   'shared/logs/levels.ts': ['postgres'],
-  'shared/logs/reader.ts': ['postgres'],
+  'shared/logs/libraries.ts': ['postgres', 'mysql', 'redis'],
   'shared/logs/time.ts': ['redis'],
   // Every service has endpoints, which are checked over HTTP.
   'functions/probes/tools/check-service.ts': ['http'],

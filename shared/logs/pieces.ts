@@ -1,0 +1,31 @@
+import type { Origin } from './line.ts';
+
+/** The rest of a longer line is not read. */
+export const MAX_LINE = 64 * 1024;
+const MAX_UNFINISHED = 64;
+
+/** Puts together the lines that a container runtime has split. Each stream's pieces may come between another's. */
+export function createPieces(whole: (text: string, origin: Origin) => void) {
+  const unfinished = new Map<string, { text: string; origin: Origin }>();
+
+  function finish(stream: string) {
+    const line = unfinished.get(stream);
+    unfinished.delete(stream);
+    if (line) whole(line.text, line.origin);
+  }
+
+  return {
+    add(text: string, origin: Origin, more: boolean) {
+      const line = unfinished.size > 0 ? unfinished.get(origin.stream) : undefined;
+      if (!line && !more) return whole(text, origin);
+      if (!line) unfinished.set(origin.stream, { text, origin });
+      else if (line.text.length <= MAX_LINE) line.text += text;
+      if (!more) finish(origin.stream);
+      else if (unfinished.size > MAX_UNFINISHED) finish(unfinished.keys().next().value ?? '');
+    },
+
+    end(): void {
+      for (const stream of unfinished.keys()) finish(stream);
+    },
+  };
+}

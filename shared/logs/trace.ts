@@ -1,0 +1,130 @@
+import { type Frame, frameIn, frameInMessage, goFrameIn, PYTHON_FRAME } from './frames.ts';
+import { Reasons } from './reasons.ts';
+
+const anyStart = (...patterns: RegExp[]) => new RegExp(`^(?:${patterns.map(({ source }) => source).join('|')})`);
+
+export const TRACEBACK = /(?:\+ Exception Group )?Traceback \(most recent call last\):?\s*$/;
+const CHAINED = /^[\s|]{0,40}(?:During handling of the above|The above exception was)/;
+/** `KeyError: 'total'`, or `socket.timeout`, but not `INFO:root:started`. */
+const PYTHON_EXCEPTION = /^(?:[\w<>]{1,80}\.){1,12}\w{1,80}(?::|\s*$)|^_?[A-Z]\w{0,80}[a-z]\w{0,20}(?::|\s*$)/;
+const CAUSE = /^\s{0,40}(?:Caused by:|\[cause\]:|\[previous exception\])/;
+/** Further exceptions, whose frames are no nearer to the root cause than those before them. */
+const FURTHER = /^\s{0,40}(?:---> |Suppressed: |Wrapped by: |Next [\w\\]{1,200}(?::| in ))/;
+/** Lines of a trace that say nothing. */
+const FILLER = anyStart(
+  /\s{1,40}(?:\.\.\. \d|[\^~]{1,200}\s*$)|\^{1,200}$|\):\s*$|:$/,
+  /\s{0,40}--- End of |\s{0,40}<---\s*$/, // .NET
+  /\s{0,40}"?[}\]]\W{0,3}$|Node\.js v\d|<--- |----- Native stack| ?\d{1,3}: 0x|Emitted '\w{1,40}' event /, // Node
+  /#\d{1,4} |\[stacktrace\]|(?:PHP )?Stack trace:|PHP {1,4}\d{1,3}\. |\s{1,9}thrown in /, // PHP
+  /\[signal |Information for(?: cause)?: /, // Go, Rails
+  /\[SQL: |\[parameters: |\(Background on this error/, // SQLAlchemy
+);
+const GOROUTINE = /^(?:goroutine \d|runtime stack:)/;
+const GO_CALL = /^(?:\t|created by |exit status |[\w./*()[\]-]{1,300}\(.{0,300}\)$)/;
+
+/** An error's stack trace, read a line at a time, for what it says and for the application's own top frame. */
+export class Trace {
+  readonly reasons: Reasons;
+  frame: string | undefined;
+  hasFrames = false;
+  /** Python's frames come before their exception, and a sentence announces each further exception of a chain. */
+  python: 'frames' | 'message' | 'chained' | undefined;
+  #goroutines = 0;
+  #settled: boolean;
+  #previous = '';
+  /** Python draws a bar before each line of an exception group. */
+  #grouped = false;
+
+  constructor(first: string) {
+    this.reasons = new Reasons(first);
+    this.frame = frameInMessage(first);
+    this.#settled = this.frame !== undefined;
+  }
+
+  /** What to do with a line that is surely part of the trace; nothing for any other. */
+  stepFor(line: string): (() => void) | undefined {
+    const bare = this.#grouped ? line.replace(/^\s{1,40}\| /, '') : line;
+    if (this.python && this.#grouped && /^\s{1,40}\+-/.test(line)) return () => this.#chain();
+    if (CHAINED.test(bare)) return () => this.#chain();
+    if (this.python === 'chained' && TRACEBACK.test(bare)) return () => this.beginPython(bare);
+    if (PYTHON_FRAME.test(bare)) return () => this.#pythonFrame(bare);
+    if (this.python === 'frames' && /^\s/.test(bare)) return () => {};
+    if ((this.python === 'frames' || this.python === 'chained') && PYTHON_EXCEPTION.test(bare))
+      return () => this.#pythonException(bare);
+
+    if (GOROUTINE.test(line)) return () => this.#goroutine();
+    const frame = frameIn(line) ?? goFrameIn(line, this.#previous);
+    if (frame) return () => this.#topFirst(frame);
+    if (this.#goroutines > 0 && GO_CALL.test(line)) return () => this.remember(line);
+    if (CAUSE.test(line)) return () => this.begin(line);
+    if (FURTHER.test(line)) return () => this.reasons.begin(line);
+    return FILLER.test(line) ? () => {} : undefined;
+  }
+
+  /** An exception that is nearer to the root cause than those before it. */
+  begin(line: string): void {
+    this.reasons.begin(line);
+    const own = frameInMessage(line);
+    this.frame = own ?? this.frame;
+    this.#settled = own !== undefined;
+  }
+
+  beginPython(line: string): void {
+    this.#grouped ||= line.includes('Exception Group');
+    this.python = 'frames';
+  }
+
+  /** The line may name the Go function whose file comes next. */
+  remember(line: string): void {
+    this.#previous = line;
+  }
+
+  #chain(): void {
+    this.python = 'chained';
+  }
+
+  /** The last frame is the nearest to the error, and the first exception of a chain is its root. */
+  #pythonFrame(line: string): void {
+    this.python = 'frames';
+    this.hasFrames = true;
+    if (!this.#settled) this.frame = frameIn(line)?.own ?? this.frame;
+  }
+
+  #pythonException(line: string): void {
+    this.python = 'message';
+    this.#settled = this.frame !== undefined && !line.includes('ExceptionGroup');
+    this.reasons.begin(line);
+  }
+
+  /** Only the first goroutine is the one that failed. */
+  #goroutine(): void {
+    this.hasFrames = true;
+    if (++this.#goroutines > 1) this.#settled = true;
+  }
+
+  #topFirst({ own }: Frame): void {
+    this.hasFrames = true;
+    if (this.#settled || !own) return;
+    this.frame = own;
+    this.#settled = true;
+  }
+}
+
+const GO_NAME = /^[\w./*()[\]-]{1,300}$/;
+
+/** A trace that came whole, as in a field of a JSON line. */
+export function readTrace(whole: string): { text: string; frame: string | undefined } {
+  const trace = new Trace('');
+  const lines = whole.split(/\r?\n/);
+  for (const [index, line] of lines.entries()) {
+    const step = trace.stepFor(line);
+    if (step) step();
+    else if (TRACEBACK.test(line)) {
+      trace.beginPython(line);
+      trace.reasons.add(line.replace(TRACEBACK, ''));
+    } else if (GO_NAME.test(line) && lines[index + 1]?.includes('.go:')) trace.remember(line);
+    else if (index === 0) trace.begin(line);
+    else if (line.trim()) trace.reasons.add(line);
+  }
+  return { text: trace.reasons.text, frame: trace.frame };
+}
