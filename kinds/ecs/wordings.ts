@@ -5,8 +5,10 @@ export const wordings: Wordings = {
     'task-stopped': [
       'essential container in task exited',
       'task failed elb health checks',
-      'cannotpullcontainererror',
-      'resourceinitializationerror',
+      'task failed container health checks',
+      'cannot (pull|start|create) container error',
+      'resource initialization error',
     ],
+    'boot-failed': ['is unable to consistently start tasks successfully', 'tasks failed to start'],
   },
 };

@@ -1,4 +1,4 @@
-import type { Wordings } from '../../shared/logs/signatures/signature.ts';
+import { lines, type Wordings } from '../../shared/logs/signatures/signature.ts';
 
 export const wordings: Wordings = {
   type: 'postgres',
@@ -6,59 +6,68 @@ export const wordings: Wordings = {
     database: true,
     ports: [5432, 6432],
     names: ['postgres', 'postgresql', 'pg', 'pgsql', 'psql', 'pgbouncer', 'timescale', 'postgis'],
-    codes: /psycopg|asyncpg|pg8000|npgsql|psqlexception|postgrex|pgconn|\bpg::|\bpq: |\(sqlstate \w{5}\)|pg_wal|pg_hba/,
-    named: /postgres|psql|pgsql|pgbouncer|\bpgx|\bpg-pool/,
+    codes:
+      /psycopg|asyncpg|pg8000|npgsql|psqlexception|postgrex|pgconn|\bpg::|\bpq: |\(sqlstate \w{5}\)|pg_wal|pg_hba/i,
+    named: /postgres|psql|pgsql|pgbouncer|\bpgx|\bpg-pool/i,
     presumed:
-      /(?:relation|column) \\?"[^"]{1,130}" (?:of relation \S{1,130} )?does not exist|connection to server (?:at|on socket) /,
+      /(?:relation|column) \\?"[^"]{1,130}" (?:of relation \S{1,130} )?does not exist|connection to server (?:at|on socket) /i,
   },
   phrases: {
-    'database-restarting': [
-      'the database system is starting up',
-      'the database system is shutting down',
-      'the database system is in recovery mode',
-      'the database system is not yet accepting connections',
-      'the database system is not accepting connections',
-      'because of crash of another server process',
-    ],
-    'database-refused': [
-      'is the server running on that host',
-      'is the server running locally',
-      'postmaster is accepting tcp/ip connections',
-      'connection timeout expired',
-      'the connection attempt failed',
-      'server login has been failing',
-      'pgbouncer cannot connect to server',
-      'failed to connect to `user=',
-      'failed to connect to `host=',
-    ],
-    'pool-timeout': ['query_wait_timeout'],
-    'database-connection-lost': [
-      'terminating connection due to administrator command',
-      'server conn crashed',
-      'connection terminated unexpectedly',
-      'connection terminated due to connection timeout',
-      'error occurred while sending to the backend',
-      'encountered a connection error and is not queryable',
-      'ssl connection has been closed unexpectedly',
-    ],
+    'database-restarting': lines(`
+      the database system is (starting up|shutting down|in recovery mode)
+      the database system is not (yet |)accepting connections
+      because of crash of another server process
+      pooler is shutting down`),
+    'database-refused': lines(`
+      is the server running (on that host|on host|locally)
+      postmaster is accepting tcp/ip connections
+      connection timeout expired
+      psql exception: the connection attempt failed
+      server login has been failing
+      pgbouncer cannot connect to server
+      client login timeout: server down`),
+    'pool-timeout': ['query wait timeout'],
+    'database-connection-lost': lines(`
+      terminating connection due to (administrator command|unexpected postmaster exit)
+      server conn crashed
+      server closed the connection unexpectedly
+      connection terminated (unexpectedly|due to connection timeout)
+      error occurred while sending to the backend
+      encountered a connection error and is not queryable
+      ssl connection has been closed unexpectedly
+      ssl syscall error: eof detected
+      connection was closed in the middle of operation`),
     'statement-timeout': ['due to statement timeout', 'canceling statement due to user request', 'query read timeout'],
-    'connection-quota': ['too many connections for ', 'no more connections allowed'],
-    'too-many-connections': ['too many clients already', 'remaining connection slots are reserved for'],
-    'database-login-refused': [
-      'password authentication failed',
-      'no pg_hba.conf entry',
-      'pam authentication failed',
-      'failed sasl auth',
-      'is not permitted to log in',
-    ],
-    'read-only': [
-      'in a read-only transaction',
-      'readonlysqltransaction',
-      'could not find a server with specified targetservertype',
-    ],
-    'replication-stopped': ['could not receive data from wal stream', 'could not start wal streaming'],
-    'lock-wait': ['due to lock timeout', 'could not obtain lock on', 'locknotavailable'],
+    'connection-quota': lines(`
+      too many connections for (role|database)
+      no more connections allowed
+      max client connections reached
+      client connections exceeded ... max`),
+    'too-many-connections': ['too many clients already', 'remaining connection slots are reserved'],
+    'database-login-refused': lines(`
+      (password|pam|peer|ident) authentication failed
+      no pg_hba.conf entry
+      pg_hba.conf rejects connection
+      failed sasl auth
+      is not permitted to log in
+      fatal: role ... does not exist
+      no password supplied
+      client password must be a string`),
+    'read-only': lines(`
+      in a read-only transaction
+      read only sql transaction
+      cannot find a server with specified target server type
+      cannot (execute|set transaction read write mode) ... during recovery`),
+    'replication-stopped': lines(`
+      cannot (receive data from wal stream|start wal streaming)
+      requested wal segment ... has already been removed
+      due to conflict with recovery`),
+    'lock-wait': ['due to lock timeout', 'cannot obtain lock on (relation|row)', 'lock not available'],
     deadlock: ['deadlock detected'],
-    'unknown-column': ['undefinedcolumn', 'undefinedtable'],
+    'unknown-column': ['undefined (column|table)'],
+    'bad-setting': ['fatal: database ... does not exist', 'invalid catalog name'],
+  },
+  whereNamed: {
+    'database-login-refused': ['role ... does not exist'],
   },
 };

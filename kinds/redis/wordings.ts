@@ -1,7 +1,8 @@
 import type { Signature, Wordings } from '../../shared/logs/signatures/signature.ts';
+import { CUT, NO_ANSWER, NOT_CONNECTED, REFUSED } from '../../shared/logs/signatures/sockets.ts';
 
 /** As a word, or in the name of an error, and not in "redistribute". */
-const NAMES = [/redis(?![a-z])|redis[a-z]{0,30}(?:error|exception)/, 'valkey', 'jedis', 'io.lettuce'];
+const NAMES = ['(redis|valkey|ioredis|predis|jedis|redisson|redix|io lettuce)'];
 
 /** Each has the cause that the direct check gives to the same fault. */
 const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
@@ -15,7 +16,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
     id: 'redis-replica',
     cause: 'database-read-only',
     shows: 'writes sent to a read-only replica of a cache',
-    phrases: ['against a read only replica', 'against a read only slave'],
+    phrases: ['against a read only (replica|slave)', 'the previous master is now a slave'],
   },
   {
     id: 'redis-writes-disabled',
@@ -42,12 +43,15 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
     cause: 'access-denied',
     shows: 'a cache that refuses a login or a command',
     phrases: [
-      'wrongpass ',
+      'wrongpass',
       'invalid username-password pair',
       'noauth authentication required',
       'noauth hello must be called',
       'noperm this user',
-      'noperm user ',
+      'noperm user',
+      'err invalid password',
+      'client sent auth but no password is set',
+      'auth ... called without any password configured',
       'noperm no permissions',
     ],
   },
@@ -66,6 +70,10 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
       'redis is loading the dataset',
       'link with master is down',
       'clusterdown',
+      'no master found for',
+      'all sentinels are unreachable',
+      'none of startup nodes is available',
+      'cannot refresh slots cache',
     ],
   },
   {
@@ -73,13 +81,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
     before: 'cache-unavailable',
     cause: 'dependency-slow',
     shows: 'commands to a cache running out of time',
-    phrases: [
-      'command timed out',
-      'timeout reading from',
-      'timeout awaiting response',
-      'timeout performing',
-      'read timed out',
-    ],
+    phrases: [...NO_ANSWER, '(command timeout|timeout awaiting response|timeout performing|response timeout)'],
     near: NAMES,
   },
   // A bare timeout does not say whether a connection was made. The rest would otherwise be taken for a database's.
@@ -89,15 +91,8 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
     cause: 'dependency-down',
     shows: 'a cache that does not answer',
     addressed: true,
-    phrases: [
-      'timeouterror',
-      'timeoutexception',
-      'timed out',
-      'i/o timeout',
-      'econnrefused',
-      'connect: connection refused',
-      'server closed the connection',
-    ],
+    phrases: [...REFUSED, 'server closed the connection'],
+    loose: [...NOT_CONNECTED, ...CUT, 'timeout'],
     near: NAMES,
   },
 ];
@@ -109,8 +104,8 @@ export const wordings: Wordings = {
     ports: [6379, 6380, 26379],
     names: ['redis', 'valkey', 'elasticache', 'memorydb', 'keydb', 'cache'],
     codes:
-      /(?:redis|valkey)(?:\.exceptions|::|client::|[a-z]{0,30}(?:error|exception))|ioredis|predis\\|jedis|io\.lettuce|redisson|redix\.|replyerror/,
-    named: /redis(?![a-z])|valkey/,
+      /(?:redis|valkey)(?:\.exceptions|::|client::|[a-z]{0,30}(?:error|exception))|ioredis|predis\\|jedis|io\.lettuce|redisson|redix\.|replyerror/i,
+    named: /redis(?![a-z])|valkey/i,
   },
   signatures: [
     ...OF_THE_SERVER.map((signature): Signature => ({ ...signature, ofDependency: true })),
@@ -119,7 +114,11 @@ export const wordings: Wordings = {
       id: 'redis-client-pool',
       cause: 'pool-exhausted',
       shows: 'requests finding no pooled connection to a cache',
-      phrases: ['connectionerror: too many connections', 'redis: connection pool timeout'],
+      phrases: [
+        'connection error: (too many connections|no connection available)',
+        'connection pool timeout',
+        'max connections error',
+      ],
       near: NAMES,
     },
   ],
@@ -128,18 +127,13 @@ export const wordings: Wordings = {
     'cache-unavailable': [
       'reached the max retries per request limit',
       "stream isn't writeable",
-      'redis.exceptions.connectionerror',
-      'redisconnectionexception',
-      'redisconnectionfailureexception',
-      'jedisconnectionexception',
-      'redis::cannotconnecterror',
+      'redis exceptions connection error',
+      '(redis|jedis) connection (failure |)exception',
+      'redis (client |)cannot connect error',
+      'redis server ... went away',
       'redis server went away',
-      'could not connect to redis',
-      'unable to connect to redis',
-      'failed to connect to redis',
-      'error connecting to redis',
-      'redis connection failed',
-      'redis connection refused',
+      '(cannot connect|error connecting) to redis',
+      'redis connection (failed|refused)',
     ],
   },
 };

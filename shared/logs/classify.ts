@@ -1,10 +1,15 @@
 import type { Level } from '../evidence/logs.ts';
-import { type AccessFormat, accessFormatOf, requestTagIn, routeBegunIn } from './access.ts';
-import { CALL_SIGNATURES, CALL_STATUS, statusPatternFor } from './http-status.ts';
-import { impliedLevel, worse } from './levels.ts';
-import { shapeOf } from './shape.ts';
-import { matchSignature, type Signature } from './signatures.ts';
+import { requestTagIn } from './access.ts';
+import { durationIn, type Form, formOf } from './form.ts';
+import { ANSWER_SIGNATURES } from './http-status.ts';
+import { worse } from './levels.ts';
+import { portIn } from './ports.ts';
+import { maskedSignsIn, SHAPE_LENGTH, shapeOf } from './shape.ts';
+import { isKnownCode } from './signatures.ts';
 import type { LogRecord } from './structured.ts';
+import { type Verdict, verdictOn } from './verdict.ts';
+
+export { portIn };
 
 /** What kind of line a record is. Records with the same `key` make one pattern. */
 export interface Kind {
@@ -20,118 +25,110 @@ export interface Kind {
   readonly connected: boolean;
 }
 
-/** What is the same for every line of one shape, and so is worked out once. */
-interface Traits {
+/** What is known of the lines of one shape. They have a verdict for each level and code that they came with. */
+interface Known {
   readonly shape: string;
-  readonly signature: Signature | undefined;
-  readonly implied: Level;
-  /** The pattern that finds its HTTP status, if it has one. */
-  readonly status: RegExp | undefined;
-  readonly access: AccessFormat | undefined;
-  readonly begins: string | undefined;
-  readonly reportsCall: boolean;
-  readonly timed: boolean;
-  readonly connected: boolean;
-  readonly slowness: 'slow-query' | 'slow-request' | undefined;
+  readonly form: Form;
+  verdicts?: Map<string, Verdict>;
 }
 
-const MAX_SHAPES = 20_000;
-const MAX_BEGUN = 1000;
-const SEARCHED = 2400;
+const MAX_REMEMBERED = 20_000;
+const MAX_OPEN = 1000;
+/** A status and a duration are looked for in this much of a line. */
+const HEAD = 2400;
 const SLOW_MS = 3000;
-
-const DURATION = /(?:\b(?:took|in|duration|elapsed|latency)[:=]? ?|\()(\d{1,9}(?:\.\d{1,9})?) ?(ms|s|secs?|seconds)\b/i;
-const QUERY = /\b(?:database|db|query|sql|statement)\b/i;
-const REQUEST = /\b(?:GET|POST|PUT|PATCH|DELETE|[Rr]equest|[Rr]esponse|[Rr]endered)\b/;
-const NOT_WORK_DONE = /retry|again|next |expire|schedul|migrat|start/i;
-/** What a program prints as it starts: `-XX:+ExitOnOutOfMemoryError`, or just `connection timeout: 5s`. */
-const SETTINGS = /-XX:\S+|^\W{0,3}\w{1,20} timeout ?[:=] ?[\d.]{1,9} ?m?s$/gi;
-const CONNECTED =
-  /\b(?:re-?connected|connected to|successfully connected|connection (?:re-?)?(?:established|restored)|ready to accept connections)\b/i;
-const NOT_OUTGOING = /\b(?:not|client|user|peer|websocket)\b/i;
-const PORT = /(?:[\w\]]:|\bport[ =:]{1,2}|', )(\d{2,5})\b(?![:.]\d)/g;
-const UPSTREAM = /upstream: "|ECONNREFUSED|ETIMEDOUT|dial tcp|[Cc]onnect/;
-
-/** The port that a failed connection was made to: the first one after the words that say so. */
-export function portIn(text: string): number | undefined {
-  const upstream = text.indexOf('upstream: "');
-  PORT.lastIndex = upstream >= 0 ? upstream : Math.max(0, text.search(UPSTREAM));
-  const port = PORT.exec(text)?.[1];
-  return port ? Number(port) : undefined;
-}
-
-function describe(line: string, hasStatus: boolean): Traits {
-  const text = line.replace(SETTINGS, '');
-  const slowness = QUERY.test(text) ? 'slow-query' : REQUEST.test(text) ? 'slow-request' : undefined;
-  return {
-    // A slice would keep alive the whole chunk of the file that it was cut from.
-    shape: structuredClone(shapeOf(line)),
-    signature: matchSignature(text),
-    implied: impliedLevel(text),
-    status: statusPatternFor(text),
-    access: accessFormatOf(text, hasStatus),
-    begins: routeBegunIn(text),
-    reportsCall: CALL_STATUS.test(text),
-    slowness: NOT_WORK_DONE.test(text) ? undefined : slowness,
-    timed: DURATION.test(text),
-    connected: CONNECTED.test(text) && !NOT_OUTGOING.test(text),
-  };
-}
-
-function durationIn(text: string): number {
-  const match = DURATION.exec(text);
-  return match ? Number(match[1]) * (match[2] === 'ms' ? 1 : 1000) : 0;
-}
+const ROUTINE: Verdict = { level: 'info' };
+const NOISE: Verdict = { level: 'warn', harmless: true };
+const PID = /\bpid:? ?(\d{1,9})/;
 
 export function createClassifier(): (record: LogRecord) => Kind {
-  const byShape = new Map<string, Traits>();
+  const byShape = new Map<string, Known>();
+  let remembered = 0;
   const begun = new Map<string, string>();
+  const timedOut = new Set<string>();
+  let successesHaveRoutes: boolean | undefined;
+
+  function know(head: string, hasStatus: boolean): Known {
+    if (remembered >= MAX_REMEMBERED) byShape.clear();
+    if (byShape.size === 0) remembered = 0;
+    const shape = shapeOf(head);
+    let known = byShape.get(shape);
+    if (!known) {
+      // A slice would keep alive the whole chunk of the file that it was cut from.
+      known = { shape: structuredClone(shape), form: formOf(head, hasStatus) };
+      byShape.set(known.shape, known);
+      remembered++;
+    }
+    return known;
+  }
+
+  function judge({ text, level }: LogRecord, known: Known): Verdict {
+    // Two long lines of one shape may end quite differently.
+    if (text.length > SHAPE_LENGTH && level !== 'info') return verdictOn(withoutOwnStatus(text, known.form), level);
+    const coded = known.form.coded || (level ?? 'info') !== 'info';
+    const key = coded ? `${level} ${maskedSignsIn(text.slice(0, SHAPE_LENGTH), isKnownCode)}` : (level ?? '');
+    known.verdicts ??= new Map();
+    let verdict = known.verdicts.get(key);
+    if (!verdict) {
+      verdict = verdictOn(withoutOwnStatus(text.slice(0, SHAPE_LENGTH), known.form), level);
+      known.verdicts.set(coded ? structuredClone(key) : key, verdict);
+      remembered++;
+    }
+    return verdict;
+  }
+
+  /** gunicorn and uWSGI kill a worker that took too long, and then report the kill as they would one for memory. */
+  function afterTimeouts(signature: string | undefined, text: string): string | undefined {
+    if (signature !== 'worker-timeout' && signature !== 'worker-killed') return signature;
+    const pid = PID.exec(text)?.[1];
+    if (!pid) return signature;
+    if (timedOut.size >= MAX_OPEN) timedOut.clear();
+    if (signature === 'worker-timeout') timedOut.add(pid);
+    return timedOut.has(pid) ? 'worker-timeout' : signature;
+  }
 
   return (record) => {
-    const text = record.text.slice(0, SEARCHED);
-    let traits = byShape.get(shapeOf(text));
-    if (!traits) {
-      if (byShape.size >= MAX_SHAPES) byShape.clear();
-      traits = describe(text, record.status !== undefined);
-      byShape.set(traits.shape, traits);
+    const head = record.text.slice(0, HEAD);
+    const known = know(head, record.status !== undefined);
+    const { form } = known;
+    if (form.begins) {
+      if (begun.size >= MAX_OPEN) begun.clear();
+      begun.set(requestTagIn(head), form.begins);
     }
+    const written = record.status === undefined ? form.status?.exec(head)?.groups : undefined;
+    const status = record.status ?? Number(written?.status ?? 0);
+    const isAccess = form.access !== undefined && status > 0;
+    const route = isAccess ? (form.access.route ?? begun.get(requestTagIn(head))) : undefined;
+    // Fastify names the route of a request that fails, but not of one that succeeds, which would make all seem to fail.
+    if (status > 0 && status < 400) successesHaveRoutes ||= route !== undefined;
+    const counted = route && !(record.status && successesHaveRoutes === false);
 
-    if (traits.begins) {
-      if (begun.size >= MAX_BEGUN) begun.clear();
-      begun.set(requestTagIn(text), traits.begins);
-    }
-    const access =
-      record.status === undefined ? (traits.access?.pattern ?? traits.status)?.exec(text)?.groups : undefined;
-    const status = record.status ?? Number(access?.status ?? 0);
-    const route = traits.access && status ? (traits.access.route ?? begun.get(requestTagIn(text))) : undefined;
     // What a client asked for, such as /errors/out-of-memory, is no news of the server that answered it.
-    const answered = status > 0 && status < 500 && status !== 429 && (record.level ?? 'info') === 'info';
-    // And "read timeout" in a routine line is more often a setting than an event.
-    const routine =
-      record.level === 'info' && traits.implied === 'info' && (traits.signature?.vague || traits.signature?.addressed);
-    const known = answered || routine ? undefined : traits.signature;
-    let signature = known?.id ?? (status === 429 ? 'throttled' : undefined);
-    let level = record.level ?? (answered ? 'info' : known ? worse(traits.implied, 'error') : traits.implied);
-    if (status >= 500) level = worse(level, 'error');
-    const failed = level === 'error' || level === 'fatal';
-    // A shape has its digits masked, so what depends on them is read from each line.
-    const called = traits.reportsCall && failed ? Number(CALL_STATUS.exec(text)?.[1] ?? 0) : 0;
-    if (called) signature ??= CALL_SIGNATURES[called];
-    if (!signature && !failed) {
-      const ms = record.durationMs ?? (traits.slowness && traits.timed ? durationIn(text) : Number(access?.ms ?? 0));
-      if (ms >= SLOW_MS) signature = traits.slowness ?? (status ? 'slow-request' : undefined);
+    let verdict = isAccess && status < 500 && (record.level ?? 'info') === 'info' ? ROUTINE : judge(record, known);
+    if (isAccess && verdict.level === 'error' && !verdict.signature && (status === 404 || status === 499))
+      verdict = NOISE;
+    let level = status >= 500 ? worse(verdict.level, 'error') : verdict.level;
+    let signature = afterTimeouts(verdict.signature?.id, head) ?? ANSWER_SIGNATURES[status];
+    if (!signature && !verdict.harmless && (level === 'info' || level === 'warn')) {
+      const ms = record.durationMs ?? (form.slowness && form.timed ? durationIn(head) : Number(written?.ms ?? 0));
+      if (ms >= SLOW_MS) signature = form.slowness ?? (status ? 'slow-request' : undefined);
     }
     if (signature) level = worse(level, 'warn');
 
-    const port = known?.addressed ? portIn(text) : undefined;
+    const port = verdict.signature?.addressed ? portIn(record.text) : undefined;
     return {
-      key: `${level} ${signature ? 'known' : 'other'} ${port ?? (called || status)} ${traits.shape}`,
+      key: `${level} ${signature ?? verdict.harmless} ${port ?? status} ${known.shape}`,
       level,
       signature,
       port,
-      request: route ? { route, status } : undefined,
-      healthy: level === 'info' && status < 400,
-      connected: traits.connected,
+      request: counted ? { route, status } : undefined,
+      healthy: level === 'info' && status < 400 && !verdict.harmless,
+      connected: form.connected,
     };
   };
+}
+
+/** The service's own 503 must not be read as the answer to a call that it made. */
+function withoutOwnStatus(text: string, { access }: Form): string {
+  return access ? text.replace(access.pattern, (request) => request.replace(/\b[45]\d\d\b/g, '000')) : text;
 }

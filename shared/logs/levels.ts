@@ -1,10 +1,10 @@
 import type { Level } from '../evidence/logs.ts';
 
 const NAMES: Record<Level, string> = {
-  fatal: 'fatal panic dpanic critical crit alert emerg emergency ftl',
-  error: 'error err eror severe fail',
-  warn: 'warn warning wrn',
-  info: 'info inf information informational notice log debug dbg trace verbose http fine',
+  fatal: 'fatal panic dpanic critical crit alert emerg emergency ftl f',
+  error: 'error err eror severe fail e',
+  warn: 'warn warning wrn w',
+  info: 'info inf information informational notice log debug dbg trace verbose http fine note i',
 };
 const LEVELS = new Map(
   Object.entries(NAMES).flatMap(([level, names]) =>
@@ -27,7 +27,7 @@ export function levelNamed(value: unknown): Level | undefined {
 const SHOUTED =
   /\b(FATAL|PANIC|CRITICAL|CRIT|FTL|SEVERE|ERROR|ERR|WARNING|WARN|WRN|NOTICE|INFO|INF|DEBUG|DBG|TRACE|LOG(?=:))\b/;
 const MARKED =
-  /(?:^\W{0,3}|[[:])(fatal|panic|emerg|alert|crit|critical|error|fail|warning|warn|notice|info|debug)[\]:\t ]/i;
+  /(?:^\W{0,3}|[[:]|\bPHP (?=warning|notice))(fatal|panic|emerg|alert|crit|critical|error|fail|warning|warn|notice|note|info|debug)[\]:\t ]/i;
 const KLOG_LINE = /^[IWEF] {1,9}\d{1,9} \S{1,80}:\d{1,6}\]/;
 const KLOG: Record<string, Level> = { I: 'info', W: 'warn', E: 'error', F: 'fatal' };
 /** PostgreSQL says FATAL when it ends one session, and PANIC when the server stops. */
@@ -44,12 +44,13 @@ export function statedLevel(text: string): Level | undefined {
 }
 
 const CRASH = /\b(?:segmentation fault|core dumped|uncaught ?exception|exception in thread "main")/i;
-const FAILURE = /[a-z](?:Error|Exception)\b|\b(?:[Ee]rror|[Ee]xception|[Ff]ailed|Traceback|[Uu]nhandled|panicked)\b/;
+const FAILURE =
+  /[a-zA-Z](?:Error|Exception)\b|\b(?:[Ee]rror|[Ee]xception|[Ff]ailed|FAILED|Traceback|[Uu]nhandled|panicked)\b|^(?:Cannot|Can't|Could not|Unable to) /;
 const NO_FAILURE =
-  /\b(?:0|no|without) (?:error|exception|failed)|(?:error|failed)"?[=:] ?(?:0|null|nil|<nil>|false|none)\b|\/error\b/i;
+  /\b(?:0|no|without) (?:errors?|exceptions?|failed)|\b(?:error|failed)"?[=:] ?(?:0|null|nil|<nil>|false|none)\b|\/error\b|-XX:\S{1,99}/gi;
 
 /** The level of a line that states none, from its words. */
 export function impliedLevel(text: string): Level {
   if (CRASH.test(text)) return 'fatal';
-  return FAILURE.test(text) && !NO_FAILURE.test(text) ? 'error' : 'info';
+  return FAILURE.test(text) && FAILURE.test(text.replace(NO_FAILURE, '')) ? 'error' : 'info';
 }

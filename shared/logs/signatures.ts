@@ -1,48 +1,116 @@
 import { KIND_WORDINGS } from '../../kinds/parts/wordings.ts';
-import { OUTAGES } from './signatures/outages.ts';
-import { REASONS } from './signatures/reasons.ts';
-import { holds, type Signature } from './signatures/signature.ts';
+import { Phrasebook, type Wording } from './phrasebook.ts';
+import { CONNECTIONS } from './signatures/connections.ts';
+import { CREDENTIALS } from './signatures/credentials.ts';
+import { DATABASE_REFUSALS } from './signatures/database-refusals.ts';
+import { HARMLESS } from './signatures/harmless.ts';
+import { LIMITS } from './signatures/limits.ts';
+import { NETWORK } from './signatures/network.ts';
+import { PROXIES } from './signatures/proxies.ts';
+import { QUEUES } from './signatures/queues.ts';
+import { RESOURCES } from './signatures/resources.ts';
+import type { Saying, Signature } from './signatures/signature.ts';
+import { STARTUP } from './signatures/startup.ts';
+import { TIMEOUTS } from './signatures/timeouts.ts';
+import { storeThatSays } from './stores.ts';
+import { blank } from './words.ts';
 
 export type { Signature };
 
+/** The first that matches wins, so a reason comes before what it leads to. */
+export const COMMON_SIGNATURES: readonly Signature[] = [
+  ...RESOURCES,
+  ...DATABASE_REFUSALS,
+  ...NETWORK,
+  ...LIMITS,
+  ...CREDENTIALS,
+  ...STARTUP,
+  ...PROXIES,
+  ...CONNECTIONS,
+  ...TIMEOUTS,
+  ...QUEUES,
+];
+
 const OF_KINDS = KIND_WORDINGS.flatMap(({ signatures = [] }) => signatures);
 
-/** What real clients and servers print. The first that matches wins, so a reason comes before what it leads to. */
+const addedByKinds = (id: string): Saying[] =>
+  KIND_WORDINGS.flatMap(({ phrases, whereNamed, store }) => [
+    { phrases: phrases?.[id] ?? [] },
+    { phrases: whereNamed?.[id] ?? [], near: store && [store.codes, store.named] },
+  ]).filter(({ phrases }) => phrases.length > 0);
+
+/** What real clients and servers print. */
 export const SIGNATURES: readonly Signature[] = [
   ...OF_KINDS.filter(({ before }) => !before),
-  ...[...REASONS, ...OUTAGES].flatMap((common) => [
+  ...COMMON_SIGNATURES.flatMap((common) => [
     ...OF_KINDS.filter(({ before }) => before === common.id),
-    { ...common, phrases: [...common.phrases, ...KIND_WORDINGS.flatMap(({ phrases }) => phrases?.[common.id] ?? [])] },
+    { ...common, also: [...(common.also ?? []), ...addedByKinds(common.id)] },
   ]),
 ];
 
-/** One pass that turns away the many lines with none of the phrases. */
-const ANY_PHRASE = new RegExp(
-  SIGNATURES.flatMap(({ phrases }) => phrases.map((phrase) => phrase.replace(/\W/g, '\\$&'))).join('|'),
-);
-
-export function matchSignature(text: string): Signature | undefined {
-  const lower = ` ${text.toLowerCase()}`;
-  if (!ANY_PHRASE.test(lower)) return undefined;
-  return SIGNATURES.find((signature) => holds(lower, signature));
+/** With no signature, it is harmless. */
+interface Entry extends Wording {
+  readonly signature?: Signature;
+  readonly isLoose?: boolean;
 }
+
+function entriesOf(signatures: readonly Signature[], list: 'phrases' | 'loose'): Entry[] {
+  return signatures.flatMap((signature) =>
+    [signature, ...(signature.also ?? [])].flatMap(({ near, unless, [list]: phrases }) =>
+      phrases?.length ? { phrases, near, unless, signature, isLoose: list === 'loose' } : [],
+    ),
+  );
+}
+
+function inOrder(): Entry[] {
+  const specific = SIGNATURES.filter(({ vague }) => !vague);
+  // A mistake in the code names whatever it tripped over, and a proxy's errors are all about its upstream.
+  const early = SIGNATURES.filter(({ vague, cause, proxy }) => vague && (cause === 'application-error' || proxy));
+  const late = SIGNATURES.filter((signature) => signature.vague && !early.includes(signature));
+  return [
+    ...entriesOf(specific, 'phrases'),
+    ...HARMLESS,
+    ...entriesOf(early, 'phrases'),
+    ...entriesOf(specific, 'loose'),
+    ...entriesOf(late, 'phrases'),
+    ...entriesOf(late, 'loose'),
+  ];
+}
+
+let built: Phrasebook<Entry> | undefined;
+
+/** Built on first use, as most that import this file only look a signature up by its id. */
+function phrasebook(): Phrasebook<Entry> {
+  built ??= new Phrasebook(inOrder());
+  return built;
+}
+
+/** In a line that tells of no failure, "read timeout 30s" is a setting. */
+const SETTING = /timeout\w{0,9}\W{1,40}(?:set to |is |of )?\d/gi;
+
+/** What a text says: a known error, or something `harmless`. Loose wordings count only where it `failed`. */
+export function meaningOf(text: string, failed: boolean): Signature | 'harmless' | undefined {
+  const found = phrasebook().find(failed ? text : blank(text, SETTING), ({ isLoose }) => failed || !isLoose);
+  return found && (found.entry.signature ?? 'harmless');
+}
+
+/** The known error in a text that tells of a failure. */
+export const matchSignature = (text: string): Signature | undefined => phrasebook().find(text)?.entry.signature;
 
 /** Where the words that tell the cause begin, so that a long line can be shortened around them. */
 export function decisiveAt(text: string): number | undefined {
-  const lower = ` ${text.toLowerCase()}`;
-  const phrase = matchSignature(text)?.phrases.find((words) => lower.includes(words));
-  return phrase === undefined ? undefined : Math.max(0, lower.indexOf(phrase) - 1);
+  const found = phrasebook().find(text);
+  return found?.entry.signature && found.at;
 }
+
+/** Whether some phrase holds this number, as `exit code 137` does. */
+export const isKnownCode = (digits: string) => phrasebook().numbers.has(digits);
 
 /** The type of dependency whose own words a text uses, if any's. */
-export function typeThatSays(text: string): string | undefined {
-  const lower = ` ${text.toLowerCase()}`;
-  return KIND_WORDINGS.find(
-    ({ type, phrases = {}, signatures = [] }) =>
-      type && [...signatures, { phrases: Object.values(phrases).flat() }].some((signature) => holds(lower, signature)),
-  )?.type;
-}
+export const typeThatSays = (text: string): string | undefined => storeThatSays(text)?.type;
+
+const BY_ID = new Map(SIGNATURES.map((signature) => [signature.id, signature]));
 
 export function signatureNamed(id: string | undefined): Signature | undefined {
-  return SIGNATURES.find((signature) => signature.id === id);
+  return BY_ID.get(id ?? '');
 }

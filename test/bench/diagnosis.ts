@@ -5,12 +5,14 @@ import { Command } from 'commander';
 import { loadConfig } from '../../cli/config/load.ts';
 import { offlineEnvironment } from '../../scripts/offline-environment.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
+import { scoreLogs } from './diagnosis-logs.ts';
 import { scorePetShop } from './diagnosis-petshop.ts';
 import { scoreRds } from './diagnosis-rds.ts';
 
 interface Options {
   readonly petshop?: string;
   readonly rds?: string;
+  readonly logs?: string;
   readonly model?: string | true;
   readonly config: string;
   readonly scenario?: string[];
@@ -27,32 +29,50 @@ const row = (right: boolean, name: string, text: string) => `${right ? 'ok  ' : 
 /** npm runs a script in the package's folder, wherever it was asked from. */
 const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? '.', path);
 
-function scoreFolder<Result extends { counts: { cases: number } }>(
+async function scoreFolder<Result extends { counts: { cases: number } }>(
   path: string,
-  score: (folder: string) => Result,
-): Result {
+  score: (folder: string) => Result | Promise<Result>,
+): Promise<Result> {
   if (!statSync(fromCaller(path), { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`${path} is not a folder.`);
-  const result = score(fromCaller(path));
+  const result = await score(fromCaller(path));
   if (result.counts.cases === 0) throw new InputError(`There are no cases in ${path}.`);
   return result;
 }
 
-function petShop(path: string): Score {
-  const { counts, results } = scoreFolder(path, scorePetShop);
+async function petShop(path: string): Promise<Score> {
+  const { counts, results } = await scoreFolder(path, scorePetShop);
   const rows = results.map(({ name, expected, ranked }) =>
-    row(ranked[0] === expected, name, ranked.slice(0, 3).join(', ')),
+    row(expected === null ? ranked.length === 0 : ranked[0] === expected, name, ranked.slice(0, 3).join(', ')),
   );
-  return {
-    counts,
-    lines: [...rows, `PetShop: top-1 ${share(counts.top1, counts.cases)}, top-3 ${share(counts.top3, counts.cases)}`],
-  };
+  const { top1, top3, quiet = 0, falseLeads = 0 }: Score['counts'] = counts;
+  const faults = results.filter(({ expected }) => expected !== null).length;
+  const totals = [
+    faults > 0 && `top-1 ${share(top1, faults)}, top-3 ${share(top3, faults)}`,
+    quiet > 0 && `false leads in ${share(falseLeads, quiet)} quiet windows`,
+  ];
+  return { counts, lines: [...rows, `PetShop: ${totals.filter(Boolean).join('; ')}`] };
 }
 
-function rds(path: string): Score {
-  const { counts, results } = scoreFolder(path, scoreRds);
+async function rds(path: string): Promise<Score> {
+  const { counts, results } = await scoreFolder(path, scoreRds);
   const rows = results.map(({ name, expected, cause }) => row(cause === expected, name, cause));
   return { counts, lines: [...rows, `RDS: ${share(counts.correct, counts.cases)} right`] };
+}
+
+async function logs(path: string): Promise<Score> {
+  const { counts, results } = await scoreFolder(path, scoreLogs);
+  const rows = results.map(({ name, accepted, cause, outcome }) =>
+    row(outcome === 'right', name, outcome === 'right' ? cause : `${cause} (${outcome}), not ${accepted.join(' or ')}`),
+  );
+  const { cases, right, wrong, unnamed } = counts;
+  return {
+    counts,
+    lines: [
+      ...rows,
+      `Logs: ${share(right, cases)} right, ${share(wrong, cases)} wrong, ${unnamed} with no cause named`,
+    ],
+  };
 }
 
 function modelOf({ model, config }: Options) {
@@ -98,10 +118,12 @@ async function lab(options: Options): Promise<Score> {
 
 async function run(options: Options) {
   const scores: Record<string, Score> = {};
-  const onData = options.petshop !== undefined || options.rds !== undefined;
-  if (onData && options.model) throw new InputError('--model runs the lab scenarios; leave out --petshop and --rds.');
-  if (options.petshop !== undefined) scores.petshop = petShop(options.petshop);
-  if (options.rds !== undefined) scores.rds = rds(options.rds);
+  const onData = [options.petshop, options.rds, options.logs].some((folder) => folder !== undefined);
+  if (onData && options.model)
+    throw new InputError('--model runs the lab scenarios; leave out --petshop, --rds and --logs.');
+  if (options.petshop !== undefined) scores.petshop = await petShop(options.petshop);
+  if (options.rds !== undefined) scores.rds = await rds(options.rds);
+  if (options.logs !== undefined) scores.logs = await logs(options.logs);
   if (!onData) scores.lab = await lab(options);
 
   const entries = Object.entries(scores);
@@ -116,6 +138,7 @@ await new Command('npm run bench:diagnosis --')
   .description('Measures how often the diagnosis is right: on the lab scenarios, or on public data.')
   .option('--petshop <dir>', 'a folder laid out as the PetShop data set')
   .option('--rds <dir>', "a folder laid out as opensre's RDS scenarios")
+  .option('--logs <dir>', 'a folder of logs, with the causes accepted for each in its expected.json')
   .option('--scenario <names...>', 'only these lab scenarios')
   .option('--model [model]', 'bring in a model: ollama:NAME[@URL], bedrock:ID, or the one in the configuration')
   .option('--config <file>', 'where a bare --model looks', 'pizarra.yaml')

@@ -10,9 +10,7 @@ import { PARTS, partLists } from '../../scripts/part-lists.ts';
 import { configSchema, servicesOf } from '../../shared/config/config.ts';
 import { CAUSES, traitsOf } from '../../shared/incident/causes.ts';
 import { COMMON_CAUSES } from '../../shared/incident/common-causes.ts';
-import { OUTAGES } from '../../shared/logs/signatures/outages.ts';
-import { REASONS } from '../../shared/logs/signatures/reasons.ts';
-import { SIGNATURES } from '../../shared/logs/signatures.ts';
+import { COMMON_SIGNATURES, SIGNATURES } from '../../shared/logs/signatures.ts';
 import { traitsOfAction } from '../../shared/resources/describe.ts';
 import { exampleVariables } from '../support/manual.ts';
 
@@ -106,14 +104,16 @@ describe.each(await Promise.all(KINDS.map(async (kind) => [kind, await partsOf(k
   });
 
   it('adds its wordings, in lower case, to signatures that exist', () => {
-    const common = [...REASONS, ...OUTAGES].map(({ id }) => id);
-    expect(Object.keys(wordings?.phrases ?? {}).filter((id) => !common.includes(id))).toEqual([]);
+    const common = COMMON_SIGNATURES.map(({ id }) => id);
+    expect(Object.keys({ ...wordings?.phrases, ...wordings?.whereNamed }).filter((id) => !common.includes(id))).toEqual(
+      [],
+    );
     expect((wordings?.signatures ?? []).filter(({ before }) => before && !common.includes(before))).toEqual([]);
     const phrases = [
       ...Object.values(wordings?.phrases ?? {}),
       ...(wordings?.signatures ?? []).map((one) => one.phrases),
     ].flat();
-    expect(phrases.filter((phrase) => phrase !== phrase.toLowerCase())).toEqual([]);
+    expect(phrases.filter((phrase) => typeof phrase === 'string' && phrase !== phrase.toLowerCase())).toEqual([]);
   });
 });
 

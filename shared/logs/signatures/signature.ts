@@ -1,15 +1,19 @@
 import type { Cause } from '../../incident/causes.ts';
+import type { Phrase, Wording } from '../phrasebook.ts';
 import type { Store } from '../stores.ts';
 
-export interface Signature {
+export interface Saying extends Wording {
+  /** Words that could be innocent, such as `pool ~ full`. They are tried only on errors, after everyone's `phrases`. */
+  readonly loose?: readonly Phrase[];
+}
+
+export interface Signature extends Saying {
   readonly id: string;
   readonly cause: Cause;
   /** Finishes "The logs show ...". */
   readonly shows: string;
-  /** In lower case; any one is a match. */
-  readonly phrases: readonly string[];
-  /** Where the phrases are too common alone: one of these must be there too. */
-  readonly near?: readonly (string | RegExp)[];
+  /** More ways to say it, with another `near` or `unless`. */
+  readonly also?: readonly Saying[];
   /** The line names the address that could not be reached. */
   readonly addressed?: true;
   /** It is about the dependency whose words it uses, though its cause could be a service's own. */
@@ -37,13 +41,14 @@ export interface Wordings {
   readonly type?: string;
   /** More phrases for the common signatures, by their id. */
   readonly phrases?: Readonly<Record<string, readonly string[]>>;
+  /** The same, for words and numbers that count only in a line that names this store or its driver. */
+  readonly whereNamed?: Readonly<Record<string, readonly string[]>>;
   /** Errors that no other kind has. They are tried before the common ones. */
   readonly signatures?: readonly Signature[];
   /** What tells that a line or an address is about a store of this kind. */
   readonly store?: Omit<Store, 'type'> & StoreWords;
 }
 
-/** Each is tried on a line in lower case. */
 export interface StoreWords {
   /** Its drivers' classes, and the shapes of its error codes. */
   readonly codes: RegExp;
@@ -51,9 +56,4 @@ export interface StoreWords {
   readonly named: RegExp;
   /** Words that others use too, but that are its own where the line names no store. */
   readonly presumed?: RegExp;
-}
-
-export function holds(lower: string, { phrases, near }: Pick<Signature, 'phrases' | 'near'>): boolean {
-  const has = (words: string | RegExp) => (typeof words === 'string' ? lower.includes(words) : words.test(lower));
-  return phrases.some(has) && (near?.some(has) ?? true);
 }

@@ -48,7 +48,7 @@ describe('a line of a log', () => {
     ['redis.exceptions.ConnectionError: Too many connections', 'pool-exhausted'],
     ['ssh: command timed out', 'service-slow'],
     ['sqlalchemy.exc.TimeoutError: QueuePool limit of size 5 reached, after a redis miss', 'pool-exhausted'],
-    ['GET /coupons/redistribute: Read timed out', 'service-slow'],
+    ['GET /coupons/redistribute: Read timed out', 'dependency-slow'],
   ])('"%s" is %s, and not the fault of the server', (line, cause) => {
     expect(verdictOf([said(line)])).toBe(`${cause} checkout suspected`);
   });

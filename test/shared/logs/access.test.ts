@@ -6,7 +6,7 @@ import { NOW } from './summarised.ts';
 function requestsIn(text) {
   const classify = createClassifier();
   const requests = [];
-  const reader = createReader(NOW, (record) => requests.push(classify(record).request));
+  const reader = createReader({ now: NOW }, (record) => requests.push(classify(record).request));
   for (const line of text.split('\n')) reader.read(line);
   reader.end();
   return requests.filter(Boolean).map(({ route, status }) => `${route} ${status}`);
@@ -39,6 +39,11 @@ it.each([
   'ERROR the export ended with status 500',
 ])('finds no request of the service in %s', (text) => {
   expect(requestsIn(text)).toEqual([]);
+});
+
+it('counts no route in a log that names the routes of its failures alone', () => {
+  const failed = '{"level":"error","msg":"failed","method":"GET","path":"/a","status":500}';
+  expect(requestsIn(`{"level":"info","msg":"request completed","status":200}\n${failed}`)).toEqual([]);
 });
 
 it('bounds the length of a route', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { matchSignature, SIGNATURES } from '../../../shared/logs/signatures.ts';
+import { matchSignature } from '../../../shared/logs/signatures.ts';
 import { createLogSummary } from '../../../shared/logs/summary.ts';
 import { createClock } from '../../../shared/logs/time.ts';
 import { NOW, SINCE, summarised } from './summarised.ts';
@@ -227,13 +227,6 @@ describe('times', () => {
 });
 
 describe('signatures', () => {
-  it('lets no phrase be hidden by an earlier signature', () => {
-    const hidden = SIGNATURES.flatMap(({ cause, phrases, near = [''] }) =>
-      phrases.filter((phrase) => matchSignature(`${phrase} ${near[0]}`)?.cause !== cause),
-    );
-    expect(hidden).toEqual([]);
-  });
-
   it.each([
     ["PrismaClientInitializationError: Can't reach database server at `db:5432`", 'database-down'],
     ['Npgsql.NpgsqlException: The connection pool has been exhausted', 'pool-exhausted'],

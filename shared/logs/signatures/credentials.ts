@@ -1,0 +1,65 @@
+import { httpStatus, sqlState } from './codes.ts';
+import { lines, type Signature } from './signature.ts';
+
+const CREDENTIAL =
+  '(token|jwt|credentials|credential|api key|access key|secret|secret key|secret keys|password|signature|ticket|lease|sas)';
+
+export const CREDENTIALS: readonly Signature[] = [
+  {
+    id: 'credential-expired',
+    cause: 'credentials-expired',
+    shows: 'a token or key that has expired',
+    phrases: lines(`
+      expired (token|jwt|signature|credentials|access token|api key|authentication token) (exception|error)
+      (token|jwt|credentials|api key|access key|client secret|password|signature|ticket|sso session|authorization grant) expired
+      (token included in request|session associated with this profile|credentials still|token or refresh token) expired
+      client secret keys ... expired
+      (code|occurred) expired token
+      expired api key provided
+      aadsts (7000222|700082|70043|50173)
+      lifetime validation failed
+      exp claim timestamp check failed
+      request expired`),
+    loose: [`${CREDENTIAL} ~ (expired|no longer valid)`],
+    // These tokens are a visitor's, or are no credentials.
+    unless: ['(csrf|page token|continuation token|iterator|reset token|invalid or expired|expired or invalid)'],
+  },
+  {
+    id: 'access-denied',
+    cause: 'access-denied',
+    shows: 'a permission or credential being refused',
+    phrases: [
+      sqlState('42501'),
+      ...lines(`
+        not authorized (to perform|to access|to execute|to use|on)
+        (access|permission) denied
+        (eacces|permission error|access refused|unauthorized operation|unauthorized access exception)
+        (cannot locate|cannot load|cannot find default|cannot get iam security) (aws |)credentials
+        (no credentials|credentials provider|default credentials|missing credentials) error
+        no valid (providers in chain|credential sources)
+        security token included in request invalid
+        (invalid client token id|unrecognized client exception|invalid access key id|signature does not match)
+        forbidden user ... cannot
+        (insufficient|not enough) (privilege|privileges|permission|permissions|scope|scopes|authentication scopes)
+        (does not|do not) have (permission|permissions|sufficient permissions|required permissions)
+        (authorization failed|authorization permission mismatch|topic authorization|group authorization|sasl authentication)
+        (code|statuscode) unauthenticated
+        (incorrect|invalid) api key
+        (username and password not accepted|smtp authentication error|resource not accessible by integration)`),
+    ],
+    loose: [
+      '(credentials|credential|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
+      '(permission|permissions|privilege|privileges) ~ (missing|lacks|lacking|required|not granted)',
+      'access to ... denied',
+      '(invalid grant|invalid client|operation not permitted|eperm|not authorized|authentication failed|cannot authenticate)',
+    ],
+  },
+  {
+    id: 'call-refused',
+    cause: 'access-denied',
+    shows: 'calls answered with 401 or 403',
+    vague: true,
+    phrases: [],
+    loose: [...httpStatus('401|403'), '(401 unauthorized|403 forbidden|16 unauthenticated|error unauthorized)'],
+  },
+];

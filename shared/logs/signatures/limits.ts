@@ -1,0 +1,84 @@
+import { errno, httpStatus } from './codes.ts';
+import { lines, type Signature } from './signature.ts';
+
+const SIZED =
+  '(payload|body|message|request|record|entity|file|upload|document|packet|frame|item|batch|response|header|headers|content|object|event|attachment|size|content length)';
+
+/** A limit that someone else sets. A size or a quota comes before a rate, as all three may be answered with 429. */
+export const LIMITS: readonly Signature[] = [
+  {
+    id: 'too-large',
+    cause: 'payload-too-large',
+    shows: 'something being refused for its size',
+    phrases: [
+      errno('90'),
+      ...lines(`
+        (payload|entity|record|record batch|message|message size|request|body|content|document|frame|item|header|header fields|response size|request data) too (large|big)
+        (message too long|emsgsize|too large body|too big header|too long frame|too large frame|request too long)
+        (message|message size) ... larger than (max|configured max)
+        (max upload size|size limit|file size limit|max size|max payload size|max message size|max request size) exceeded
+        (exceeded|exceeds|exceed) (max|maximum|maximum allowed|maximum permitted) (payload |message |request |body |upload |item |)size
+        (exceeded limit on max bytes to buffer|data buffer limit exception|limit file size)
+        (body|content length|request body) (larger than max body length|exceeded settings)
+        max content length size of ... exceeded
+        post content length of ... exceeds
+        (request|message|payload) must be (smaller|shorter) than
+        exceeding maximum number of (bytes|characters)
+        (maximum request length|context length) exceeded
+        (maximum context length|prompt too long)
+        bson ... too large`),
+    ],
+    loose: [
+      ...httpStatus('413|431'),
+      `${SIZED} ~ (too large|too big|oversized|larger than|bigger than)`,
+      `${SIZED} (size|length) ... (exceeds|exceeded|over limit|greater than)`,
+      `${SIZED} (exceeds|exceeded) ... (size|bytes|kb|mb|kib|mib)`,
+    ],
+    unless: ['(call stack|for column|pool size|queue size|result window|cache size)'],
+  },
+  {
+    id: 'over-quota',
+    cause: 'quota-exceeded',
+    shows: 'a quota being used up',
+    phrases: lines(`
+      quota (exceeded|exhausted|reached|limit reached|limit exceeded)
+      (exceeded|exceeds|exceeding|over|insufficient|out of) (your |your current |its |approved |)quota
+      (daily|monthly|usage|billing hard|spending|plan|account|vcpu|instance|address|code storage|resource|daily request|max daily requests) limit (exceeded|reached)
+      (credit balance too low|insufficient credits|maximum credits exceeded|402 payment required)`),
+    loose: [
+      ...httpStatus('402'),
+      '(quota|quotas|allowance|credits) ~ (exceeded|exceeds|exceed|exhausted|reached|used up|depleted|insufficient)',
+      '(daily|monthly|subscription|free tier) ... limit (exceeded|reached)',
+      '(reached|exceeded) (your|limit on number of) ... (limit|can run|can create)',
+      'limit exceeded exception',
+    ],
+    unless: ['(retry quota|time limit|size limit)'],
+  },
+  {
+    id: 'throttled',
+    cause: 'throttling',
+    shows: 'requests being throttled',
+    phrases: [
+      /\((?:Throttling|SlowDown)\)|\bSlowDown\b/,
+      ...lines(`
+        (throttling|throttled|throttle|rate limit|rate limited) (exception|error)
+        (request|requests) throttled
+        too many requests
+        provisioned throughput exceeded
+        throughput exceeds current capacity
+        request limit exceeded
+        reduce your request rate
+        rate (exceeded|limit exceeded|limit reached|limit hit)
+        (exceeded|hit|reached) (your |secondary |call |api |)rate limit
+        (being|you are) rate limited
+        request rate (too |)large
+        (limiting requests|limiting connections by zone|es rejected execution)`),
+    ],
+    loose: [
+      ...httpStatus('429'),
+      '(throttled|throttling|rate limited|resource exhausted|flood wait|flood control exceeded)',
+      '(rate limit|rate limits|request rate|requests per second|requests per minute) ~ (exceeded|exceeds|reached|hit|too high)',
+    ],
+    unless: ['client side throttling'],
+  },
+];

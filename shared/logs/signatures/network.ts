@@ -1,0 +1,95 @@
+import { errno } from './codes.ts';
+import { lines, type Signature } from './signature.ts';
+
+/** What stood in the way of a connection. */
+export const NETWORK: readonly Signature[] = [
+  {
+    id: 'dns',
+    cause: 'dns-failure',
+    shows: 'a host name that does not resolve',
+    phrases: lines(`
+      getaddrinfo (enotfound|failed|eai fail)
+      query (srv|txt) (enotfound|etimeout|eservfail|enodata|econnrefused)
+      (eai again|eai noname|gaierror|nxdomain|servfail|php network getaddresses)
+      cannot (translate|resolve|look up) (host|hostname|address|server|dns name|domain)
+      (hostname resolving|name resolution|dns resolution|dns lookup|dns) (error|failed|failure|exception)
+      (unknown host|unresolved address|host not found|invalid dns|dns name resolver timeout) (exception|error)
+      (host|hostname|remote name) ... cannot be resolved
+      host not found in
+      no such host
+      name or service not known
+      (temporary |)failure in name resolution
+      nodename nor servname
+      no address associated with (hostname|name)
+      name (does not resolve|not resolved)
+      cannot lookup address information
+      (non existing domain|domain name not found|no resolvable bootstrap urls|client connector dns error)
+      curl error 6`),
+    loose: [
+      '(dns|name server|hostname lookup) ~ (timeout|failed|failure|unreachable|cannot resolve|not found)',
+      '(enotfound|unknown host|host not found|unresolvable host)',
+      /(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Cc]annot) resolve:? ['"]?[a-z][\w-]{0,60}(?:\.[a-z][\w-]{0,60}){0,8}(?:['"] (?:after|[([])|\.(?:com|net|org|io|local|internal|svc)\b)/,
+      /\S\.[a-z]{2,12} could not be resolved|could not be resolved \(\d/,
+    ],
+  },
+  {
+    id: 'dns-server',
+    cause: 'dns-failure',
+    shows: 'a name server that does not answer',
+    phrases: ['lookup ... 53 (io timeout|read connection refused|read udp|dial udp)', 'server misbehaving'],
+    also: [{ phrases: [/dial tcp: lookup \S{1,260}: i\/o timeout|:53: i\/o timeout/] }],
+  },
+  {
+    id: 'certificate',
+    cause: 'certificate-invalid',
+    shows: 'a certificate being refused',
+    phrases: lines(`
+      (certificate|cert) (expired|not yet valid|revoked|untrusted|not trusted)
+      (expired|self signed|revoked|untrusted) (certificate|cert) (error|exception|in chain|in certificate chain)
+      (error|alert|failed|reason|tls) (expired|self signed|bad) (certificate|cert)
+      depth zero self signed cert
+      pkix path
+      cannot find valid certification path
+      certificate (verify|verification|validation) (failed|error|failure)
+      x509 (certificate|cannot validate certificate|cannot verify)
+      cannot verify (first certificate|certificate|leaf signature|server certificate)
+      cannot get (local |)issuer (certificate|cert)
+      (ssl validation failed|ssl certificate problem|ssl cert verification error|ssl peer unverified)
+      certificate (error|exception)
+      (cert altname invalid|does not match certificate|no subject alternative|no alternative certificate subject name)
+      (remote certificate invalid|invalid peer certificate|remote certificate name mismatch|signed by unknown authority)
+      certificate chain issued by authority that not trusted
+      cannot establish trust relationship
+      trust anchor for certification path not found
+      curl error (51|60)`),
+    loose: [
+      '(certificate|cert|certificates) ~ (expired|invalid|not valid|untrusted|unknown|rejected|mismatch|self signed|bad|cannot verify|cannot validate)',
+      'certificate ... does not match',
+      '(unknown ca|hostname mismatch|unknown issuer)',
+    ],
+  },
+  {
+    id: 'network-blocked',
+    cause: 'network-blocked',
+    shows: 'connections being stopped on the way',
+    addressed: true,
+    phrases: [
+      errno('101'),
+      ...lines(`
+        (network unreachable|enetunreach|administratively prohibited)
+        (connect|sendto) (operation not permitted|eperm)
+        socket in way forbidden by its access permissions
+        (blocked|denied|dropped|rejected) by ... (firewall|network policy|security group|egress)
+        client with ip address ... not allowed to access server
+        (tunnel connection failed|connect tunnel failed response|cannot tunnel through proxy) ... 403
+        received http code 403 from proxy`),
+      /(?:connect\(\) to|attempt to connect to|dial tcp|connect EACCES) [\d.]{7,15}:\d{1,5}(?: failed \(\d+|: connect): [Pp]ermission denied/,
+    ],
+    loose: [
+      '(firewall|network policy|security group|egress) ~ (blocked|denied|blocks|rejected)',
+      'ip ~ not (whitelisted|allowlisted)',
+    ],
+    // A client that tries each address of a host meets this on IPv6, whatever is wrong with the others.
+    unless: ['(connection refused|econnrefused|etimedout)'],
+  },
+];

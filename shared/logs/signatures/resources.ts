@@ -1,0 +1,177 @@
+import { DATABASE_WORDS } from '../stores.ts';
+import { errno, exitCode, sqlState } from './codes.ts';
+import { lines, type Signature } from './signature.ts';
+
+const NO_SPACE = [
+  errno('28|122'),
+  ...lines(`
+    no space left
+    enospc
+    edquot
+    disk (full|quota exceeded)
+    not enough (free |)(disk space|space on disk)
+    (insufficient|out of|no free|no more) disk space
+    file system full
+    no (free|more) inodes
+    (kind|error kind) storage full`),
+];
+const SPACE_RAN_OUT =
+  '(disk|volume|partition|file system|storage|inodes|disk space) ~ (full|exhausted|ran out|run out)';
+
+/** What the process or its machine has run out of. These come first, as they make every other thing fail. */
+export const RESOURCES: readonly Signature[] = [
+  {
+    id: 'too-many-open-files',
+    cause: 'file-descriptors-exhausted',
+    shows: 'the limit on open files being met',
+    phrases: [
+      errno('23|24'),
+      ...lines(`
+        too many (open files|files open|open sockets|file descriptors|open file descriptors)
+        (emfile|enfile)
+        (out of|no|no free|no more) file descriptors
+        file descriptor out of range in select
+        file table overflow
+        file max limit ... reached
+        limit for number of file watchers reached
+        inotify (watch|instance|watches|instances) (limit |)reached
+        limit ... on number of inotify`),
+    ],
+    loose: [
+      '(file descriptor|file descriptors|file handles|open files|open file|fds|fd limit|nofile) ~ (exhausted|exhaustion|exceeded|reached|ran out|run out)',
+    ],
+  },
+  {
+    id: 'worker-killed',
+    cause: 'out-of-memory',
+    shows: 'a process being killed, as happens when memory runs out',
+    vague: true,
+    phrases: [
+      exitCode('137'),
+      /^Killed\s*$|\d Killed(?: {2}|$)/,
+      ...lines(`
+        perhaps out of memory
+        (sent|signal|with|by|received) sigkill
+        (due to|by|on|with|prematurely) signal 9
+        signal killed
+        code killed status 9`),
+    ],
+    unless: ['(graceful|gracefully|shutdown|shutting down|stopping|sigterm|liveness|deadline|timeout)'],
+  },
+  {
+    id: 'out-of-memory',
+    cause: 'out-of-memory',
+    shows: 'memory running out',
+    phrases: [
+      errno('12'),
+      ...lines(`
+        out of memory
+        (no memory error|enomem|bad alloc|system oom|oom error)
+        oom (kill|killed|killer|killing)
+        cannot (allocate|reserve|alloc) (enough |)memory
+        cannot allocate ... (bytes|for array|kib|mib|gib)
+        memory allocation (failed|failure|error)
+        memory allocation of ... failed
+        allowed memory size of
+        (insufficient|not enough) memory
+        (java heap space|gc overhead limit|reached heap limit|ineffective mark compacts|array buffer allocation failed)
+        killed due to memory
+        memory (quota|quota vastly|limit|budget) exceeded
+        memory limit ... exceeded ... would use
+        exceeded (its |soft |hard |soft private |physical |)memory limit
+        exceeding (physical |)memory limits
+        low on resource memory
+        cannot resize shared memory segment
+        circuit breaking exception ... data too large
+        server process ... terminated by signal 9`),
+      /\bMemoryError\b|ArrayMemoryError/,
+    ],
+    loose: ['(memory|heap|ram) ~ (exhausted|exhaustion|exceeded|ran out|depleted)', 'oom'],
+    unless: ['perhaps out of memory'],
+  },
+  {
+    id: 'database-disk-full',
+    cause: 'database-storage-full',
+    shows: "the database's disk filling up",
+    phrases: NO_SPACE,
+    loose: [SPACE_RAN_OUT],
+    near: [...DATABASE_WORDS, 'cannot extend', 'waiting for someone', /PANIC: {2}|ERROR: {2}could not write/],
+    also: [
+      {
+        phrases: [
+          sqlState('53100'),
+          /[Tt]he table \\?'.{1,200}' is full/,
+          ...lines(`
+            database or disk full
+            sqlite full
+            cannot extend ... in tablespace
+            transaction log for database ... full
+            cannot allocate (space for object|new page for database)
+            database ... reached its size quota
+            over your space quota
+            database space exceeded
+            ora 00257`),
+        ],
+      },
+    ],
+  },
+  {
+    id: 'disk-full',
+    cause: 'disk-full',
+    shows: 'a full disk',
+    phrases: [
+      ...NO_SPACE,
+      ...lines(`
+        flood stage (disk |)watermark
+        high disk watermark ... exceeded
+        read only allow delete
+        (disk resource limit alarm set|free disk space insufficient|low on disk|minimum free drive threshold)
+        low on resource ephemeral storage
+        ephemeral (local |)storage usage exceeds
+        507 insufficient storage`),
+    ],
+    loose: [
+      SPACE_RAN_OUT,
+      '(not enough|insufficient|out of|no|low) (free |disk |storage |free disk )space',
+      'disk pressure',
+    ],
+  },
+  {
+    id: 'workers-busy',
+    cause: 'workers-exhausted',
+    shows: 'requests finding no free worker or thread',
+    phrases: lines(`
+      (reached|reached pm) (max children|max request workers|max clients setting)
+      pool ... seems busy
+      scoreboard full
+      worker connections not enough
+      listen queue of socket ... full
+      request queue (full|overflow)
+      all (server |worker |)(threads|workers) ... (currently busy|in use)
+      all (server |worker |)(threads|workers) busy
+      (thread|worker|executor) pool (exhausted|full|saturated|starvation|exhaustion)
+      cannot (start|create|spawn) (new |native |new native |new os |worker )thread
+      pthread create ... (eagain|resource temporarily unavailable)
+      fork (retry |failed |)(resource temporarily unavailable|eagain)
+      task queue depth
+      total open connections reached connection limit
+      exceeded concurrency limit
+      bulkhead ... full
+      cannot be queued for execution
+      insufficient (configured |)threads
+      no (free|idle|available) (workers|worker|threads)
+      no (workers|threads) available`),
+    loose: [
+      '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|work queue|task queue) ~ (exhausted|exhaustion|saturated|busy|full|starved|starvation|reached|at capacity)',
+      '(too many|maximum number of) (threads|workers|processes)',
+    ],
+    unless: ['clock leap'],
+    also: [
+      {
+        phrases: ['(rejected execution|task rejected) (exception|error)'],
+        // An executor that is being shut down rejects tasks too.
+        unless: ['(terminated|shutting down|shutdown|shut down|es rejected)'],
+      },
+    ],
+  },
+];

@@ -1,0 +1,82 @@
+import { BROKER_WORDS, DATABASE_WORDS } from '../stores.ts';
+import { httpStatus, sqlState } from './codes.ts';
+import { lines, type Signature } from './signature.ts';
+import { NO_ANSWER, OUTGOING } from './sockets.ts';
+
+/** What did not answer in time. */
+export const TIMEOUTS: readonly Signature[] = [
+  {
+    id: 'function-timeout',
+    cause: 'function-timeout',
+    shows: 'the function running out of time',
+    phrases: [
+      'function execution took ... finished with status timeout',
+      'function (invocation timeout|timeout exception)',
+    ],
+  },
+  {
+    id: 'statement-timeout',
+    cause: 'database-slow',
+    shows: 'queries running out of time',
+    phrases: [
+      sqlState('57014'),
+      /[Qq]uery timed out/,
+      ...lines(`
+        (query|sql|statement) timeout (exception|error|expired|exceeded)
+        (execution timeout expired|operation exceeded time limit|max time ms expired|ora 01013)
+        timeout period elapsed prior to completion of operation
+        queued and checked out connection for longer than`),
+    ],
+    also: [{ phrases: NO_ANSWER, loose: ['(query|statement|command|read) ~ timeout'], near: DATABASE_WORDS }],
+  },
+  {
+    id: 'cache-or-broker-timeout',
+    cause: 'dependency-down',
+    shows: 'a cache or broker that does not answer',
+    phrases: [],
+    loose: ['timeout'],
+    near: BROKER_WORDS,
+    unless: ['poll'],
+  },
+  {
+    id: 'call-timeout',
+    cause: 'dependency-slow',
+    shows: 'calls to something else running out of time',
+    phrases: [
+      ...NO_ANSWER,
+      ...lines(`
+        (client timeout exceeded|timeout awaiting response headers|tls handshake timeout|esockettimedout|api timeout error)
+        timeout of ... ms exceeded
+        configured http client timeout of
+        (read operation timeout|api call timeout exception|api call attempt timeout|http timeout exception|timeout on reading data)
+        curl error 28 operation timeout
+        (code|4|status code|exception) deadline exceeded`),
+    ],
+    loose: httpStatus('504'),
+    also: [{ phrases: [], loose: ['(timeout|deadline exceeded)'], near: OUTGOING }],
+  },
+  {
+    id: 'worker-timeout',
+    cause: 'service-slow',
+    shows: 'workers being stopped for taking too long over a request',
+    vague: true,
+    phrases: lines(`
+      worker timeout pid
+      harakiri (on worker|triggered|worker)
+      terminating timeout worker
+      maximum execution time of ... exceeded
+      script ... execution timeout
+      (rack timeout request timeout|request ran for longer than|time limit exceeded|async request timeout exception)`),
+  },
+  {
+    id: 'upstream-timeout',
+    cause: 'service-slow',
+    shows: 'calls running out of time',
+    vague: true,
+    phrases: ['(gateway timeout|context deadline exceeded)', /(?:[Rr]equest|[Cc]ommand) timed out|timed out after/],
+    loose: ['(request|read|operation) timeout', 'timeout (error|exception|after)'],
+  },
+  // A line also gets one of these by the long duration that it reports.
+  { id: 'slow-query', cause: 'database-slow', shows: 'slow database calls', phrases: [] },
+  { id: 'slow-request', cause: 'service-slow', shows: 'slow requests', vague: true, phrases: [/executing too slow/] },
+];

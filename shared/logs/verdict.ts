@@ -1,0 +1,52 @@
+import type { Level } from '../evidence/logs.ts';
+import { impliedLevel, SEVERITY, worse } from './levels.ts';
+import { meaningOf, type Signature } from './signatures.ts';
+
+/** What a record's words come to, with the level that it gave itself. */
+export interface Verdict {
+  readonly level: Level;
+  readonly signature?: Signature | undefined;
+  /** It is noise: no error, and no sign of health either. */
+  readonly harmless?: true;
+}
+
+/** Too weak to make a line an error, but enough to look in it for loose wordings. */
+const TROUBLE =
+  /\b(?:cannot|can't|could not|couldn't|unable to|fail(?:s|ure|ing)|fatal|refused|denied|rejected|invalid|missing|required|exceed(?:s|ed)|exhausted|timed out|unavailable|unreachable|not (?:set|defined|installed)|must be|too (?:many|large|big|long)|broken pipe|reset by peer|killed|exited with)\b/i;
+const RETRIES = /\bretr(?:y|ying|ied)\b|\b(?:try|trying) again|reconnecting|\bback(?:ing)?[ -]?off/i;
+const ADVISES =
+  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|\brecommend|\b(?:will be|is|are) disabled|\bdisabling\b|\bcontinuing\b|\bmay (?:fail|cause)/i;
+const HALTS =
+  /giv(?:ing|e) up|gave up|\b(?:aborting|exiting|crashed)\b|(?:retries|attempts) (?:exceeded|exhausted)|no (?:more )?retries|(?:not|n't|cannot) (?:be )?(?:retr|continue)|after \d{1,4} (?:attempts|retries)/i;
+const THROWN = /[a-zA-Z](?:Error|Exception)\b|\bError: |\bTraceback\b/;
+/** A supervisor or a pool passes on its child's last words at a level of its own. */
+const PASSED_ON = /Fatal error: |\bUncaught /;
+
+/** A warning counts as an error where work has stopped, and not where it only retries or advises. */
+function haltsWork(text: string, signature: Signature | undefined, failed: boolean): boolean {
+  if (failed && HALTS.test(text)) return true;
+  if (RETRIES.test(text) || ADVISES.test(text)) return false;
+  return THROWN.test(text) || (signature !== undefined && (failed || !signature.vague));
+}
+
+export function verdictOn(text: string, written: Level | undefined): Verdict {
+  const stated = written && PASSED_ON.test(text) ? worse(written, 'error') : written;
+  const isError = stated !== undefined && SEVERITY[stated] >= SEVERITY.error;
+  const implied = isError ? stated : impliedLevel(text);
+  const failed = implied !== 'info' || TROUBLE.test(text);
+  const meaning = meaningOf(text, stated === 'info' ? implied !== 'info' : failed);
+  if (meaning === 'harmless') return { level: (stated ?? implied) === 'info' ? 'info' : 'warn', harmless: true };
+  if (isError) return { level: stated, signature: meaning };
+
+  // "No module named ujson, falling back to json" and "token expired, refreshing" are how things are meant to go.
+  const advises = ADVISES.test(text) && !HALTS.test(text);
+  const isHandled = advises && (stated === 'info' || meaning?.inCode || meaning?.cause === 'credentials-expired');
+  const signature = isHandled ? undefined : meaning;
+  if (stated === 'warn') return { level: haltsWork(text, signature, failed) ? 'error' : 'warn', signature };
+  if (stated === 'info') {
+    const counts = signature && (failed || !(signature.vague || signature.addressed));
+    return counts ? { level: 'warn', signature } : { level: 'info' };
+  }
+  if (isHandled && meaning) return { level: 'warn' };
+  return { level: signature ? worse(implied, 'error') : implied, signature };
+}
