@@ -1,14 +1,20 @@
-import type { FileHandle } from 'node:fs/promises';
 import { decoderFor } from '../../shared/decode.ts';
 import { MAX_LINE } from '../../shared/logs/pieces.ts';
 
 const CHUNK_BYTES = 64 * 1024;
+/** A program that writes on at its old offset, after its log was truncated, leaves zeros before its next line. */
+const HOLE = /^\0{8,}/;
+
+/** An open file, or what was unpacked from one. */
+export interface Bytes {
+  read(into: Buffer, at: number, length: number, position: number): Promise<{ bytesRead: number }>;
+}
 
 /**
  * The text between two offsets of a file, a chunk at a time, with the offset reached. It begins one character before
  * `start`, which shows whether a line begins there.
  */
-async function* chunksOf(file: FileHandle, start: number, end: number) {
+async function* chunksOf(file: Bytes, start: number, end: number) {
   const buffer = Buffer.alloc(CHUNK_BYTES);
   await file.read(buffer, 0, 3, 0);
   const decoder = decoderFor(buffer);
@@ -22,18 +28,18 @@ async function* chunksOf(file: FileHandle, start: number, end: number) {
 }
 
 /** The same in one piece. */
-export async function textOf(file: FileHandle, start: number, end: number): Promise<string> {
+export async function textOf(file: Bytes, start: number, end: number): Promise<string> {
   let whole = '';
   for await (const { text } of chunksOf(file, start, end)) whole += text;
   return whole;
 }
 
 /** The same as lines. One that `start` cuts is dropped. Of a long line only the start is held, unlike in `readline`. */
-export async function* linesOf(file: FileHandle, start: number, end: number) {
+export async function* linesOf(file: Bytes, start: number, end: number) {
   let unfinished = '';
   let cut = start > 0;
   for await (const { text, position } of chunksOf(file, start, end)) {
-    const lines = text.split('\n');
+    const lines = (unfinished ? text : text.replace(HOLE, '')).split('\n');
     lines[0] = unfinished.length > MAX_LINE ? unfinished : unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     if (cut && lines.shift() !== undefined) cut = false;

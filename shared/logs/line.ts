@@ -7,6 +7,8 @@ export interface Origin {
   readonly stream: string;
   /** For a line that states no level of its own. */
   readonly level?: Level | undefined;
+  /** It began with a syslog priority. */
+  readonly syslog?: true;
   /** The program's name, to go before the text. */
   readonly tag?: string | undefined;
 }

@@ -64,7 +64,7 @@ export function createReader(
   function readSyslog(rest: string, priority: string | undefined, outer: Origin) {
     const origin = { ...outer, level: levelOfPriority(priority) };
     const [header, time = '', host, program, process] = HEADER.exec(rest) ?? [];
-    if (!header) return read(rest, origin);
+    if (!header) return read(rest, { ...origin, syslog: true });
     const tag = program === '-' ? undefined : `${program}:`;
     const stream = `${outer.stream}${host} ${program} ${process}`;
     read(unescaped(rest.slice(header.length)), { ...origin, at: dated(outer, clock(time)), stream, tag });
@@ -74,7 +74,7 @@ export function createReader(
   function unwrapStamped(line: string, rest: string, at: number | undefined, origin: Origin): boolean {
     const [marks, stream, piece] = CONTAINER_STREAM.exec(rest) ?? [];
     const worker = PHP_WORKER.exec(rest);
-    const sender = senderOf(rest, /^[A-Z]/.test(line) || origin.level !== undefined);
+    const sender = senderOf(rest, origin.syslog ?? /^[A-Z]/.test(line));
     if (marks) pieces.add(rest.slice(marks.length), { at, stream: origin.stream + stream }, piece === 'P');
     else if (worker) read(worker[2] ?? '', { at, stream: origin.stream + worker[1] });
     else if (rest.startsWith(PHP_NOTICE)) read(rest, { ...origin, at });

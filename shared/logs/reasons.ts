@@ -2,11 +2,12 @@ const MAX_TEXT = 2000;
 const MAX_MESSAGE = 800;
 const MAX_MESSAGES = 6;
 
-/** Cut between words where it can be, as half a secret can no longer be recognised. */
+/** Without its middle, as the reason is often at the end. Cut between words, as half a secret cannot be recognised. */
 function shortened(text: string, length: number): string {
   if (text.length <= length) return text;
-  const space = text.lastIndexOf(' ', length);
-  return text.slice(0, space > length / 2 ? space : length);
+  const half = Math.floor(length / 2) - 2;
+  const [start, end] = [text.slice(0, half), text.slice(-half)];
+  return `${start.slice(0, Math.max(start.lastIndexOf(' '), 0) || half)} …${end.includes(' ') ? end.slice(end.indexOf(' ')) : ''}`;
 }
 
 /** What an error and each exception in its chain say, in bounded space. */

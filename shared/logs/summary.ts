@@ -6,6 +6,7 @@ import { clip, plural, printable } from '../text.ts';
 import { createClassifier } from './classify.ts';
 import { excerptOf } from './excerpt.ts';
 import { createIntake, type Intake, type IntakeOptions, TAIL_LINE } from './intake.ts';
+import { type Batches, mergeByTime } from './merge.ts';
 import { PatternTable } from './patterns.ts';
 import { MAX_LINE } from './pieces.ts';
 import { standingOf } from './standing.ts';
@@ -21,9 +22,9 @@ interface SummaryOptions extends IntakeOptions {
 export interface LogSummary {
   /** One line or event, oldest first. `at` is the time that its source gave it, in milliseconds. */
   add(text: string, at?: number, stream?: string): void;
-  /** For logs that are read side by side: a way in for one's lines, whose records the caller then gives to `count`. */
+  /** For logs that are read side by side: a way in for one's lines, whose records then go to `merge`. */
   open(emit: (record: LogRecord) => void): Intake;
-  count(record: LogRecord): void;
+  merge(logs: readonly Batches[]): Promise<void>;
   /** `partial` says what the caller did not read. */
   finish(partial?: string): Observation;
 }
@@ -93,7 +94,7 @@ export function createLogSummary(options: SummaryOptions): LogSummary {
   return {
     add: own.add,
     open,
-    count,
+    merge: (logs) => mergeByTime(logs, (record) => classify(record).level !== 'info', count),
 
     finish(partial) {
       own.flush();

@@ -22,10 +22,16 @@ const SENDER = /^(?:([\w.:-]{1,255}) )??(?:[a-z\d]{3,8}\.([a-z]{3,7}) )?([\w./@(
 export function senderOf(rest: string, surely: boolean) {
   if (!surely && !rest.includes(']:')) return undefined;
   const [whole, host = '', severity, tag = '', process] = SENDER.exec(rest) ?? [];
-  if (!whole || !(process || (surely && host)) || levelNamed(host) || levelNamed(tag.split(/[[:]/, 1)[0]))
-    return undefined;
+  if (!whole || !(process || surely) || levelNamed(host) || levelNamed(tag.split(/[[:]/, 1)[0])) return undefined;
   const level = levelNamed(severity);
-  return { text: rest.slice(whole.length), stream: host + tag, tag, level: level === 'info' ? undefined : level };
+  // With no process, the two words may after all be the message's, so both are kept.
+  const shown = process ? tag : whole.trimEnd();
+  return {
+    text: rest.slice(whole.length),
+    stream: host + tag,
+    tag: shown,
+    level: level === 'info' ? undefined : level,
+  };
 }
 
 /** rsyslog writes a line break as #012 and a tab as #011. */

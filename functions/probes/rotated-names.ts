@@ -1,0 +1,36 @@
+const COMPRESSED = /\.(?:gz|bz2|xz|zst|lz4|zip)$/;
+const DATE = String.raw`20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[T_.-]?\d[\d:._-]{0,24}Z?)?`;
+/** `app.log.1`, `app.log-20260301`, and the kubelet's `0.log.20260301-100000`. */
+const AT_END = new RegExp(String.raw`(?<=.)(?:\.\d{1,4}|\.old|[._-](?:${DATE}|1\d{9}))$`);
+/** `app-2026-03-01.log`, `app.2026-03-01.0.log`. */
+const DATE_INSIDE = new RegExp(String.raw`[._-]{0,2}(?<!\d)${DATE}(?=\.[a-z]{1,8}$)`);
+const NUMBER_INSIDE = /\.\d{1,3}(?=\.[a-z]{1,8}$)|-\d{1,3}(?=\.[a-z]{1,8}\.gz$)/;
+
+/**
+ * A file's name and each that it may have had before, the one being written last: `app.log.2.gz`, `app.log.2`,
+ * `app.log`. `worker.1.log` may be one of several workers', so it is an older `worker.log` only if that is `beside` it.
+ */
+export function namesOf(name: string, beside: ReadonlySet<string>): string[] {
+  const unnumbered = name.replace(NUMBER_INSIDE, '').replace(COMPRESSED, '');
+  const dated = DATE_INSIDE.test(name.replace(COMPRESSED, ''));
+  const plain = !dated && beside.has(unnumbered) ? unnumbered : name.replace(COMPRESSED, '');
+  const bare = plain.replace(AT_END, '');
+  return [...new Set([name, plain, bare, bare.replace(AT_END, '').replace(DATE_INSIDE, '')])];
+}
+
+const HAS_DATE = new RegExp(String.raw`${DATE}|1\d{9}`);
+const natural = new Intl.Collator('en', { numeric: true }).compare;
+
+/** Newest first, as far as names tell: a higher number is older, and a later date is newer. */
+export function byName(live: string) {
+  return (a: string, b: string): number => {
+    if (a === live || b === live) return a === live ? -1 : 1;
+    const [left = '', right = ''] = [a, b].map((name) => name.replace(COMPRESSED, ''));
+    const [leftDate, rightDate] = [left, right].map((name) => HAS_DATE.exec(name)?.[0]);
+    if (leftDate && rightDate && leftDate !== rightDate) return natural(rightDate, leftDate);
+    return Number(!!leftDate) - Number(!!rightDate) || natural(left, right) || a.length - b.length;
+  };
+}
+
+export const isCompressed = (name: string) => COMPRESSED.test(name);
+export const uncompressed = (name: string) => name.replace(COMPRESSED, '');
