@@ -1,0 +1,9 @@
+import { RELEASE_FAULTS } from './python/release-scenarios.ts';
+import { SHOP_FAULTS } from './python/shop-scenarios.ts';
+import { python } from './python/stack.ts';
+import { STORE_FAULTS } from './python/store-scenarios.ts';
+import { on, type Scenario } from './scenario.ts';
+
+export const SCENARIOS: readonly Scenario[] = [
+  ...on(python, 'python', [...STORE_FAULTS, ...SHOP_FAULTS, ...RELEASE_FAULTS]),
+];
