@@ -18,6 +18,7 @@ export interface LogEvent {
   readonly id: string;
   readonly at: number;
   readonly message: string;
+  readonly stream: string;
 }
 
 /** Pages of events, newest first. Times are in milliseconds. */
@@ -32,15 +33,18 @@ export async function* searchLogs(
     startFromHead: false,
   };
   let nextToken: string | undefined;
-  // A page can be empty while more events follow, so only a missing token ends the search.
+  const followed = new Set<string>();
+  // A page can be empty while more events follow, so only a token that is missing, or leads nowhere new, ends the search.
   do {
     const command = new FilterLogEventsCommand({ ...input, nextToken });
     const page = await inTurn(() => clientIn(group.region).send(command, { abortSignal }));
-    nextToken = page.nextToken;
+    if (nextToken) followed.add(nextToken);
+    nextToken = followed.has(page.nextToken ?? '') ? undefined : page.nextToken;
     const events = (page.events ?? []).map((event) => ({
       id: event.eventId ?? '',
       at: event.timestamp ?? 0,
       message: event.message ?? '',
+      stream: event.logStreamName ?? '',
     }));
     yield { events, last: !nextToken };
   } while (nextToken);

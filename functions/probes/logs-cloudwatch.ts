@@ -1,4 +1,5 @@
 import { arnIn, type Named, named } from '../../shared/aws/names.ts';
+import { TROUBLE_FILTERS } from '../../shared/logs/search-terms.ts';
 import { createLogSummary } from '../../shared/logs/summary.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { plural } from '../../shared/text.ts';
@@ -13,10 +14,8 @@ import type { Probe, ProbeScope } from './probe.ts';
 const BASELINE_MS = 45 * 60_000;
 /** CloudWatch Logs searches newest first only from here on. */
 const EARLIEST = Date.UTC(2024, 0, 1);
-/** Each search stops at whichever of these it reaches first. */
+/** Each search stops at whichever of these it reaches first. The searches for errors share their time. */
 const LIMIT = { events: 20_000, characters: 8_000_000, ms: 8000 };
-/** Any one of these. Filter terms are case-sensitive, and match inside a word. */
-const ERROR_TERMS = '?ERROR ?rror ?FATAL ?atal ?CRITICAL ?xception ?panic ?Traceback ?Killed ?"timed out" ?refused';
 
 export function logGroupProbe({ service, config }: ProbeScope, groupName: string): Probe {
   const group = named(groupName);
@@ -35,24 +34,20 @@ export function logGroupProbe({ service, config }: ProbeScope, groupName: string
       const { events, reached } = await search(group, { startTime, endTime }, signal, omissions);
       if (reached !== undefined && reached > since.getTime()) {
         // A busy log spends the limit on its last minutes, and the line that matters may be the first of the incident.
-        const older = {
-          startTime: Math.max(since.getTime(), EARLIEST),
-          endTime: reached - 1,
-          filterPattern: ERROR_TERMS,
-        };
+        const older = { startTime: Math.max(since.getTime(), EARLIEST), endTime: reached };
         const read = `only the newest ${plural(events.length, 'event')} were read, back to ${new Date(reached).toISOString()}`;
-        const errors = await omissions.optional('Older errors', search(group, older, signal, omissions));
-        const rest =
-          errors?.reached === undefined ? 'those with a word for an error' : 'some that have a word for an error';
-        omissions.note(errors ? `${read}, and before that ${rest}` : read);
-        for (const event of errors?.events ?? []) events.push(event);
+        const errors = await searchForErrors(group, older, signal, omissions);
+        omissions.note(
+          `${read}, and before that ${errors.whole ? 'those with' : 'at most some that have'} a word for an error`,
+        );
+        for (const event of errors.events) events.push(event);
       } else if (reached !== undefined) {
         omissions.note(`the lines from before the incident were read back to ${new Date(reached).toISOString()} only`);
       }
 
       const redact = createRedactor(config).text;
       const summary = createLogSummary({ source: group.name, since, now, tailLines: request?.lines, redact });
-      for (const { message, at } of events.sort(oldestFirst)) summary.add(message, at);
+      for (const { message, at, stream } of eachOnce(events).sort(oldestFirst)) summary.add(message, at, stream);
       const region = await regionName(group.region);
       return {
         ...summary.finish(omissions.partial),
@@ -68,15 +63,39 @@ function oldestFirst(a: LogEvent, b: LogEvent): number {
   return a.at - b.at || a.id.length - b.id.length || a.id.localeCompare(b.id);
 }
 
+/** Searches overlap, and a page whose token comes back unchanged may be given twice. */
+function eachOnce(events: readonly LogEvent[]): LogEvent[] {
+  return [...new Map(events.map((event, index) => [event.id ? `${event.stream} ${event.id}` : index, event])).values()];
+}
+
+async function searchForErrors(
+  group: Named,
+  window: { startTime: number; endTime: number },
+  signal: AbortSignal,
+  omissions: Omissions,
+) {
+  const deadline = Date.now() + LIMIT.ms;
+  const found: LogEvent[][] = [];
+  let whole = true;
+  for (const filterPattern of TROUBLE_FILTERS) {
+    const read = () => search(group, { ...window, filterPattern }, signal, omissions, deadline);
+    const some = Date.now() < deadline ? await omissions.optional('Older errors', read()) : undefined;
+    whole &&= some !== undefined && some.reached === undefined;
+    if (!some) break;
+    found.push(some.events);
+  }
+  return { events: found.flat(), whole };
+}
+
 /** The newest events in a window. Where it was cut short, `reached` is the time that it got back to. */
 async function search(
   group: Named,
   window: { startTime: number; endTime: number; filterPattern?: string },
   signal: AbortSignal,
   omissions: Omissions,
+  deadline = Date.now() + LIMIT.ms,
 ): Promise<{ events: LogEvent[]; reached?: number }> {
   const { searchLogs } = await import('../aws/logs.ts');
-  const deadline = Date.now() + LIMIT.ms;
   const events: LogEvent[] = [];
   let [pages, characters, reached] = [0, 0, window.endTime];
   try {

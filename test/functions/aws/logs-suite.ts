@@ -81,7 +81,7 @@ export function logsSuite(aws, moto) {
       const deadline = new AbortController();
       aws.answer('logs:FilterLogEvents', () => {
         if (aws.calls.length === 3) deadline.abort();
-        return { events: [], nextToken: 'more' };
+        return { events: [], nextToken: String(aws.calls.length) };
       });
       expect((await read('/slow', { signal: deadline.signal })).partial).toMatch(/time ran out/);
     });
@@ -91,7 +91,7 @@ export function logsSuite(aws, moto) {
       aws.answer('logs:FilterLogEvents', ({ filterPattern }) =>
         filterPattern?.includes('?FATAL')
           ? { events: [event(14, 'FATAL ERROR: JavaScript heap out of memory')] }
-          : { events: flood(), nextToken: 'more' },
+          : { events: filterPattern ? [] : flood(), nextToken: filterPattern ? undefined : String(id) },
       );
       const seen = await read('/busy');
       expect(seen.data.patterns[0].signature).toBe('out-of-memory');
