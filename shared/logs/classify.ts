@@ -4,7 +4,7 @@ import { durationIn, type Form, formOf } from './form.ts';
 import { ANSWER_SIGNATURES } from './http-status.ts';
 import { worse } from './levels.ts';
 import { portIn } from './ports.ts';
-import { maskedSignsIn, SHAPE_LENGTH, shapeOf } from './shape.ts';
+import { mask, maskedSignsIn, SHAPE_LENGTH, shapeOf } from './shape.ts';
 import { isKnownCode } from './signatures.ts';
 import type { LogRecord } from './structured.ts';
 import { type Verdict, verdictOn } from './verdict.ts';
@@ -62,17 +62,17 @@ export function createClassifier(): (record: LogRecord) => Kind {
     return known;
   }
 
-  function judge({ text, level }: LogRecord, known: Known): Verdict {
-    // Two long lines of one shape may end quite differently.
-    if (text.length > SHAPE_LENGTH && level !== 'info') return verdictOn(withoutOwnStatus(text, known.form), level);
-    const coded = known.form.coded || (level ?? 'info') !== 'info';
-    const key = coded ? `${level} ${maskedSignsIn(text.slice(0, SHAPE_LENGTH), isKnownCode)}` : (level ?? '');
+  function judge({ text: whole, level }: LogRecord, known: Known): Verdict {
+    const text = level === 'info' ? whole.slice(0, SHAPE_LENGTH) : whole;
+    // Lines of one shape may hold different codes, and long ones may end quite differently.
+    const alike = level === 'info' && !known.form.coded;
+    const key = alike ? level : `${level} ${maskedSignsIn(text, isKnownCode)} ${mask(text.slice(SHAPE_LENGTH))}`;
     known.verdicts ??= new Map();
     let verdict = known.verdicts.get(key);
     if (!verdict) {
-      verdict = verdictOn(withoutOwnStatus(text.slice(0, SHAPE_LENGTH), known.form), level);
-      known.verdicts.set(coded ? structuredClone(key) : key, verdict);
-      remembered++;
+      verdict = verdictOn(withoutOwnStatus(text, known.form), level);
+      known.verdicts.set(alike ? key : structuredClone(key), verdict);
+      remembered += Math.ceil(key.length / 200);
     }
     return verdict;
   }

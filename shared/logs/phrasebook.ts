@@ -2,7 +2,8 @@ import { withoutNames, wordsOf } from './words.ts';
 
 /**
  * A string is matched as whole words, whatever their case and punctuation (see words.ts), and may hold:
- * `(a|b|)`, a choice; `a ... b`, where b follows within a sentence; `a ~ b`, close together in either order.
+ * `(a|b|)`, a choice; `a ... b`, where b follows within a sentence; `thing ~ state`, where the state comes
+ * soon after the thing or just before it.
  * A pattern is tried on the text as it is. It must not depend on the value of a number, as lines that differ only in
  * numbers that no string holds are judged once.
  */
@@ -25,7 +26,7 @@ interface Span {
 type Found = Map<string, Span[]>;
 
 /** In characters. */
-const [SENTENCE, CLOSE] = [110, 22];
+const GAPS = { sentence: 110, after: 22, before: 13 };
 const MAX_SPANS = 40;
 /** Spellings are filed under this many of their first letters, or under two if they are shorter. */
 const KEY = 6;
@@ -48,8 +49,8 @@ function placeOf(phrase: Phrase, text: string, found: Found): number | undefined
   if (typeof phrase !== 'string') return phrase.exec(text)?.index;
   const [first = [], ...rest] = phrase.split(JOINT).map((part) => found.get(part) ?? []);
   const goesWith = phrase.includes(' ~ ')
-    ? (a: Span, b: Span) => follows(a, b, CLOSE) || follows(b, a, CLOSE)
-    : (a: Span, b: Span) => follows(a, b, SENTENCE);
+    ? (a: Span, b: Span) => follows(a, b, GAPS.after) || follows(b, a, GAPS.before)
+    : (a: Span, b: Span) => follows(a, b, GAPS.sentence);
   return rest.reduce((lasts, spans) => spans.filter((b) => lasts.some((a) => goesWith(a, b))), first)[0]?.from;
 }
 

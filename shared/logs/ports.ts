@@ -1,6 +1,6 @@
 /** `host:port`, and not a source file with its line, a time, or the address that the request came from. */
 const ADDRESS =
-  /(?<!\.(?:go|py|rb|[cm]?js|ts|java|kt|php|rs|exs?|cs|cc?)|client:? [\d.]{7,15}|\bnode:[\w/]{1,60}|[ T]\d\d|[ T]\d\d:\d\d)(?<=[\w\]>]):(\d{2,5})\b(?![:.]\d)/g;
+  /:(?=\d\d)(?<=[\w\]>]:)(?<!(?:\.(?:go|py|rb|[cm]?js|ts|java|kt|php|rs|exs?|cs|cc?)|client:? [\d.]{7,15}|\bnode:[\w/]{1,60}|[ T]\d\d|[ T]\d\d:\d\d):)(\d{2,5})\b(?![:.]\d)/g;
 /** Surest first: a proxy's upstream, the far end in Go's `a->b`, `port=1` or "port 1", and Python's `('x', 1)`. */
 const NAMED = [
   /upstream: "\w{1,12}:\/\/[^\s"/]{1,260}:(\d{2,5})\b/,

@@ -82,10 +82,7 @@ export const CONNECTIONS: readonly Signature[] = [
       'ora (03113|03114|03135)',
       'driver bad connection',
     ],
-    also: [
-      { phrases: ['server closed connection'], unless: [...OUTGOING, ...BROKER_WORDS] },
-      { phrases: [], loose: CUT, near: DATABASE_WORDS, unless: ['(to|from|with|on) client'] },
-    ],
+    also: [{ phrases: [], loose: CUT, near: DATABASE_WORDS, unless: ['(to|from|with|on) client'] }],
   },
   {
     id: 'database-unreachable',

@@ -51,7 +51,7 @@ export const NETWORK: readonly Signature[] = [
       pkix path
       cannot find valid certification path
       certificate (verify|verification|validation) (failed|error|failure)
-      x509 (certificate|cannot validate certificate|cannot verify)
+      x509 (cannot validate certificate|cannot verify|certificate valid for|certificate not valid|certificate relies on|certificate specifies)
       cannot verify (first certificate|certificate|leaf signature|server certificate)
       cannot get (local |)issuer (certificate|cert)
       (ssl validation failed|ssl certificate problem|ssl cert verification error|ssl peer unverified)

@@ -18,7 +18,8 @@ export const NOT_CONNECTED = lines(`
   connection (timeout|cannot be established|not established)
   connection to ... (failed|refused|timeout|cannot be established)
   (error|timeout|timeout while|failed) connecting
-  (dial error|dial tcp|dial unix|open timeout|etimedout|unreachable|not reachable)`);
+  (dial error|dial tcp|dial unix|open timeout|etimedout)
+  (host|server|service|endpoint|node|broker|cluster|api|database|db) ~ (unreachable|not reachable)`);
 
 /** A connection was made, and then lost. */
 export const CUT = lines(`

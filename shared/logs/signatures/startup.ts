@@ -4,7 +4,7 @@ import { lines, type Signature } from './signature.ts';
 /** The name of a variable of the environment. A web server puts a request's headers under such names too. */
 const NAME = String.raw`\b(?!HTTP_|CONTENT_|REMOTE_|REQUEST_|ERR_|ER_)(?:[A-Z][A-Z\d]{0,30}_[A-Z\d_]{1,60}|PORT|HOST|TOKEN|SECRET|REGION|ENV|ENVIRONMENT|PASSWORD|STAGE|BUCKET)\b`;
 const LOOKED_UP =
-  'KeyError|key not found|[Uu]ndefined (?:array key|index|constant|variable)|[Mm]issing(?: required)?|NotPresent|[Ss]et the';
+  'KeyError|key not found|[Uu]ndefined (?:array key|index|constant|variable)|[Mm]issing(?: required)?|NotPresent|[Pp]lease set(?: the)?';
 const UNSET =
   '(?:is |was )?(?:not (?:set|defined|found|configured|provided)|missing|required|undefined|unset|empty)|must be (?:set|defined|provided|configured)';
 const SETTING =
@@ -38,8 +38,10 @@ export const STARTUP: readonly Signature[] = [
         executable file not found in`),
     ],
     loose: [
-      '(module|package|library|gem|assembly|extension|plugin|driver) ~ (not installed|missing|cannot be found)',
-      '(import error|command not found|undefined symbol)',
+      '(module|package|library|gem|assembly|extension|plugin|driver) ~ (not installed|cannot be found)',
+      'missing (required |)(module|package|library|gem|dependency|dependencies)',
+      '(command not found|symbol lookup error)',
+      /\bImportError\b/,
     ],
     // A class whose initialiser threw is there, and so is a module that imports itself.
     unless: ['(cannot initialize class|circular import|partially initialized module|chunk load error)'],
@@ -71,7 +73,7 @@ export const STARTUP: readonly Signature[] = [
     ],
     loose: [
       new RegExp(String.raw`${NAME}\W{1,4}(?:(?:env\w{0,8} )?var\w{0,5} |setting )?(?:${UNSET})`),
-      `${SETTING} ~ (missing|not set|unset|invalid|not found|required|not defined|malformed|must be set|empty|not valid|unknown|unrecognized)`,
+      `${SETTING} ~ (missing|not set|unset|invalid|not found|not defined|malformed|must be set|not valid|unrecognized)`,
       '(environment variable|env var|env variable) ... (not set|not found|not defined|missing|required|must be set)',
       '(cannot load|cannot parse|cannot read|error loading|error parsing|error reading|error in) (config|configuration|settings)',
       '(configuration|config|config validation|settings|configuration errors|options validation) (error|exception)',
@@ -85,11 +87,21 @@ export const STARTUP: readonly Signature[] = [
     shows: 'a source file that cannot be run',
     inCode: true,
     phrases: [
-      /\b(?:SyntaxError(?:: |\))|IndentationError|TabError|PHP Parse error)/,
+      /\b(?:IndentationError|TabError|PHP Parse error)|syntax error, unexpected .{1,200}\(SyntaxError\)|syntax errors? found/,
       '(user code syntax error|err require esm|unsupported class version error|exec format error)',
     ],
-    // Data that cannot be parsed is reported with the same class.
-    unless: [/JSON|GraphQL|\bXML|SQL|at or near|regular expression|psycopg|PG::|body-parser|BigInt/],
+    also: [
+      {
+        phrases: lines(`
+          invalid (syntax|character|decimal literal|or unexpected token|left hand side)
+          (unexpected|unterminated) (token|identifier|string|number|end of input|reserved word|eof while|character after|triple)
+          (never closed|unmatched|expected|eol while scanning|f string|outside function|outside a module|only valid in async)
+          (after argument list|missing parentheses|missing initializer|already been declared|does not provide an export)`),
+        near: [/\bSyntaxError\b/],
+        // Data that cannot be parsed is reported with the same class.
+        unless: [/JSON|GraphQL|\bXML|SQL|at or near|psycopg|PG::|body-parser/],
+      },
+    ],
   },
   {
     id: 'boot-failed',
