@@ -41,7 +41,10 @@ export interface DescribedMetric extends Readonly<Pick<Written<'metrics'>[number
   readonly metric: IMetric;
 }
 
-export type MetricProps = IMetric | DescribedMetric | Written<'metrics'>[number];
+type WrittenQuery = Extract<Written<'metrics'>[number], { prometheus: string }>;
+
+export type QueryProps = WithObjects<WrittenQuery> & PrivateAddress;
+export type MetricProps = IMetric | DescribedMetric | Exclude<Written<'metrics'>[number], WrittenQuery>;
 
 /** A service's keys from the configuration file, with CDK objects allowed wherever it names a resource. */
 export interface WatchProps {
@@ -90,11 +93,11 @@ export interface WatchProps {
   readonly loadBalancer?: IApplicationTargetGroup | IApplicationLoadBalancer | Written<'loadBalancer'>;
 
   /**
-   * Metrics to read besides the alarms' own and the standard ones. To give an object a `signal` or a `subject`, write
-   * `{ metric, signal, subject }`.
+   * Metrics to read besides the alarms' own and the standard ones, and Prometheus queries. To give an object a `signal`
+   * or a `subject`, write `{ metric, signal, subject }`.
    * @default - none
    */
-  readonly metrics?: readonly MetricProps[];
+  readonly metrics?: readonly (MetricProps | QueryProps)[];
 
   /**
    * What the service depends on, by name.

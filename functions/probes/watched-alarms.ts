@@ -9,7 +9,11 @@ import type { ProbeScope } from './probe.ts';
 function namesAwsResource(service: Service): boolean {
   const { metrics, logs } = service;
   const described = [...describeParts(service), ...describeDependencies(service)];
-  return described.some(({ onAws }) => onAws) || metrics.length > 0 || logs.some((log) => 'group' in log);
+  return (
+    described.some(({ onAws }) => onAws) ||
+    metrics.some((metric) => 'namespace' in metric) ||
+    logs.some((log) => 'group' in log)
+  );
 }
 
 /** A laptop calls AWS only where the configuration asks for it. */

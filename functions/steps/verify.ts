@@ -45,8 +45,14 @@ export async function verify(context: StepContext): Promise<Route> {
   // The rounds so far have taken at least their pauses, whatever a clock that was set back says.
   const elapsed = Math.max(sinceStart, (board.all('verification').length - 1) * service.verify.every);
   const alarmWindow = longestAlarmWindow(evidence);
-  // An alarm that needs its whole window to clear still needs a moment after it.
-  const limit = Math.max(service.verify.within, alarmWindow && alarmWindow + LONGEST_PAUSE_MS);
+  const lookBack = health.onlyAlarmsWait ? Math.min(health.lookBackMs, LONGEST_ALARM_WAIT_MS) : 0;
+  // An alarm or a query that needs its whole window still needs a moment after it.
+  const { within } = service.verify;
+  const limit = Math.max(
+    within,
+    alarmWindow && alarmWindow + LONGEST_PAUSE_MS,
+    lookBack + Math.min(within, LONGEST_PAUSE_MS),
+  );
 
   const { what, status } = whatWasDone(context);
   const passed = `${what}, and the checks then passed ${plural(streak, 'time')} in a row.`;
@@ -59,7 +65,9 @@ export async function verify(context: StepContext): Promise<Route> {
     return end(context, WRITER, 'escalated', `${what}, but ${why}. ${waitingFor.join('; ')}`);
   }
   // Every round is billed. While only time can help they thin out.
-  const untilAlarmsCan = health.onlyAlarmsWait ? Math.min(alarmWindow - elapsed, LONGEST_PAUSE_MS) : 0;
+  const untilAlarmsCan = health.onlyAlarmsWait
+    ? Math.min(Math.max(alarmWindow, lookBack) - elapsed, LONGEST_PAUSE_MS)
+    : 0;
   const pause = Math.max(
     service.verify.every,
     board.all('verification').length > QUICK_ROUNDS ? limit / SPREAD_ROUNDS : 0,

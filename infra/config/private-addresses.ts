@@ -8,6 +8,9 @@ const PRIVATE_NAME = /\.(?:internal|local|cache\.amazonaws\.com)$|^internal-.*\.
 export function unmarkedPrivateHosts(config: Config): string[] {
   const hosts = servicesOf(config).flatMap((service) => [
     ...service.endpoints.flatMap(({ url, inVpc }) => (inVpc === undefined ? new URL(url).hostname : [])),
+    ...service.metrics.flatMap((metric) =>
+      'prometheus' in metric && metric.inVpc === undefined ? new URL(metric.prometheus).hostname : [],
+    ),
     ...describeDependencies(service).flatMap(({ unmarkedHost }) => unmarkedHost ?? []),
   ]);
   return [...new Set(hosts)].filter((host) => PRIVATE_IP.test(host) || PRIVATE_NAME.test(host));

@@ -30,6 +30,14 @@ function serviceRefusals(service: Service): string[] {
   const at = `services.${service.name}`;
   const open = 'Use a URL that needs none, with inVpc if it is private.';
   const endpoints = service.endpoints.flatMap(({ url }, index) => urlRefusals(`${at}.endpoints[${index}]`, url, open));
+  const queries = service.metrics.flatMap((metric, index) => {
+    if (!('prometheus' in metric)) return [];
+    const path = `${at}.metrics[${index}]`;
+    const holdsLogin = metric.token || new URL(metric.prometheus).username;
+    return holdsLogin
+      ? literal(path, 'a password or token', USE_A_SECRET)
+      : urlRefusals(path, metric.prometheus, USE_A_SECRET);
+  });
   const called = dependenciesWithRole(service, 'service');
   const addresses = (['dependencies', 'actions'] as const).flatMap((key) =>
     Object.entries(service[key]).flatMap(([name, item]: [string, { type: string; url?: string; host?: string }]) => {
@@ -46,6 +54,7 @@ function serviceRefusals(service: Service): string[] {
   const waitsTooLong = service.approval.expiresAfter + service.verify.within > MAX_WAITING_HOURS * 3_600_000;
   return [
     ...endpoints,
+    ...queries,
     ...addresses,
     ...payloads,
     ...channelRefusals(`${at}.notify`, service.notify),

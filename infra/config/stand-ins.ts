@@ -12,6 +12,7 @@ const PSEUDO_PARAMETERS: [token: string, standIn: string][] = [
 /** A token that begins one of these keys' values hides its shape, which the schema or a probe checks. */
 const SHAPES: Record<string, (word: string) => string> = {
   url: (word) => `https://${word}/`,
+  prometheus: (word) => `https://${word}/`,
   secret: (word) => `arn:aws:secretsmanager:${word}:000000000000:secret:${word}`,
   topic: (word) => `arn:aws:sns:${word}:000000000000:${word}`,
   roles: (word) => `arn:aws:iam::000000000000:role/${word}`,

@@ -13,6 +13,7 @@ import type {
   ChannelProps,
   DependencyProps,
   EndpointProps,
+  QueryProps,
   WatchProps,
 } from '../watch-props.ts';
 import type { KindCdk, Surroundings } from './kind-cdk.ts';
@@ -50,7 +51,7 @@ export class ConfigWriter implements Surroundings {
       logs: props.logs?.map((log) => (isObject(log) ? { group: this.here(log).logGroupName } : log)),
       runsOn: this.#runsOn(props.runsOn),
       ...Object.assign({}, ...KIND_CDK.map((kind) => kind.service?.(props))),
-      metrics: props.metrics?.map(metricOf),
+      metrics: props.metrics?.map((metric) => ('prometheus' in metric ? this.#query(metric) : metricOf(metric))),
       dependencies: mapValues(props.dependencies ?? {}, (dependency) => this.#dependency(dependency)),
       actions: mapValues(props.actions ?? {}, (action) => this.#action(action, props)),
       notify: props.notify?.map((channel) => this.channel(channel)),
@@ -77,6 +78,11 @@ export class ConfigWriter implements Surroundings {
     if (!connectTo) return endpoint;
     this.network.reach(connectTo, portOf(endpoint.url));
     return { inVpc: true, ...endpoint };
+  }
+
+  #query({ connectTo, secret, ...query }: QueryProps): object {
+    if (connectTo) this.network.reach(connectTo, portOf(query.prometheus));
+    return { inVpc: connectTo && true, ...query, secret: this.secret(secret) };
   }
 
   #dependency(given: DependencyProps): object {

@@ -66,7 +66,10 @@ export const serviceSchema = z.strictObject({
   changes: z.array(changeSourceSchema).default([]),
   runsOn: runsOnSchema.optional(),
   ...kindKeys,
-  metrics: z.array(metricSchema).default([]).describe('CloudWatch metrics, besides the standard ones.'),
+  metrics: z
+    .array(metricSchema)
+    .default([])
+    .describe('Prometheus queries, and CloudWatch metrics besides the standard ones.'),
   dependencies: z.record(name, dependencySchema).default({}),
   calls: z.array(name).default([]).describe('The other configured services that this one calls.'),
   actions: z.record(name, actionSchema).default({}).describe('What may be done to it, once a person approves.'),

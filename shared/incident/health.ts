@@ -1,14 +1,17 @@
 import type { Alert } from '../alarms/alert.ts';
 import { type Evidence, ofKind } from '../evidence/evidence.ts';
+import { recoveryOf } from '../prometheus/recovery.ts';
 
 export interface Health {
   readonly passed: boolean;
   /** What has not passed, in words. */
   readonly waitingFor: readonly string[];
-  /** All that is left is for an alarm whose state can be read to clear. */
+  /** All that is left is for an alarm whose state can be read to clear, or for a metric to come back. */
   readonly onlyAlarmsWait: boolean;
-  /** That is so, and probes that failed now pass. */
+  /** That is so, and the trouble seems over: probes that failed now pass, or every alarm has cleared. */
   readonly onlyAlarmsLag: boolean;
+  /** How long after a fix the metrics that are awaited still hold data from before it. */
+  readonly lookBackMs: number;
   /** Nothing failed to begin with and there is no alarm, so nothing could show a change. */
   readonly unprovable: boolean;
 }
@@ -39,7 +42,8 @@ export function alarmsHaveCleared(alerts: readonly Alert[], evidence: readonly E
 
 /**
  * Holds one round of checks against the first. Every check that failed, and each of the incident's alarms that can be
- * read, must be seen to pass, and no other check may fail. Where no probe failed, every alarm must have cleared.
+ * read, must be seen to pass, a raised metric of Prometheus must be back, and no other check may fail. Where no probe
+ * failed and no such metric was raised, every alarm must have cleared.
  */
 export function healthOf(first: readonly Evidence[], round: readonly Evidence[], alerts: readonly Alert[]): Health {
   const failedAtFirst = first.filter((item) => item.ok === false);
@@ -51,18 +55,25 @@ export function healthOf(first: readonly Evidence[], round: readonly Evidence[],
   );
   const looks = new Map(round.map((item) => [item.probe, item]));
   const pending = [...awaited.values()].filter(({ probe }) => looks.get(probe)?.ok !== true && !muted.has(probe));
-  const unread = probeFailed ? [] : alerts.filter((alert) => !readingOf(alert, round) && !hasCleared(alert, round));
-  const unprovable = failedAtFirst.length === 0 && alerts.length === 0;
+  const metrics = recoveryOf(first, round, probeFailed);
+  const unread =
+    probeFailed || metrics.wasRaised
+      ? []
+      : alerts.filter((alert) => !readingOf(alert, round) && !hasCleared(alert, round));
+  const unprovable = failedAtFirst.length === 0 && alerts.length === 0 && !metrics.wasRaised;
 
   const waitingFor = [
     ...pending.map(({ probe }) => {
       const look = looks.get(probe);
       return look && look.status !== 'failed' ? look.summary : `${probe} was not seen. ${look?.summary ?? ''}`.trim();
     }),
+    ...metrics.waitingFor,
     ...unread.map((alert) => `The alarm ${alert.name} has not cleared.`),
     ...(unprovable ? ['No check had failed and there is no alarm, so nothing can show a change.'] : []),
   ];
   const passed = waitingFor.length === 0;
-  const onlyAlarmsWait = pending.length > 0 && pending.every(isAlarm);
-  return { passed, waitingFor, onlyAlarmsWait, onlyAlarmsLag: onlyAlarmsWait && probeFailed, unprovable };
+  const metricsWait = metrics.waitingFor.length > 0;
+  const onlyAlarmsWait = (pending.length > 0 || metricsWait) && pending.every(isAlarm);
+  const onlyAlarmsLag = onlyAlarmsWait && (probeFailed || (metricsWait && alarmsHaveCleared(alerts, round)));
+  return { passed, waitingFor, onlyAlarmsWait, onlyAlarmsLag, lookBackMs: metrics.lookBackMs, unprovable };
 }

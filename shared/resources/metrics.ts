@@ -17,7 +17,9 @@ function listed({ metrics = [] }: Description, component: string, region?: strin
 
 function usersOwn(service: Service): WatchedMetric[] {
   const region = regionOfService(service);
-  return service.metrics.map(({ subject = service.name, ...metric }) => ({ ...metric, component: subject, region }));
+  return service.metrics
+    .filter((metric) => 'namespace' in metric)
+    .map(({ subject = service.name, ...metric }) => ({ ...metric, component: subject, region }));
 }
 
 /**

@@ -31,6 +31,21 @@ describe('a configuration that cannot be deployed', () => {
       { logs: [{ file: 'api.log' }] },
       /logs:api.log of checkout cannot run on AWS. Use a CloudWatch Logs/,
     ],
+    [
+      'a loopback Prometheus',
+      { metrics: [{ prometheus: 'http://localhost:9090', query: 'up' }] },
+      /metrics\[0\] is on this/,
+    ],
+    [
+      "Prometheus's token",
+      { metrics: [{ prometheus: 'https://p.example.com', query: 'up', token: PASSWORD }] },
+      /Secrets Manager/,
+    ],
+    [
+      "Prometheus's password",
+      { metrics: [{ prometheus: `https://a:${PASSWORD}@p.example.com`, query: 'up' }] },
+      /Secrets Manager/,
+    ],
     ['a pid file', { runsOn: { pidFile: 'api.pid' } }, /cannot run on AWS. Use runsOn.ecs or runsOn.lambda/],
     ['a change file', { changes: [{ file: 'deploys.jsonl' }] }, /cannot run on AWS. Use runsOn.ecs/],
     ['a command', { actions: { go: { type: 'command', command: ['true'] } } }, /go of checkout .* Use a lambda-invoke/],

@@ -5,6 +5,8 @@ import { hostProbe } from '../host.ts';
 import { metricsProbes } from '../metrics-cloudwatch.ts';
 import type { ProbesOf } from '../probe.ts';
 import { processProbe } from '../process.ts';
+import { prometheusAlertProbes } from '../prometheus/alerts.ts';
+import { prometheusProbes } from '../prometheus/metrics.ts';
 
 export const probesOf: ProbesOf = (scope) => {
   const { service, deployed } = scope;
@@ -18,5 +20,7 @@ export const probesOf: ProbesOf = (scope) => {
     ...alarmProbes(scope),
     ...KIND_STATES.flatMap((states) => states(scope)),
     ...metricsProbes(scope),
+    ...prometheusProbes(scope),
+    ...prometheusAlertProbes(scope),
   ];
 };

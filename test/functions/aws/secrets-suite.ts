@@ -1,6 +1,7 @@
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { describe, expect, it } from 'vitest';
 import { readSecret, secretNeeds } from '../../../functions/aws/secrets.ts';
+import { loginOf } from '../../../functions/probes/prometheus/server.ts';
 
 export function secretsSuite(aws, moto) {
   describe('a secret', () => {
@@ -15,6 +16,21 @@ export function secretsSuite(aws, moto) {
       // IAM judges by the secret's whole ARN, however it was asked for.
       const call = { ...aws.calls[0], input: { SecretId: secret.ARN } };
       expect(aws.ledger.denied(secretNeeds(idOf(secret)), [call])).toEqual([]);
+    });
+
+    it.each([
+      ['swordfish\n', 'Bearer swordfish'],
+      ['{"token": "swordfish"}', 'Bearer swordfish'],
+      ['{"username": "me", "password": "swordfish"}', `Basic ${btoa('me:swordfish')}`],
+      [
+        '{"password": "swordfish"',
+        'its secret must be a token, or JSON with a token or with a username and a password',
+      ],
+    ])('that holds %j gives Prometheus: %s', async (SecretString, result) => {
+      const client = new SecretsManager({ endpoint: moto.url, region: 'us-east-1' });
+      const { ARN } = await client.createSecret({ Name: aws.fresh('prometheus'), SecretString });
+      const login = await loginOf({ prometheus: 'http://127.0.0.1', secret: ARN }).catch((error) => error);
+      expect(login.authorization ?? login.message).toBe(result);
     });
 
     it('is named when it cannot be read', async () => {

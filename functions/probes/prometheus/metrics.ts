@@ -1,0 +1,115 @@
+import type { Service } from '../../../shared/config/service.ts';
+import type { Observation } from '../../../shared/evidence/evidence.ts';
+import type { Series } from '../../../shared/evidence/metrics.ts';
+import { calledServices } from '../../../shared/metrics/call-graph.ts';
+import { lookBackSeconds, readsBareCounter } from '../../../shared/prometheus/query.ts';
+import { OWN_QUERY } from '../../../shared/prometheus/recovery.ts';
+import { oneLine, span } from '../../../shared/text.ts';
+import type { Probe, ProbeContext, ProbeScope } from '../probe.ts';
+import { type Answer, queryRange, type Range } from './client.ts';
+import { type NamedQuery, seriesOf } from './series.ts';
+import { addressOf, needsOf } from './server.ts';
+import { baselineStart, periodFor } from './window.ts';
+
+/** A series takes up to 2 KB, and a piece of evidence 24. */
+const MAX_SERIES = 10;
+/** After a fix, a series has one point. */
+const MAX_SERIES_VERIFIED = 60;
+/** Prometheus has data within seconds, so a young incident is read in finer steps than CloudWatch's minute. */
+const FINE_STEP = 30;
+const FINE_UP_TO_SECONDS = 1200;
+
+/** Each has a name of its own in the service: `errors`, `errors#2`. */
+export function queriesOf(service: Service): NamedQuery[] {
+  const seen = new Map<string, number>();
+  return service.metrics
+    .filter((metric) => 'prometheus' in metric)
+    .map((metric) => {
+      const name = metric.name ?? (metric.signal === 'other' ? 'metric' : metric.signal);
+      const nth = (seen.get(name) ?? 0) + 1;
+      seen.set(name, nth);
+      return { ...metric, name: nth > 1 ? `${name}#${nth}` : name, component: metric.subject ?? service.name };
+    });
+}
+
+/** One for each query of the service, and of every service that it calls but for those about their dependencies. */
+export function prometheusProbes({ config, service }: ProbeScope): Probe[] {
+  const own = queriesOf(service).map((query) => probeOf(`${OWN_QUERY}${query.name}`, query, true));
+  const called = calledServices(config, service).flatMap((callee) =>
+    queriesOf(callee)
+      .filter(({ component }) => !Object.hasOwn(callee.dependencies, component))
+      .map((query) => probeOf(`prometheus-of:${callee.name}:${query.name}`, query, false)),
+  );
+  return [...own, ...called];
+}
+
+function probeOf(key: string, query: NamedQuery, isOwn: boolean): Probe {
+  return {
+    key,
+    subject: query.component,
+    needs: needsOf(query),
+    async look(context) {
+      if (context.purpose !== 'verify') return observe(query, incidentRange(context), context);
+      if (!isOwn) return [];
+      const end = Math.floor(context.now.getTime() / 1000);
+      const left = context.since.getTime() / 1000 + lookBackSeconds(query.query) - end;
+      if (left <= 0) return observe(query, { start: end, end, step: 1 }, context);
+      const summary = `${query.name} holds data from before the action for another ${span(Math.ceil(left) * 1000)}`;
+      return { status: 'empty', summary, query: askedOf(query) };
+    },
+  };
+}
+
+const askedOf = (query: NamedQuery) => `${addressOf(query)} ${query.query.trim()}`;
+
+/** CloudWatch's window and baseline, in steps that end at this very moment. */
+function incidentRange({ since, now }: ProbeContext): Range {
+  const end = Math.floor(now.getTime() / 1000);
+  const period = periodFor(since, now);
+  const step = end - since.getTime() / 1000 <= FINE_UP_TO_SECONDS ? FINE_STEP : period;
+  return { start: end - step * Math.max(0, Math.floor((end - baselineStart(since, period)) / step)), end, step };
+}
+
+async function observe(query: NamedQuery, range: Range, context: ProbeContext): Promise<Observation> {
+  const answer = await queryRange(query, query.query, range, context.signal);
+  const all = seriesOf(query, answer.rows, range, context.since);
+  const series = all.slice(0, context.purpose === 'verify' ? MAX_SERIES_VERIFIED : MAX_SERIES);
+  // Remarks on a query's style say nothing of whether its answer is whole.
+  const warnings = answer.warnings.filter((text) => !text.startsWith('PromQL info'));
+  const omissions = [
+    ...warnings.map((text) => `Prometheus warns: ${text}`),
+    ...(all.length > series.length ? [`of ${all.length} series, only the worst ${series.length} were kept`] : []),
+  ];
+  const doubt = doubtAbout(query, series);
+  return {
+    status: series.some(({ points }) => (points.at(-1)?.[0] ?? 0) + range.step > +context.since / 1000)
+      ? 'found'
+      : 'empty',
+    summary: summaryOf(query, series, answer, range),
+    partial: omissions.join('; ') || undefined,
+    warning: doubt && `The query ${query.name} ${doubt}`,
+    query: askedOf(query),
+    data: { kind: 'metrics', series },
+  };
+}
+
+function summaryOf({ name, component }: NamedQuery, [first, ...others]: Series[], { rows }: Answer, range: Range) {
+  const [at = 0, value] = first?.points.at(-1) ?? [];
+  if (!first)
+    return `${name} of ${component} ${rows.length > 0 ? 'has no value that is a number' : 'matches no series'}`;
+  const age = range.end - at >= 2 * range.step ? `was last seen ${span((range.end - at) * 1000)} ago, at` : 'is';
+  const usual = first.baseline ? `, and is usually ${first.baseline.median}` : '';
+  return oneLine(
+    `${first.name} of ${component} ${age} ${value}${usual}${others.length > 0 ? ` (${others.length} more series)` : ''}`,
+  );
+}
+
+function doubtAbout({ query, signal }: NamedQuery, series: readonly Series[]): string | undefined {
+  if (signal !== 'other' && readsBareCounter(query))
+    return 'seems to read a counter, which only grows. Use its rate().';
+  if (series.length === 0) return 'has no data. Check it, unless it counts something that has yet to happen.';
+  if (signal !== 'cpu' && signal !== 'memory') return undefined;
+  const most = Math.max(...series.flatMap(({ points }) => points.map(([, value]) => value)));
+  if (most > 1 && most <= 200) return undefined;
+  return `reaches ${most}, but ${signal} is read as a percentage. If this is not one, divide it by its limit.`;
+}

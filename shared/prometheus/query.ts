@@ -1,0 +1,57 @@
+// What a PromQL query's text says about its answer. Only Prometheus parses it, so anything unclear gets a neutral reading.
+import type { PrometheusMetric } from '../config/metric.ts';
+
+const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800, y: 31_536_000 };
+
+/** Strings and comments can hold anything, such as the slash of a path. */
+const codeOf = (query: string) => query.replace(/"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|`[^`]*`?|#.*/g, ' ');
+
+function secondsIn(duration: string): number {
+  const parts = [...duration.matchAll(/(\d{1,9})(ms|[smhdwy]?)/g)];
+  return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * (UNIT_SECONDS[unit || 's'] ?? 0), 0);
+}
+
+/**
+ * How old a sample can be and still be part of the answer: 300 for `rate(errors_total[5m])`, and for a recording rule
+ * that is named `job:errors:rate5m`. An `offset` is left out, as it is how a query compares today with last week.
+ */
+export function lookBackSeconds(query: string): number {
+  const code = codeOf(query);
+  const longest = (pattern: RegExp) =>
+    Math.max(0, ...[...code.matchAll(pattern)].map(([, span = '']) => secondsIn(span)));
+  const ranges = Math.max(longest(/\[ *(\w{1,30}) *\]/g), longest(/:[a-z_]{1,30}(\d{1,3}[smh])\b/g));
+  return Math.ceil(ranges + longest(/\[ *(\w{1,30}) *:/g));
+}
+
+/** It divides one measure by another, and has not been made a percentage. */
+function isShare(query: string): boolean {
+  const code = codeOf(query);
+  const divides = /\/ *[^\d ]/.test(code.replace(/\s+/g, ' ')) || /(?<![a-z])ratio(?![a-z])/.test(code);
+  return (divides || /\bmode="idle"/.test(query)) && !/\b100\b|percent/.test(code);
+}
+
+/** CPU and memory are judged as percentages. */
+export function scaleOf({ query, signal }: Pick<PrometheusMetric, 'query' | 'signal'>): number {
+  return (signal === 'cpu' || signal === 'memory') && isShare(query) ? 100 : 1;
+}
+
+/** In CloudWatch's words where it has one, since the rules know those. A `Rate` is per second, and a `Ratio` out of 1. */
+export function statisticOf({ query, signal }: Pick<PrometheusMetric, 'query' | 'signal'>): string {
+  const code = codeOf(query);
+  if (signal === 'cpu' || signal === 'memory') return 'Percent';
+  if (signal === 'latency') {
+    const quantile = /histogram_quantile ?\(\s{0,40}(0?\.\d{1,4})/.exec(code)?.[1];
+    if (quantile) return `p${Number((100 * Number(quantile)).toFixed(2))}`;
+    return code.includes('/') ? 'Average' : 'Value';
+  }
+  if (isShare(query)) return 'Ratio';
+  if (/[*/]/.test(code)) return 'Value';
+  if (/\bi?rate ?\(|:i?rate\d/.test(code)) return 'Rate';
+  return /\bincrease ?\(/.test(code) ? 'Sum' : 'Value';
+}
+
+/** A counter only grows, so its level says nothing of the present. */
+export function readsBareCounter(query: string): boolean {
+  const code = codeOf(query);
+  return /_(?:total|count|sum|bucket)\b(?!:)/.test(code) && !code.includes('[');
+}
