@@ -55,3 +55,10 @@ export function readsBareCounter(query: string): boolean {
   const code = codeOf(query);
   return /_(?:total|count|sum|bucket)\b(?!:)/.test(code) && !code.includes('[');
 }
+
+/** The labels that it groups by. */
+export function groupingLabels(query: string): string[] {
+  return [...codeOf(query).matchAll(/\bby ?\(([\w,\s]{1,200})\)/gi)].flatMap(
+    ([, list = '']) => list.match(/\w+/g) ?? [],
+  );
+}

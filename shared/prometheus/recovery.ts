@@ -86,6 +86,14 @@ function stillRaised(before: Answer, after: readonly Series[]): string[] {
   });
 }
 
+/** What was raised and now has no data, such as the latency of a route that nobody calls any more. */
+function goneFrom(before: Answer, after: readonly Series[]): string[] {
+  if (after.length === 0) return [before.probe];
+  const earlier = liveIn(before);
+  const continued = new Set(after.flatMap((series) => forerunnersOf(series, earlier)));
+  return earlier.filter((one) => targetOf(one) !== undefined && !continued.has(one)).map(({ name }) => name);
+}
+
 /**
  * Holds a round's answers from Prometheus against the first. What was raised must be seen to be back, and there must be
  * traffic. Where only an alert's end would show a recovery, the data must at least still come: an alert also ends when
@@ -105,15 +113,15 @@ export function recoveryOf(first: readonly Evidence[], round: readonly Evidence[
     traffic.some((answer) => answer.subject === subject && seriesOf(answer).some((series) => newest(series) > 0));
   const unseen = (before: Answer) => lookOf(before)?.summary ?? `${before.probe} was not seen.`;
 
-  const awaited = wasRaised ? raised : answers.filter((one) => !traffic.includes(one) && liveIn(one).length > 0);
+  const awaited = wasRaised ? raised : answers.filter((one) => !traffic.includes(one) && one.status === 'found');
   const levels = awaited.flatMap((before) => {
     const answer = answerOf(before);
     if (!answer) return unseen(before);
     if (answer.partial && !before.partial) return `${before.probe} was seen only in part: ${answer.partial}`;
-    if (liveIn(answer).length > 0) return stillRaised(before, liveIn(answer));
     // After a restart, a counter of errors has no series until the first error.
     const mayBeAbsent = ['errors', 'throttles'].includes(signalOf(before) ?? '') && isBusy(before.subject);
-    return mayBeAbsent ? [] : `${before.probe} has no new data`;
+    const gone = mayBeAbsent ? [] : goneFrom(before, liveIn(answer));
+    return [...stillRaised(before, liveIn(answer)), ...gone.map((name) => `${name} has no new data`)];
   });
   const idle = traffic
     .filter(({ subject }) => !isBusy(subject))

@@ -2,7 +2,7 @@ import type { PrometheusMetric } from '../../../shared/config/metric.ts';
 import type { Points, Series } from '../../../shared/evidence/metrics.ts';
 import { directionOf } from '../../../shared/metrics/change.ts';
 import { makeSeries } from '../../../shared/metrics/series.ts';
-import { scaleOf, statisticOf } from '../../../shared/prometheus/query.ts';
+import { groupingLabels, scaleOf, statisticOf } from '../../../shared/prometheus/query.ts';
 import { clip, oneLine } from '../../../shared/text.ts';
 import type { Range, Row } from './client.ts';
 
@@ -17,7 +17,7 @@ export function seriesOf(query: NamedQuery, all: readonly Row[], range: Range, s
   const rows = all.filter(({ points }) => points.length > 0);
   const [scale, statistic] = [scaleOf(query), statisticOf(query)];
   const startsAtZero = ['errors', 'throttles'].includes(signal) && !rows.some((row) => endsDuring(row, range, since));
-  const names = namesOf(query.name, rows);
+  const names = namesOf(query, rows);
   const series = rows.map(({ points }, index) => {
     const whole = [...(startsAtZero ? zerosBefore(points, range, since) : []), ...points];
     // A point describes the time before it, and on whole steps it lines up with those of every other query.
@@ -54,10 +54,13 @@ function harmOf(series: Series, since: Date): number {
   return Math.max(-Number.MAX_VALUE, ...during.map(([, value]) => directionOf(series) * (value - usual)));
 }
 
-/** `errors{code="500"}`, with only the labels in which the rows differ. */
-function namesOf(name: string, rows: readonly Row[]): string[] {
+/** `errors{code="500"}`, with only the labels that the query groups by or in which the rows differ. */
+function namesOf({ name, query }: NamedQuery, rows: readonly Row[]): string[] {
   const keys = [...new Set(rows.flatMap(({ labels }) => Object.keys(labels)))].sort();
-  const telling = keys.filter((key) => rows.some(({ labels }) => labels[key] !== rows[0]?.labels[key]));
+  const grouping = groupingLabels(query);
+  const telling = keys.filter(
+    (key) => grouping.includes(key) || rows.some(({ labels }) => labels[key] !== rows[0]?.labels[key]),
+  );
   return rows.map(({ labels }) => {
     const pairs = telling.flatMap((key) => (key in labels ? `${key}=${JSON.stringify(labels[key])}` : []));
     return clip(oneLine(pairs.length > 0 ? `${name}{${pairs.join(', ')}}` : name), LONGEST_NAME);

@@ -84,6 +84,13 @@ it("holds a new pod's series to that of the old pod on the same route", () => {
   expect([passes(first, [of('new', [0.1], [5])]), passes(first, [of('new', [2], [5])])]).toEqual([true, false]);
 });
 
+it('takes no other route for the one that was slow and now has no data', () => {
+  const first = [answer('latency', { '{route="a"}': [0.1, 2, 2], '{route="b"}': [0.1, 0.1, 0.1] })];
+  expect(healthOf(first, [answer('latency', { '{route="b"}': [0.1] })], cleared).waitingFor).toEqual([
+    'latency{route="a"} has no new data',
+  ]);
+});
+
 it('does not judge a series that the first answer had no room for', () => {
   const first = [answer('latency', { '{route="a"}': [0.1, 2, 2] }, { partial: 'cut' })];
   expect(passes(first, [answer('latency', { '{route="a"}': [0.1], '{route="slow"}': [9] })])).toBe(true);
@@ -99,6 +106,11 @@ describe('where no metric was raised', () => {
       passes(first, [errors(0), requests(0)], cleared),
       passes([errors(1, 1, 1)], [noErrorSeries], cleared),
     ]).toEqual([false, true, false, false]);
+  });
+
+  it('data that stopped with the fault must come again', () => {
+    const stopped = [answer('latency', [1, 1, 1], { endedAgo: 300 })];
+    expect([{}, [1]].map((values) => passes(stopped, [answer('latency', values)], cleared))).toEqual([false, true]);
   });
 
   it('a probe that failed and now passes is proof enough', () => {

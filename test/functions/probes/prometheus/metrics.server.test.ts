@@ -72,6 +72,11 @@ describeWith('prometheus', PROMETHEUS, 'a real Prometheus, behind a password and
     expect(partial).toBe('of 30 series, only the worst 10 were kept');
   });
 
+  it('names a series by what the query groups by, even when it is the only one', async () => {
+    const { data } = await look('max by (route) (route_seconds{route="/r3"})', 'latency');
+    expect(data.series.map(({ name }) => name)).toEqual(['latency{route="/r3"}']);
+  });
+
   it('makes a share of memory a percentage, and doubts a figure that is neither', async () => {
     const queries = ['used_bytes / limit_bytes', '100 * used_bytes / limit_bytes', 'used_bytes'];
     const looks = await Promise.all(queries.map((query) => look(query, 'memory')));
