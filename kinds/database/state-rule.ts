@@ -3,6 +3,7 @@ import { isHoldingUp, isLagging, isNearlyFull } from '../../shared/evidence/data
 import { cite } from '../../shared/rules/citations.ts';
 import { type Facts, hintOf } from '../../shared/rules/facts.ts';
 import type { Finding } from '../../shared/rules/finding.ts';
+import { hangs } from '../../shared/rules/outcomes.ts';
 import { quote } from '../../shared/rules/wording.ts';
 import { plural, span } from '../../shared/text.ts';
 import { staleConnections } from './stale-connections.ts';
@@ -111,10 +112,7 @@ const slowness: DatabaseSign = (check, facts) => {
   const active = longTransactions.filter(({ state }) => state === 'active');
   // Several slow queries at once are what drains a pool.
   const drained = active.length > 1 ? hintOf(facts, 'pool-exhausted') : undefined;
-  const waits =
-    hint ??
-    drained ??
-    facts.failing.find(({ data }) => data.unmet.includes('latency') || data.error?.kind === 'timeout');
+  const waits = hint ?? drained ?? facts.failing.find(hangs);
   const index = longTransactions.findIndex(({ state }) => state === 'active');
   const running = longTransactions[index];
   if (!waits || (latencyMs < 1000 && !running)) return undefined;

@@ -3,6 +3,7 @@ import { cite } from '../../shared/rules/citations.ts';
 import type { Facts } from '../../shared/rules/facts.ts';
 import type { Finding, Gap } from '../../shared/rules/finding.ts';
 import type { Hint } from '../../shared/rules/hints.ts';
+import { hangs } from '../../shared/rules/outcomes.ts';
 import { unreachable } from '../../shared/rules/reachability.ts';
 import { quote } from '../../shared/rules/wording.ts';
 import { plural } from '../../shared/text.ts';
@@ -116,8 +117,7 @@ const heldWrites: Sign = (check, facts) => {
   const { paused, clients, recent } = check.data.inside ?? {};
   if (paused !== undefined || !clients?.held || recent?.writes !== 0) return undefined;
   const hint = reported(facts, 'dependency-slow', check.subject);
-  const hangs = facts.failing.some(({ data }) => data.error?.kind === 'timeout');
-  if (!hint && !hangs) return undefined;
+  if (!hint && !facts.failing.some(hangs)) return undefined;
   const words = `keeps ${plural(clients.held, 'client')} waiting and takes no writes, as under CLIENT PAUSE WRITE`;
   const finding = found(check, { cause: 'dependency-slow', words, path: 'data.inside.clients.held' }, hint);
   return { ...finding, confirmed: hint !== undefined };

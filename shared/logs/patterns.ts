@@ -116,7 +116,14 @@ export class PatternTable {
     const pattern = { pattern: '', level, example, frame, signature, port, ...tally.recurrence(this.#healthy) };
     if (level === 'info') return { ...pattern, run: undefined };
     const connectedAfter = this.#healthyAtConnection > tally.healthyAtLast || undefined;
-    return { ...pattern, status: request?.status, connectedAfter };
+    // That other routes work says nothing of this one.
+    const served = request && request.status >= 500 ? this.#routes.servedSinceFailing(request.route) : undefined;
+    return {
+      ...pattern,
+      healthyAfter: served === 0 ? 0 : pattern.healthyAfter,
+      status: request?.status,
+      connectedAfter,
+    };
   }
 }
 

@@ -65,6 +65,12 @@ export class RouteTable {
     }
   }
 
+  /** How many of a route's requests have succeeded since it last failed. */
+  servedSinceFailing(name: string): number | undefined {
+    const route = this.#routes.get(name);
+    return route?.failures.count ? route.served - route.failures.healthyAtLast : undefined;
+  }
+
   traffic(redact: (text: string) => string): { routes?: RouteTraffic[]; servedAt?: string } {
     const failed = ({ failures }: RouteTraffic) => (failures ? failuresDuring(failures) : 0);
     const routes = [...this.#routes.values()]

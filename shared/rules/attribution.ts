@@ -1,7 +1,7 @@
 import { type Cause, traitsOf } from '../incident/causes.ts';
 import type { Signature } from '../logs/signatures.ts';
 import { STORES, type Store, storeThatSays } from '../logs/stores.ts';
-import type { Suspect } from './suspects.ts';
+import { addressedIn, isTelling, namedIn, type Suspect } from './suspects.ts';
 
 export interface ErrorText {
   readonly text: string;
@@ -21,6 +21,8 @@ export interface Attribution {
   readonly candidates: readonly string[];
   /** The store whose driver or wording it has. */
   readonly store: Store | undefined;
+  /** It speaks of a store, or of a dependency's address, whatever its cause. */
+  readonly external: boolean;
 }
 
 /** The same trouble has one name in a database, and another in anything else that a service calls. */
@@ -29,8 +31,8 @@ export const TWINS: readonly (readonly Cause[])[] = [
   ['database-slow', 'dependency-slow'],
 ];
 
-/** Every server on a machine has one of these names. */
-const THIS_MACHINE = /^(?:localhost|127\.|0\.0\.0\.0|\[?::1)/;
+/** Whoever is called can refuse in these ways too, so they are a dependency's where the error has its address. */
+const REFUSALS: readonly Cause[] = ['throttling', 'quota-exceeded', 'access-denied', 'payload-too-large'];
 
 const namesOf = (suspects: readonly Suspect[]) => suspects.map(({ name }) => name);
 
@@ -39,43 +41,40 @@ export function attribute(error: ErrorText, service: string, suspects: readonly 
   const { text, signature, port } = error;
   const cause = signature?.cause ?? 'application-error';
   const store = storeThatSays(text) ?? STORES.find(({ ports }) => ports.includes(port ?? 0));
-  const atPort = suspects.filter(({ ports }) => ports.includes(port ?? 0));
+  const atAddress = addressedIn(text, port, suspects);
+  const own = { cause, subject: service, owners: [service], store, external: Boolean(store) || atAddress.length > 0 };
+  const owned = (named: Cause, owners: readonly Suspect[], candidates = owners) => ({
+    ...own,
+    cause: named,
+    subject: (owners.length === 1 && owners[0]?.name) || service,
+    owners: namesOf(owners),
+    candidates: namesOf(candidates),
+  });
 
   if (signature?.proxy) {
     // A proxy's upstream is the service itself, unless the address is that of a dependency.
-    const [upstream] = atPort;
-    if (!upstream) return { cause, subject: service, owners: [service], candidates: [], store: undefined };
-    const named = cause === 'service-slow' ? 'dependency-slow' : 'dependency-down';
-    return { cause: named, subject: upstream.name, owners: [upstream.name], candidates: [upstream.name], store };
+    const upstream = atAddress.filter(({ ports }) => ports.includes(port ?? 0));
+    if (upstream.length === 0) return { ...own, candidates: [], store: undefined, external: false };
+    return owned(cause === 'service-slow' ? 'dependency-slow' : 'dependency-down', upstream);
   }
   if (!signature?.ofDependency && traitsOf(cause).place !== 'dependency') {
-    return { cause, subject: service, owners: [service], candidates: namesOf(suspects), store };
+    const refused = REFUSALS.includes(cause) && atAddress.length > 0;
+    return refused ? owned(cause, atAddress) : { ...own, candidates: namesOf(suspects) };
   }
 
   const ofADatabase = store?.database ?? cause.startsWith('database-');
   const possible = suspects.filter((suspect) => couldSay(suspect, store, ofADatabase));
   // A check speaks only for the port that it looked at.
-  const addressed = port !== undefined && port !== 80 && port !== 443;
-  const there = addressed
-    ? atPort.length > 0
-      ? atPort
-      : possible.filter(({ ports }) => ports.length === 0)
-    : possible;
-  const { hosts, names } = mentionsIn(text, there);
+  const there = isTelling(port) ? possible.filter(({ ports }) => ports.length === 0) : possible;
+  const pool = atAddress.length > 0 ? atAddress : there;
   const ofThatSort = store || ofADatabase ? surestOf(there, store) : [];
-  const owners = [hosts, names, atPort, ofThatSort].find(({ length }) => length > 0) ?? [];
-  const [owner] = owners.length === 1 ? owners : [];
+  const owners = [namedIn(text, pool), atAddress, ofThatSort].find(({ length }) => length > 0) ?? [];
 
-  const twins = TWINS.find((pair) => pair.includes(cause));
+  const [owner] = owners.length === 1 ? owners : [];
   // The check of a bare port calls anything that refuses it a dependency, and the logs should agree with that.
   const isDatabase = owner && (!owner.opaque || signature?.addressed) ? owner.role === 'database' : ofADatabase;
-  return {
-    cause: twins?.[isDatabase ? 0 : 1] ?? cause,
-    subject: owner?.name ?? service,
-    owners: namesOf(owners),
-    candidates: namesOf(owners.length > 0 ? owners : possible),
-    store,
-  };
+  const twins = TWINS.find((pair) => pair.includes(cause));
+  return owned(twins?.[isDatabase ? 0 : 1] ?? cause, owners, owners.length > 0 ? owners : possible);
 }
 
 function couldSay({ opaque, stores, role }: Suspect, store: Store | undefined, ofADatabase: boolean): boolean {
@@ -88,17 +87,4 @@ function couldSay({ opaque, stores, role }: Suspect, store: Store | undefined, o
 function surestOf(possible: readonly Suspect[], store: Store | undefined): Suspect[] {
   const known = possible.filter(({ stores, opaque }) => !opaque || stores.length > 0);
   return store || known.length === possible.length ? known : [];
-}
-
-function mentionsIn(text: string, suspects: readonly Suspect[]) {
-  const lower = text.toLowerCase();
-  // A name in a path, as in "GET /orders", is a route's and not a dependency's.
-  const words = new Set(lower.match(/(?<![\w.-]|(?<!\/)\/)[\w-]+(?:\.[\w-]+)*/g));
-  // A host with no dot may be an everyday word, so it must stand as an address does.
-  const isIn = (host: string) =>
-    words.has(host) && (host.includes('.') || [':', '"', "'"].some((end) => lower.includes(host + end)));
-  return {
-    hosts: suspects.filter(({ hosts }) => hosts.some((host) => isIn(host) && !THIS_MACHINE.test(host))),
-    names: suspects.filter(({ name }) => words.has(name.toLowerCase())),
-  };
 }

@@ -8,6 +8,7 @@ import { metricRule } from './causes/metrics.ts';
 import { originRule } from './causes/origin.ts';
 import { processRule } from './causes/process.ts';
 import { routeRule } from './causes/routes.ts';
+import { workersRule } from './causes/workers.ts';
 import { type DiagnosisInput, factsOf } from './facts.ts';
 import type { Finding, Gap, Rule, RuledOut } from './finding.ts';
 import { confirmationGap, gapsIn, unconfiguredGaps } from './gaps.ts';
@@ -25,6 +26,7 @@ const RULES: readonly Rule[] = [
   originRule,
   metricRule,
   routeRule,
+  workersRule,
 ];
 
 /** Names the cause from the evidence alone. The same input always gives the same diagnosis. */

@@ -11,10 +11,10 @@ import { told } from './wording.ts';
 
 const PERIOD_MS = 60_000;
 
-function blameOf({ cause, subject, signature, store }: Hint, service: string): Onset['blames'] {
+function blameOf({ cause, subject, signature, external }: Hint, service: string): Onset['blames'] {
   if (subject !== service || (traitsOf(cause).place ?? 'own') !== 'own') return 'outside';
-  // A store can pass its check and still refuse the service, in words that no signature knows.
-  if (store && !signature) return 'outside';
+  // A dependency can pass its check and still refuse the service, in words that no signature knows.
+  if (external && !signature) return 'outside';
   return signature?.inCode ? 'code' : 'service';
 }
 

@@ -11,6 +11,11 @@ export function endpointsIn(evidence: readonly Evidence[]): EndpointCheck[] {
   return ofKind(evidence, 'http').filter(({ tool }) => tool === 'check_service');
 }
 
+/** It was slow to answer, or never did. A proxy says the same with a 504. */
+export function hangs({ data }: EndpointCheck): boolean {
+  return data.unmet.includes('latency') || data.error?.kind === 'timeout' || data.statusCode === 504;
+}
+
 export function pathOf({ data }: EndpointCheck): string {
   return clip(URL.canParse(data.url) ? new URL(data.url).pathname : data.url, 80);
 }

@@ -1,11 +1,12 @@
 import { traitsOf } from '../incident/causes.ts';
 import type { Finding } from './finding.ts';
 
-/** How many findings of one cause lend it their citations. */
+/** How many pieces of evidence lend one cause their citations. */
 const MAX_WITNESSES = 3;
 const STRENGTHS = ['strong', 'usual', 'weak'];
 
 const isSame = (a: Finding, b: Finding) => a.cause === b.cause && a.subject === b.subject;
+const witnessOf = ({ citations }: Finding) => citations[0]?.evidence;
 
 /** Confirmed causes, suspected causes that can explain the symptoms, confirmed symptoms, then other suspicions. */
 function tierOf({ role = 'cause', confirmed, strength }: Finding): number {
@@ -30,7 +31,10 @@ export function rank(findings: readonly Finding[], service: string): Finding[] {
   return sorted
     .filter((finding) => finding === sorted.find((other) => isSame(other, finding)))
     .map((finding) => {
-      const agreeing = [...new Set([finding, ...leads.filter((other) => isSame(other, finding))])];
+      const alike = [finding, ...leads.filter((other) => isSame(other, finding))];
+      const agreeing = alike.filter(
+        (one, index) => index === alike.findIndex((other) => witnessOf(other) === witnessOf(one)),
+      );
       return { ...finding, citations: agreeing.slice(0, MAX_WITNESSES).flatMap(({ citations }) => citations) };
     });
 }

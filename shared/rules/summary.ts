@@ -7,11 +7,13 @@ import type { Finding } from './finding.ts';
 import { citeOutcome, outcomeOf, pathOf } from './outcomes.ts';
 import { list, told } from './wording.ts';
 
-/** "It is failing" names no cause, so there the error behind the failures is the thing to say first. */
+/** These say how the service fails and not why, so the error behind them is what a reader wants. */
+const OUTCOMES = ['application-error', 'service-down', 'service-slow'];
+
 function errorBehind(lead: Finding, facts: Facts) {
   const [error] = currentErrors(facts);
-  const isPlain = lead.cause === 'application-error' && lead.subject === facts.service.name;
-  return isPlain && error?.pattern && error.telling > TELLS.outcome ? error : undefined;
+  const isOutcome = OUTCOMES.includes(lead.cause) && lead.subject === facts.service.name;
+  return isOutcome && error?.pattern && error.telling > TELLS.outcome ? error : undefined;
 }
 
 const unprobedRoutes = ({ failingRoutes, failing }: Facts) =>
@@ -25,20 +27,23 @@ const unprobedRoutes = ({ failingRoutes, failing }: Facts) =>
 export function summaryOf(lead: Finding, others: readonly Finding[], facts: Facts): string {
   const { failing, service } = facts;
   const error = errorBehind(lead, facts);
+  const logged = error && [
+    `${service.name} logs ${told(error)}.`,
+    ...(error.ruledOut ? [`A direct check of ${list(error.owners)} does not show that.`] : []),
+  ];
   const [first] = lead.citations;
-  const isFromLine = first?.path.startsWith('data.patterns.');
-  const effects = [
-    ...(failing.some(({ id }) => first?.evidence === id) ? [] : failing.map(outcomeOf)),
-    ...unprobedRoutes(facts).map(failuresOf),
-  ].filter((effect) => !lead.summary.includes(effect));
+  const isLine = first?.path.startsWith('data.patterns.');
+  const isRoute = first?.path.startsWith('data.routes.') && lead.cause !== 'traffic-surge';
+  const checks = failing.filter(({ id }) => id !== first?.evidence).map(outcomeOf);
+  const routes = (isRoute ? facts.failingRoutes : unprobedRoutes(facts)).map(failuresOf);
+  const found = isRoute || (isLine && error) ? [] : [lead.summary];
   const second = others.find(
     ({ confirmed, role = 'cause', subject }) => confirmed && role === 'cause' && subject !== lead.subject,
   );
   const sentences = [
-    error && `${service.name} logs ${told(error)}.`,
-    error?.ruledOut && `A direct check of ${list(error.owners)} does not show that.`,
-    !(error && isFromLine) && lead.summary,
-    effects.length > 0 && `On ${service.name}, ${list(effects)}.`,
+    ...(lead.cause === 'application-error' ? [...(logged ?? []), ...found] : [...found, ...(logged ?? [])]),
+    checks.length > 0 && `On ${service.name}, ${list(checks)}.`,
+    routes.length > 0 && `Requests fail on ${list(routes)}.`,
     second && `Also: ${clip(oneLine(second.summary), 200)}`,
   ];
   return sentences.filter(Boolean).join(' ');

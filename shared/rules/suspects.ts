@@ -16,6 +16,9 @@ export interface Suspect {
   readonly stores: readonly Store[];
 }
 
+/** Ports 80 and 443 are everybody's, and single out no dependency. */
+export const isTelling = (port: number | undefined) => port !== undefined && port !== 80 && port !== 443;
+
 export function suspectsOf(service: Service, evidence: readonly Evidence[]): Suspect[] {
   return describeDependencies(service).map(({ subject: name, role, names, opaque = false }) => {
     // An address that comes from a secret is known only to the check.
@@ -27,8 +30,7 @@ export function suspectsOf(service: Service, evidence: readonly Evidence[]): Sus
       ...checked,
     ];
     const hosts = addresses.map(({ host }) => host.toLowerCase());
-    // Ports 80 and 443 are everybody's, and single out no dependency.
-    const ports = addresses.map(({ port }) => Number(port)).filter((port) => port !== 80 && port !== 443);
+    const ports = addresses.map(({ port }) => Number(port)).filter(isTelling);
     const [greeter] = evidence.flatMap(({ subject, data }) =>
       subject === name && data && 'greetsAs' in data ? (data.greetsAs ?? []) : [],
     );
@@ -49,4 +51,30 @@ function storesLike(names: readonly string[], ports: readonly number[]): Store[]
   const byPort = STORES.filter((store) => store.ports.some((port) => ports.includes(port)));
   const words = names.flatMap((name) => name.split(/[^a-z]+/));
   return byPort.length > 0 ? byPort : STORES.filter((store) => store.names.some((name) => words.includes(name)));
+}
+
+/** Every server on a machine has one of these names. */
+const THIS_MACHINE = /^(?:localhost|127\.|0\.0\.0\.0|\[?::1)/;
+/** After an IP address, as "port 5432", or as Python writes a host and a port. A bare "app.py:5432" is a line's number. */
+const PORT = /(?:\d\.\d{1,3}:|\]:|localhost:|\bport[ =:]{1,2}|', )(\d{2,5})\b/g;
+
+/** The words of a text, but for those in a path: in "GET /orders" the name is a route's, and not a dependency's. */
+const wordsOf = (text: string) => new Set(text.toLowerCase().match(/(?<![\w.-]|(?<!\/)\/)[\w-]+(?:\.[\w-]+)*/g));
+
+export function namedIn(text: string, suspects: readonly Suspect[]): Suspect[] {
+  const words = wordsOf(text);
+  return suspects.filter(({ name }) => words.has(name.toLowerCase()));
+}
+
+/** Those whose address the text has. `port` is that of a failed connection, where it tells of one. */
+export function addressedIn(text: string, port: number | undefined, suspects: readonly Suspect[]): Suspect[] {
+  const [lower, words] = [text.toLowerCase(), wordsOf(text)];
+  // A host with no dot may be an everyday word, so it must stand as an address does.
+  const isIn = (host: string) =>
+    words.has(host) && (host.includes('.') || [':', '"', "'"].some((end) => lower.includes(host + end)));
+  const atHost = ({ hosts }: Suspect) => hosts.some((host) => isIn(host) && !THIS_MACHINE.test(host));
+  const written = port === undefined ? [...lower.matchAll(PORT)].map(([, digits]) => Number(digits)) : [port];
+  const atPort = suspects.filter(({ ports }) => ports.some((each) => written.includes(each)));
+  const possible = atPort.length > 0 ? atPort : suspects.filter(({ ports }) => !isTelling(port) || ports.length === 0);
+  return possible.some(atHost) ? possible.filter(atHost) : atPort;
 }

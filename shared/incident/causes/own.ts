@@ -74,7 +74,7 @@ export const OWN_CAUSES = {
     nextCheck: 'Read what it logs between starting and exiting.',
   },
   'workers-exhausted': {
-    refines: ['service-slow'],
+    refines: ['service-slow', 'service-down'],
     depth: 55,
     headline: (name, is) => `${name} ${is} out of workers`,
     nextCheck: 'See what its workers are waiting for, and how many it may have.',

@@ -49,7 +49,7 @@ export const lastWordsRule: Rule = (facts) => {
     const found = { cause, subject: name, confirmed: true, citations };
     if (CANNOT_START.includes(cause)) {
       // "Failed to boot" is the outcome. The reason is in a line of its own, and may be a dependency's fault.
-      const isOutcome = cause === 'crash-loop';
+      const isOutcome = hint.signature?.vague;
       const summary = `${name} cannot start: ${told((isOutcome && said[0]) || hint)}.`;
       return [{ ...found, role: isOutcome ? 'symptom' : 'cause', summary }];
     }

@@ -1,6 +1,7 @@
 import { ofKind } from '../../evidence/evidence.ts';
 import { cite } from '../citations.ts';
 import type { Finding, Gap, Rule } from '../finding.ts';
+import { hangs } from '../outcomes.ts';
 import { roleOfBeingDown } from './last-words.ts';
 
 const BUSY_PERCENT = 80;
@@ -14,7 +15,7 @@ export const processRule: Rule = (facts) =>
     if (state === 'running') {
       // On a busy host a process that spins gets only a share of a core, and waits for the rest.
       if (cpuPercent + cpuWaitPercent < BUSY_PERCENT || cpuPercent < 5) return [];
-      const slow = facts.failing.some(({ data }) => data.unmet.includes('latency') || data.error?.kind === 'timeout');
+      const slow = facts.failing.some(hangs);
       const waiting = cpuWaitPercent >= 10 ? ` and waits for one ${cpuWaitPercent}% of the time` : '';
       return [
         {

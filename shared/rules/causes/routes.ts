@@ -1,9 +1,10 @@
 import { ofKind } from '../../evidence/evidence.ts';
 import type { Cause } from '../../incident/causes.ts';
-import { plural } from '../../text.ts';
+import { whole } from '../../text.ts';
 import { cite } from '../citations.ts';
 import { currentErrors, type Facts } from '../facts.ts';
 import type { Finding, Rule } from '../finding.ts';
+import { hangs } from '../outcomes.ts';
 import type { FailedRoute } from '../routes.ts';
 import { clockTime, figure } from '../wording.ts';
 
@@ -26,10 +27,10 @@ export const routeRule: Rule = (facts) => [
   ...surges(facts),
 ];
 
-/** "POST /pay has answered 500 to 16 of its last 20 requests". */
+/** "POST /pay (500 for 16 of the last 20)". */
 export function failuresOf({ route, failures, share }: FailedRoute): string {
   const failed = failures.run?.count ?? failures.count;
-  return `${route} has answered ${failures.status} to ${figure(failed)} of its last ${plural(Math.round(failed / share), 'request')}`;
+  return `${route} (${failures.status} for ${whole(failed)} of the last ${whole(failed / share)})`;
 }
 
 export const citeFailures = ({ log, path, route }: FailedRoute) =>
@@ -43,7 +44,7 @@ function failing(route: FailedRoute, { service }: Facts): Finding {
     confirmed: false,
     role: 'symptom',
     strength: cause === 'application-error' ? 'weak' : 'usual',
-    summary: `On ${service.name}, ${failuresOf(route)}.`,
+    summary: `Requests fail on ${failuresOf(route)}.`,
     citations: citeFailures(route),
   };
 }
@@ -52,7 +53,7 @@ function surges(facts: Facts): Finding[] {
   const { service, evidence, failing, failingRoutes } = facts;
   const [error] = currentErrors(facts);
   const waits =
-    failing.some(({ data }) => data.unmet.includes('latency') || data.error?.kind === 'timeout') ||
+    failing.some(hangs) ||
     failingRoutes.some(({ failures }) => OVERLOAD.includes(BY_STATUS[failures.status] ?? 'application-error'));
   const overloaded = error?.signature ? OVERLOAD.includes(error.cause) : waits;
   return ofKind(evidence, 'logs').flatMap((log) =>

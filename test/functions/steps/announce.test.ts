@@ -53,7 +53,7 @@ it('escalates a cleared alarm while a route that no endpoint probes still fails'
   const shop = await runShop({ service: { logs: [{ file }] }, taps: { aroundFunction } });
   shop.town.mend();
   const { status, diagnosis } = await shop.closed((await shop.raise()).incident);
-  expect([status, diagnosis.summary]).toEqual(['escalated', expect.stringContaining('POST /refunds has answered 500')]);
+  expect([status, diagnosis.summary]).toEqual(['escalated', expect.stringContaining('POST /refunds (500 for 5')]);
 });
 
 it('escalates an alarm that still fires while every probe passes', async () => {

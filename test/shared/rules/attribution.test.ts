@@ -97,6 +97,14 @@ describe("a proxy's upstream", () => {
   });
 });
 
+it.each([
+  ["HTTPConnectionPool(host='10.0.0.9', port=9000): Read timed out.", 'dependency-slow auth'],
+  ['429 Client Error: Too Many Requests for url: https://auth:9000/token', 'throttling auth'],
+  ['429 Client Error: Too Many Requests, at limits.py:9000', 'throttling checkout'],
+])('finds an address in any error: %s', (line, blamed) => {
+  expect(verdict([failing, api(), said(line)])).toBe(`${blamed} suspected`);
+});
+
 it("does not take a route's name for a dependency's", () => {
   expect(verdict([failing, api(), said('POST /auth: could not connect')])).toBe('dependency-down checkout suspected');
 });

@@ -16,7 +16,7 @@ describe('a failing route that no endpoint probes', () => {
     expect(diagnosed([up, postgres(), access(otherRoutes, lines)], quiet)).toMatchObject({
       cause: 'application-error',
       confidence: 'suspected',
-      summary: expect.stringMatching(/POST \/refunds has answered 500 to \d+ of its last \d+ requests/),
+      summary: expect.stringMatching(/POST \/refunds \(500 for \d+ of the last \d+\)/),
     });
   });
 
@@ -102,6 +102,14 @@ describe('a surge on one route', () => {
   });
 });
 
+it('takes stopped workers for a shortage only where no endpoint answers', () => {
+  const stopped = logs(errors('WORKER TIMEOUT (pid:71)', 4));
+  expect(verdict([endpoint('/health', 504), endpoint('/orders', 504), stopped])).toBe(
+    'workers-exhausted checkout suspected',
+  );
+  expect(verdict([up, endpoint('/orders', 504), stopped])).toBe('service-slow checkout confirmed');
+});
+
 describe('the summary', () => {
   const failing = endpoint('/orders', 500);
   const traceback = [
@@ -115,6 +123,16 @@ describe('the summary', () => {
     const { summary, citations } = diagnosed([failing, access(requests('GET /orders', 500, 200)), logs(traceback)]);
     expect(summary).toMatch(/^checkout logs ".*KeyError: 'price'" at \/srv\/shop\/orders\.py:41 in total \(once\)\./);
     expect(citations.map(({ path }) => path)).toContain('data.patterns.0.frame');
+  });
+
+  it('says once what each layer of a chain repeats', () => {
+    const said = 'the basket of this customer is sealed';
+    const line = `${ago(1)} ERROR saving | driver.Error: ${said} | orm.Error: (driver.Error) ${said}`;
+    expect(diagnosed([failing, logs(line)]).summary).toContain(`"ERROR saving | driver.Error: ${said}" (once`);
+  });
+
+  it('gives the last error of a process that has gone', () => {
+    expect(diagnosed([endpoint('/orders', 'refused'), logs(traceback)]).summary).toMatch(/^checkout is down.*KeyError/);
   });
 
   it.each([300, 1500, 30_000])('keeps the decisive words that follow %d characters of a request', (length) => {
