@@ -55,5 +55,7 @@ function ruledOutBy(check: DatabaseCheck): RuledOut[] {
     'database-lock-contention': blockers && !blockers.some(isHoldingUp) && 'No session is held up by a lock.',
     'database-read-only': readOnly === false && 'A fresh connection is not read-only.',
   };
-  return ruleOut(check, reasons, ({ signature }) => !UNSEEN.includes(signature?.id ?? ''));
+  // An open transaction may hold a lock that nobody happens to be waiting for.
+  const unseen = check.data.longTransactions?.length ? [...UNSEEN, 'lock-wait'] : UNSEEN;
+  return ruleOut(check, reasons, ({ signature }) => !unseen.includes(signature?.id ?? ''));
 }

@@ -1,5 +1,17 @@
 import { describe, expect, it } from 'vitest';
-import { api, diagnosed, endpoint, errors, logs, openPort, postgres, rds, serviceFor, verdict } from './cases.ts';
+import {
+  api,
+  diagnosed,
+  endpoint,
+  errors,
+  logs,
+  openPort,
+  postgres,
+  rds,
+  serviceFor,
+  session,
+  verdict,
+} from './cases.ts';
 
 const failing = endpoint('/orders', 500);
 const db = { type: 'postgres', url: 'postgres://db/app' };
@@ -55,6 +67,13 @@ describe("PostgreSQL's health says nothing of another store", () => {
     expect(verdict([...evidence, openPort('stock', 7001)], { service })).toBe('database-down checkout suspected');
     expect(verdict(evidence)).toBe('application-error checkout confirmed');
   });
+});
+
+it('rules out lock timeouts only where no transaction is open that could hold the lock', () => {
+  const timedOut = said('canceling statement due to lock timeout');
+  const open = postgres('ok', { longTransactions: [{ ...session, state: 'idle in transaction' }] });
+  expect(verdict([failing, open, timedOut])).toBe('database-lock-contention db suspected');
+  expect(verdict([failing, postgres(), timedOut])).toBe('application-error checkout confirmed');
 });
 
 describe('an open port', () => {
