@@ -13,12 +13,20 @@ const LOOK_BACK_MS = 6 * 3_600_000;
 const CLOCK_SLACK_MS = 60_000;
 const MAX_BYTES = 256 * 1024;
 const MAX_CHANGES = 20;
+const UNREADABLE = 'unreadable';
 
 type Change = DataOf<'changes'>['changes'][number];
 
 const words = z.union([z.string(), z.number()]).transform((value) => clip(oneLine(String(value)), 200));
+const time = z
+  .string()
+  .transform(Date.parse)
+  .pipe(z.number())
+  .transform((at) => new Date(at).toISOString());
 const recordSchema = z.object({
-  at: z.string().transform(Date.parse).pipe(z.number()),
+  at: time,
+  // A mistake in this must not lose the deployment, so it is reported apart.
+  servingAt: time.nullish().catch(UNREADABLE),
   type: z.enum(['deployment', 'configuration']).default('deployment'),
   version: words.optional(),
   description: words.optional(),
@@ -49,7 +57,13 @@ function changeFileProbe(service: Service, path: string, key: string): Probe {
       const from = since.getTime() - LOOK_BACK_MS;
       const until = now.getTime() + CLOCK_SLACK_MS;
       const recent = records.filter(({ at }) => Date.parse(at) >= from && Date.parse(at) <= until);
+      const isSound = ({ at, servingAt = at }: Change) => servingAt !== UNREADABLE && servingAt >= at;
+      const unsound = recent.filter((change) => !isSound(change)).length;
+      const changes = recent
+        .slice(0, MAX_CHANGES)
+        .map((change) => (isSound(change) ? change : { ...change, servingAt: undefined }));
       const omissions = [
+        unsound > 0 && `"servingAt" was left out of ${plural(unsound, 'change')}, as it is not a time at or after "at"`,
         lines.length > records.length && `${plural(lines.length - records.length, 'line')} could not be read`,
         recent.length > MAX_CHANGES && `only the newest ${MAX_CHANGES} changes are listed`,
         cut && recent.length === records.length && `only the last ${MAX_BYTES / 1024} KiB were read`,
@@ -63,7 +77,7 @@ function changeFileProbe(service: Service, path: string, key: string): Probe {
           : `no change in the last ${span(now.getTime() - from)}`,
         partial: omissions.filter(Boolean).join('; ') || undefined,
         query: `tail ${path}`,
-        data: { kind: 'changes', changes: recent.slice(0, MAX_CHANGES) },
+        data: { kind: 'changes', changes },
       };
     },
   };
@@ -71,9 +85,9 @@ function changeFileProbe(service: Service, path: string, key: string): Probe {
 
 function parseChange(line: string): Change[] {
   try {
-    const { at, description, ...record } = recordSchema.parse(JSON.parse(line.trim()));
+    const { servingAt, description, ...record } = recordSchema.parse(JSON.parse(line.trim()));
     const untitled = record.version ? `${record.type} of ${record.version}` : record.type;
-    return [{ ...record, at: new Date(at).toISOString(), description: description ?? untitled }];
+    return [{ ...record, servingAt: servingAt ?? undefined, description: description ?? untitled }];
   } catch {
     return [];
   }

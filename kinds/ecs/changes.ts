@@ -1,14 +1,28 @@
+import type { Deployment, Service } from '@aws-sdk/client-ecs';
 import { consoleLink } from '../../functions/aws/links.ts';
 import { type Change, listChanges } from '../../functions/probes/change-list.ts';
 import { Omissions } from '../../functions/probes/omissions.ts';
 import type { ProbesOf } from '../../functions/probes/probe.ts';
 import type { PastDeployment } from './client.ts';
+import { firstEvent, servingAt } from './serving.ts';
 import { ecsPage, ecsTargetOf, readEcsHistory, revisionIn } from './target.ts';
 
-function changeOf({ at, status, taskDefinition }: PastDeployment): Change {
+function changeOf(deployment: PastDeployment, state: Service, now: Date): Change {
+  const { at, status, taskDefinition } = deployment;
   const version = revisionIn(taskDefinition);
   const description = `ECS deployment of ${version} (${status.toLowerCase().replaceAll('_', ' ')})`;
-  return { at: at.toISOString(), type: 'deployment', version, description };
+  const serving = servingAt(deployment, state, now)?.toISOString();
+  return { at: at.toISOString(), servingAt: serving, type: 'deployment', version, description };
+}
+
+/** The service itself knows of the deployments that it still runs, or, under CodeDeploy, of its task sets. */
+function stillRunning(state: Service): PastDeployment[] {
+  const all: Deployment[] = [...(state.deployments ?? []), ...(state.taskSets ?? [])];
+  return all.flatMap(({ id, createdAt: at, status = 'unknown', rolloutState, taskDefinition }) => {
+    if (!at) return [];
+    const finishedAt = firstEvent(state, at, (message) => message.includes(`${id}) deployment completed`));
+    return { at, status: rolloutState === 'IN_PROGRESS' ? rolloutState : status, finishedAt, taskDefinition };
+  });
 }
 
 export const changes: ProbesOf = ({ service }) => {
@@ -23,19 +37,17 @@ export const changes: ProbesOf = ({ service }) => {
         if (context.purpose === 'verify') return [];
         const ecs = await import('./client.ts');
         const omissions = new Omissions();
-        let deployments = await omissions.optional(
-          'Earlier deployments',
-          ecs.deploymentHistory(target, context.signal),
-        );
-        if (!deployments?.length) {
-          // The service itself knows of the deployments that it still runs, or, under CodeDeploy, of its task sets.
-          const state = await ecs.describeService(target, context.signal);
-          deployments = [...(state.deployments ?? []), ...(state.taskSets ?? [])].flatMap(
-            ({ createdAt: at, status = 'unknown', taskDefinition }) => (at ? [{ at, status, taskDefinition }] : []),
-          );
-        }
+        const { signal, now } = context;
+        const history = await omissions.optional('Earlier deployments', ecs.deploymentHistory(target, signal));
+        const reading = ecs.describeService(target, signal);
+        const state = history?.length ? ((await omissions.optional('Its events', reading)) ?? {}) : await reading;
+        const deployments = history?.length ? history : stillRunning(state);
         return {
-          ...listChanges(deployments.map(changeOf), context, omissions),
+          ...listChanges(
+            deployments.map((each) => changeOf(each, state, now)),
+            context,
+            omissions,
+          ),
           query: `ecs list-service-deployments --cluster ${target.cluster.name} --service ${target.service.name}`,
           link: await consoleLink(target.region, ecsPage(target, 'deployments')),
         };

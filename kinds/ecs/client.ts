@@ -50,6 +50,7 @@ export interface PastDeployment {
   readonly at: Date;
   readonly status: string;
   readonly taskDefinition?: string;
+  readonly finishedAt?: Date;
 }
 
 /** The service's latest deployments, newest first. ECS keeps them for ninety days. */
@@ -73,9 +74,10 @@ export async function deploymentHistory(target: EcsTarget, abortSignal: AbortSig
   if (serviceRevisionArns.length === 0) return [];
   const command = new DescribeServiceRevisionsCommand({ serviceRevisionArns });
   const { serviceRevisions = [] } = await client.send(command, { abortSignal });
-  return latest.map(({ at, status = 'UNKNOWN', targetServiceRevisionArn: arn }) => ({
+  return latest.map(({ at, status = 'UNKNOWN', finishedAt, targetServiceRevisionArn: arn }) => ({
     at,
     status,
+    finishedAt,
     taskDefinition: serviceRevisions.find((revision) => revision.serviceRevisionArn === arn)?.taskDefinition,
   }));
 }

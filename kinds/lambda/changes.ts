@@ -2,34 +2,45 @@ import type { FunctionConfiguration } from '@aws-sdk/client-lambda';
 import { consoleLink } from '../../functions/aws/links.ts';
 import { type Change, listChanges } from '../../functions/probes/change-list.ts';
 import { Omissions } from '../../functions/probes/omissions.ts';
-import type { ProbesOf } from '../../functions/probes/probe.ts';
+import type { ProbeContext, ProbesOf } from '../../functions/probes/probe.ts';
 import { clip } from '../../shared/text.ts';
 import type { LambdaTarget } from './target.ts';
 import { functionPage, lambdaTargetOf, onFunction } from './target.ts';
 
+/** CodeDeploy's slowest shift takes 100 minutes. An alias that has been split for longer is meant to stay so. */
+const LONGEST_SHIFT_MS = 2 * 3_600_000;
+
 function changeOf(
-  { Version: version, LastModified = '', Description }: FunctionConfiguration,
-  live: boolean,
+  { Version: version, LastModified = '', LastUpdateStatus, Description }: FunctionConfiguration,
+  now: Date,
+  { live = true, canary = false } = {},
 ): Change[] {
   const at = new Date(LastModified);
   if (Number.isNaN(at.getTime())) return [];
   const what = version === '$LATEST' ? 'Lambda function updated' : `Lambda version ${version}`;
   const description = `${what}${live ? '' : ', which the alias does not serve'}${Description ? `: ${Description}` : ''}`;
   const type = live ? 'deployment' : 'configuration';
-  return [{ at: at.toISOString(), type, version, description: clip(description, 300) }];
+  const rollingOut = LastUpdateStatus === 'InProgress' || (canary && now.getTime() - at.getTime() <= LONGEST_SHIFT_MS);
+  const servingAt = live && rollingOut ? now.toISOString() : undefined;
+  return [{ at: at.toISOString(), servingAt, type, version, description: clip(description, 300) }];
 }
 
-async function readChanges(target: LambdaTarget, signal: AbortSignal): Promise<Change[]> {
+async function readChanges(target: LambdaTarget, { signal, now }: ProbeContext): Promise<Change[]> {
   const lambda = await import('./client.ts');
-  if (!target.qualifier) return changeOf(await lambda.describeFunction(target, signal), true);
+  if (!target.qualifier) return changeOf(await lambda.describeFunction(target, signal), now);
   const [alias, versions] = await Promise.all([
     lambda.describeAlias(target, signal),
     lambda.listVersions(target, signal),
   ]);
-  if (alias.version === '$LATEST') return changeOf(await lambda.describeFunction(target, signal), true);
+  if (alias.version === '$LATEST') return changeOf(await lambda.describeFunction(target, signal), now);
   // A version beyond the alias has been published but not released, so it cannot have broken anything.
   const released = Math.max(Number(alias.version), Number(alias.shared?.version ?? 0));
-  return versions.flatMap((version) => changeOf(version, Number(version.Version) <= released));
+  return versions.flatMap((version) =>
+    changeOf(version, now, {
+      live: Number(version.Version) <= released,
+      canary: version.Version === alias.shared?.version,
+    }),
+  );
 }
 
 /** A version is dated by its code's last update. When an alias moved is known only to CloudTrail. */
@@ -45,7 +56,7 @@ export const changes: ProbesOf = ({ service }) => {
       async look(context) {
         if (context.purpose === 'verify') return [];
         return {
-          ...listChanges(await readChanges(target, context.signal), context, new Omissions()),
+          ...listChanges(await readChanges(target, context), context, new Omissions()),
           query: `lambda list-versions-by-function --function-name ${target.name}`,
           link: await consoleLink(target.region, functionPage(target, 'versions')),
         };

@@ -12,15 +12,22 @@ export function amendService(aws, amend) {
   });
 }
 
-/** `history` is `[time, task definition, status]`, in any order; it is served one deployment a page. */
+/** `history` is `[time, task definition, status, end]`, in any order; it is served one deployment a page. */
 export function answerHistory(aws, { cluster, service }, history) {
   const revisionArn = (index) =>
     `arn:aws:ecs:us-east-1:${MOTO_ACCOUNT}:service-revision/${cluster}/${service}/${index}`;
   aws.answer('ecs:ListServiceDeployments', ({ nextToken = 0 }) => {
     const index = Number(nextToken);
-    const [at, , status = 'SUCCESSFUL'] = history[index];
+    const [at, , status = 'SUCCESSFUL', end] = history[index];
     return {
-      serviceDeployments: [{ createdAt: seconds(at), status, targetServiceRevisionArn: revisionArn(index) }],
+      serviceDeployments: [
+        {
+          createdAt: seconds(at),
+          finishedAt: end && seconds(end),
+          status,
+          targetServiceRevisionArn: revisionArn(index),
+        },
+      ],
       nextToken: index + 1 < history.length ? String(index + 1) : undefined,
     };
   });

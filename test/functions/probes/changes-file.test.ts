@@ -26,6 +26,17 @@ describe('a change file', () => {
     expect(seen.partial).toBe('1 line could not be read');
   });
 
+  it('says when a release began to serve, and keeps one whose time for that is wrong', async () => {
+    const at = '2100-01-01T02:00:00+02:00';
+    const wrong = ['soon', 7, '2001-01-01T00:00:00Z'].map((servingAt) => record(9, { servingAt }));
+    const seen = await look([record(5, { servingAt: at }), record(6, { servingAt: null }), ...wrong]);
+    expect(seen.data.changes.map(({ servingAt }) => servingAt)).toEqual([
+      '2100-01-01T00:00:00.000Z',
+      ...Array(4).fill(undefined),
+    ]);
+    expect(seen.partial).toBe('"servingAt" was left out of 3 changes, as it is not a time at or after "at"');
+  });
+
   it('is empty when nothing changed, and a gap when it is missing or is something else', async () => {
     expect((await look([record(2000)])).status).toBe('empty');
     await expect(look(undefined)).rejects.toThrow('does not exist');
