@@ -1,6 +1,7 @@
 import type { MetricDataQuery } from '@aws-sdk/client-cloudwatch';
 import { calledServices } from '../../shared/metrics/call-graph.ts';
 import { makeSeries } from '../../shared/metrics/series.ts';
+import { baselineStart, periodFor } from '../../shared/metrics/window.ts';
 import type { WatchedMetric } from '../../shared/resources/metrics.ts';
 import { dependencyMetrics, serviceMetrics } from '../../shared/resources/metrics.ts';
 import { clip, plural } from '../../shared/text.ts';
@@ -17,11 +18,6 @@ import { readsAlarms } from './watched-alarms.ts';
 const MAX_METRICS = 500;
 /** A series takes up to 2 KB, and a piece of evidence 24. */
 const SERIES_A_PART = 11;
-const BASELINE_SECONDS = 3 * 3600;
-/** CloudWatch keeps older data only at the coarser of these. */
-const PERIODS = [60, 300, 900, 3600, 21_600];
-/** A series keeps 45 points, and some should be from before the incident. */
-const INCIDENT_POINTS = 40;
 
 /** The metrics of a service, its alarms, its dependencies and every service that it calls: one part for each component. */
 export function metricsProbes(scope: ProbeScope): Probe[] {
@@ -59,16 +55,14 @@ async function read(
   { since, now, signal }: ProbeContext,
 ): Promise<Reading[]> {
   const { readMetrics } = await import('../aws/cloudwatch.ts');
-  const baseline = Math.min(Math.max(BASELINE_SECONDS, 12 * period), 180 * period);
-  const start = Math.floor((since.getTime() / 1000 - baseline) / period) * period;
+  const start = baselineStart(since, period);
   const window = { start: new Date(start * 1000), end: now, region: wanted[0]?.metric.region };
   const readingOf = await readMetrics(queries, window, signal);
   return wanted.map(({ metric, id }) => ({ ...readingOf(id), metric, period, start }));
 }
 
 async function readListed(metrics: readonly WatchedMetric[], context: ProbeContext): Promise<Reading[]> {
-  const seconds = (context.now.getTime() - context.since.getTime()) / 1000;
-  const period = PERIODS.find((length) => seconds / length <= INCIDENT_POINTS) ?? 86_400;
+  const period = periodFor(context.since, context.now);
   const calls = [...new Set(metrics.map(({ region }) => region))].map((region) => {
     const wanted = metrics.filter((metric) => metric.region === region).map((metric, n) => ({ metric, id: `m${n}` }));
     const queries = wanted.map(({ metric, id }) => queryFor(metric, id, period));

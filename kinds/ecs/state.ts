@@ -1,5 +1,6 @@
 import type { Task } from '@aws-sdk/client-ecs';
 import { consoleLink } from '../../functions/aws/links.ts';
+import { withCallees } from '../../functions/probes/called-services.ts';
 import { Omissions } from '../../functions/probes/omissions.ts';
 import type { ProbesOf } from '../../functions/probes/probe.ts';
 import type { Needs } from '../../shared/aws/needs.ts';
@@ -39,7 +40,7 @@ function crashesIn(tasks: readonly Task[], since: Date): DataOf<'ecs'>['stoppedT
     .sort((a, b) => b.at.localeCompare(a.at));
 }
 
-export const states: ProbesOf = ({ service }) => {
+const ownState: ProbesOf = ({ service }) => {
   const target = ecsTargetOf(service);
   if (!target) return [];
   const takesRequests = service.endpoints.length > 0 || describeParts(service).some(({ role }) => role === 'front');
@@ -95,3 +96,5 @@ export const states: ProbesOf = ({ service }) => {
     },
   ];
 };
+
+export const states = withCallees(ownState);

@@ -1,10 +1,11 @@
 import { consoleLink } from '../../functions/aws/links.ts';
+import { withCallees } from '../../functions/probes/called-services.ts';
 import { Omissions } from '../../functions/probes/omissions.ts';
 import type { ProbesOf } from '../../functions/probes/probe.ts';
 import { functionPage, lambdaTargetOf, onFunction } from './target.ts';
 
 /** The version that a service's function or alias runs, and whether Lambda would run it at all. */
-export const states: ProbesOf = ({ service }) => {
+const ownState: ProbesOf = ({ service }) => {
   const target = lambdaTargetOf(service);
   if (!target) return [];
   return [
@@ -49,3 +50,5 @@ export const states: ProbesOf = ({ service }) => {
     },
   ];
 };
+
+export const states = withCallees(ownState);

@@ -23,7 +23,15 @@ export const seriesSchema = z.object({
   signal: z.enum(SIGNALS),
   points: pointsSchema,
   /** Robust figures for the time before the incident; absent where there was no data. */
-  baseline: z.object({ median: z.number(), spread: z.number(), count: z.number() }).optional(),
+  baseline: z
+    .object({
+      median: z.number(),
+      spread: z.number(),
+      count: z.number(),
+      /** The spread that its worst tenth implies, where that is wider: latency has spikes that `spread` overlooks. */
+      tail: z.number().optional(),
+    })
+    .optional(),
 });
 
 export const metricsDataSchema = z.object({ kind: z.literal('metrics'), series: z.array(seriesSchema) });

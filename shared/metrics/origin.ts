@@ -1,159 +1,100 @@
 import type { Series } from '../evidence/metrics.ts';
+import { type Application, blameFor, RARELY, type Symptom } from './blame.ts';
 import type { CallGraph } from './call-graph.ts';
-import { SIGNIFICANT } from './change.ts';
-import { type Episode, episodesOf, type Harm, requestsOf, type Shift, shiftOf } from './shift.ts';
+import { harmOf, SIGNIFICANT } from './change.ts';
+import { episodesOf, HARMS, isLasting, isSharp, requestsOf, SHARP, type Shift, shiftOf } from './shift.ts';
+import { type Strain, strainOf } from './strain.ts';
 
-export interface Origin extends Shift {
+/** A service in which the trouble may begin. It has a shift, a strain or both. */
+export interface Origin {
   readonly component: string;
-  /** How much of the alarmed service's trouble begins here, and not in something that it calls. */
-  readonly blame: number;
-  /** The service's own metrics show no change that this could explain. */
-  readonly unlinked?: boolean;
+  readonly shift?: Shift;
+  readonly strain?: Strain;
 }
 
-interface Component extends Readonly<Record<Harm, Shift | undefined>> {
-  readonly name: string;
-  readonly requests: number | undefined;
+export interface Origins {
+  /** Likeliest first. */
+  readonly ranked: readonly Origin[];
+  /** The first is more than chance would throw up among so many series. */
+  readonly isLead: boolean;
+  /** The first is another service, to which the root's own trouble was followed. */
+  readonly isLinked: boolean;
 }
-
-interface Symptom {
-  readonly episode: Episode;
-  readonly shift: Shift;
-}
-
-/** A change so far beyond noise that it counts without a trail of changed callers. */
-const SHARP = 3 * SIGNIFICANT;
-/** The most that retries and queues are taken to multiply a callee's trouble by. */
-const MAX_GAIN = 4;
-/** What a component keeps of trouble that only passes through it, so that the path is ranked after its end. */
-const PASSED_ON = 0.1;
-/** Blame is followed no further once it is this small, which also bounds the walk on a dense graph. */
-const NEGLIGIBLE = 0.002;
 
 /**
- * Ranks the components behind a service by how much of its trouble begins in each.
+ * Where the trouble of `root` begins. The loudest service is often a victim, and some series is always having a bad
+ * minute, so the leads are taken in this order:
  *
- * The loudest is often a victim, and a rarely called component can swing wildly without harming anyone. So only
- * what changed together with the alarmed service counts, it is weighed by traffic, as seconds lost or requests
- * failed, and each component answers only for what its callees do not explain.
+ * 1. the root's own trouble, followed down its calls to a service that changed with it;
+ * 2. a service that ran short of processor or memory;
+ * 3. the sharpest change anywhere, followed down in the same way: the root's own figures can be too noisy to show it;
+ * 4. the root's own trouble, wherever it ends;
+ * 5. a service that ran short, and yet answers as fast as ever.
  */
-export function rankOrigins(root: string, graph: CallGraph, all: readonly Series[], since: Date): Origin[] {
-  const byName = new Map([...graph.keys()].map((name) => [name, all.filter(({ component }) => component === name)]));
-  const seriesOf = (name: string) => byName.get(name) ?? [];
-  const origins = originsOf(root, symptomsOf(seriesOf(root), since), graph, seriesOf);
-  if (origins.length > 0) return origins;
+export function rankOrigins(root: string, graph: CallGraph, all: readonly Series[], since: Date): Origins {
+  const names = [...graph.keys()];
+  const series = new Map(names.map((name) => [name, all.filter(({ component }) => component === name)]));
+  const strains = new Map([...series].map(([name, own]) => [name, strainOf(own, since)]));
+  const app = { graph, series, strains };
+  const symptoms = names.flatMap((name) => symptomsOf(app, name, since)).sort((a, b) => b.shift.held - a.shift.held);
+  const of = (name?: string) => symptoms.filter(({ component }) => component === name);
 
-  // The service's own metrics are missing or show nothing, so start from the sharpest lasting change behind it.
-  const [sharpest] = [...graph.keys()]
-    .flatMap((name) => symptomsOf(seriesOf(name), since).map((symptom) => ({ name, ...symptom })))
-    .filter(({ shift, episode }) => shift.score >= SHARP && episode.bad.size > 1)
-    .sort((a, b) => b.shift.score - a.shift.score);
-  if (!sharpest) return [];
-  const unlinked = seriesOf(root).length > 0;
-  return originsOf(sharpest.name, [sharpest], graph, seriesOf).map((origin) => ({ ...origin, unlinked }));
+  const linked = blameFor(app, of(root));
+  const [first] = linked;
+  const harmed = series.get(root)?.some((each, _index, own) => harmOf(each, own, since));
+  const felt = harmed || of(root).some(({ shift }) => shift.score >= SIGNIFICANT);
+  const explained =
+    first &&
+    first.component !== root &&
+    (harmed ? first.shift.held >= SIGNIFICANT : isLasting(first.shift) && (felt || first.shift.held >= SHARP));
+
+  const heldBy = (name: string) => of(name)[0]?.shift.held ?? 0;
+  const copes = (name: string) => of(name).length === 0 && series.get(name)?.some(({ signal }) => signal === 'latency');
+  const strained = names.filter((name) => strains.get(name)).sort((a, b) => heldBy(b) - heldBy(a));
+  const behind = (component: string) => [
+    ...blameFor(
+      app,
+      of(component).filter(({ shift }) => isLasting(shift)),
+    ),
+    { component },
+  ];
+  const sharp = symptoms.filter(({ shift }) => isSharp(shift));
+  const plausible = sharp.find((symptom) => couldHarm(app, root, symptom));
+
+  const leads = [
+    ...(explained ? linked : []),
+    ...strained.filter((name) => !copes(name)).flatMap(behind),
+    ...blameFor(app, of(plausible?.component)),
+    ...(harmed ? linked : []),
+    ...strained.map((component) => ({ component })),
+  ];
+  const found = [...leads, ...linked, ...blameFor(app, sharp.slice(0, 1))];
+  const ranked = found
+    .filter((origin) => origin === found.find(({ component }) => component === origin.component))
+    .map((origin) => ({ ...origin, strain: strains.get(origin.component) }));
+  return { ranked, isLead: leads.length > 0, isLinked: explained === true };
 }
 
 /** The clearest episode of each harm. */
-function symptomsOf(series: readonly Series[], since: Date): Symptom[] {
-  return (['latency', 'failures'] as const).flatMap((harm) =>
+function symptomsOf(app: Application, component: string, since: Date): Symptom[] {
+  const series = app.series.get(component) ?? [];
+  return HARMS.flatMap((harm) =>
     episodesOf(series, harm, since)
       .flatMap((episode) => {
         const shift = shiftOf(series, harm, episode, requestsOf(series, episode));
-        return shift && shift.score >= 1 ? { episode, shift } : [];
+        return shift && shift.score >= 1 ? { component, episode, shift } : [];
       })
       .sort((a, b) => b.shift.score - a.shift.score)
       .slice(0, 1),
   );
 }
 
-function originsOf(root: string, symptoms: Symptom[], graph: CallGraph, seriesOf: (name: string) => Series[]) {
-  const origins = new Map<string, Origin>();
-  for (const { episode, shift } of symptoms) {
-    const components = measure(root, graph, seriesOf, episode);
-    for (const origin of trace(graph, components, [root], shift, 1)) {
-      // Where the service is both slow and failing, the clearer symptom counts for more.
-      const blame = origin.blame * shift.score;
-      const known = origins.get(origin.component);
-      origins.set(origin.component, {
-        ...(known && known.blame > blame ? known : origin),
-        blame: blame + (known?.blame ?? 0),
-      });
-    }
-  }
-  const ranked = [...origins.values()]
-    .filter(({ score }) => score >= SIGNIFICANT / 2)
-    .sort((a, b) => b.blame - a.blame);
-  return ranked.some(({ score }) => score >= SIGNIFICANT) ? ranked : [];
-}
-
-function measure(root: string, graph: CallGraph, seriesOf: (name: string) => Series[], episode: Episode) {
-  const components = new Map<string, Component>();
-  for (const name of graph.keys()) {
-    const series = seriesOf(name);
-    const requests = requestsOf(series, episode) ?? requestsOf(seriesOf(root), episode);
-    const [latency, failures] = [
-      shiftOf(series, 'latency', episode, requests),
-      shiftOf(series, 'failures', episode, requests),
-    ];
-    if (latency || failures) components.set(name, { name, requests, latency, failures });
-  }
-  return components;
-}
-
-/** Hands the blame that has reached the end of `path` on to its callees, and leaves it with the rest. */
-function trace(
-  graph: CallGraph,
-  components: ReadonlyMap<string, Component>,
-  path: string[],
-  shift: Shift,
-  blame: number,
-): Origin[] {
-  const component = path.at(-1) ?? '';
-  const claims = calleesOf(graph, components, component)
-    .filter(({ name }) => !path.includes(name))
-    .flatMap((callee) => claimOf(callee, shift, components.get(component)?.requests) ?? []);
-  const claimed = claims.reduce((sum, { share }) => sum + share, 0);
-  const below = claims.flatMap((claim) => {
-    const part = (blame * claim.share) / Math.max(claimed, 1);
-    return part > NEGLIGIBLE ? trace(graph, components, [...path, claim.name], claim.shift, part) : [];
-  });
-  const kept = Math.max(1 - claimed, PASSED_ON * (1 - 1 / (path.length + 1)));
-  return [{ ...shift, component, blame: blame * kept }, ...below];
-}
-
-/** The share of a caller's trouble that one callee can explain. Shares over 1 are scaled down together. */
-function claimOf(callee: Component, caller: Shift, callerRequests = 1) {
-  const same = callee[caller.harm];
-  const other = callee[caller.harm === 'latency' ? 'failures' : 'latency'];
-  const claims = [];
-  if (same) {
-    // Noise explains nothing. And a change blurs on its way up, so one sharper than the caller's may have grown.
-    const trust = Math.min(1, same.score / SIGNIFICANT) ** 2;
-    const gain = Math.min(MAX_GAIN, Math.max(1, same.score / caller.score));
-    claims.push({ name: callee.name, shift: same, share: (trust * gain * same.excess) / caller.excess });
-  }
-  if (other && other.score >= 2 * SIGNIFICANT) {
-    // Failures become latency by retries, and latency becomes failures by timeouts, if enough calls meet them.
-    const enough =
-      other.harm === 'failures'
-        ? other.excess >= callerRequests / 20
-        : other.during >= 3 * other.before && (callee.requests ?? 1) >= caller.excess;
-    if (enough) claims.push({ name: callee.name, shift: other, share: 2 / 3 });
-  }
-  return claims.sort((a, b) => b.share - a.share)[0];
-}
-
-const scoreOf = (component?: Component) => Math.max(component?.latency?.score ?? 0, component?.failures?.score ?? 0);
-
-/** A callee with no metrics is looked through, to what it calls. So is one that shows nothing, for a sharp change. */
-function calleesOf(graph: CallGraph, components: ReadonlyMap<string, Component>, caller: string): Component[] {
-  const reach = (through: (name: string) => boolean) => {
-    const reached = new Set(graph.get(caller));
-    for (const name of reached) if (through(name)) for (const next of graph.get(name) ?? []) reached.add(next);
-    return [...reached].flatMap((name) => components.get(name) ?? []);
-  };
-  const hidden = reach((name) => scoreOf(components.get(name)) < SIGNIFICANT / 2).filter(
-    (each) => scoreOf(each) >= SHARP,
-  );
-  return [...new Set([...reach((name) => !components.has(name)), ...hidden])];
+/** A service is cleared if it is hardly called, or if the root would plainly have shown its trouble and did not. */
+function couldHarm({ series }: Application, root: string, { component, episode, shift }: Symptom): boolean {
+  const own = series.get(root) ?? [];
+  const requests = requestsOf(own, episode);
+  const calls = requests ? (requestsOf(series.get(component) ?? [], episode) ?? requests) / requests : 1;
+  const felt = shiftOf(own, shift.harm, episode, requests);
+  const unfelt = felt && felt.score < 1 && shift.excess * Math.min(1, calls) >= SHARP * felt.noise;
+  return calls >= RARELY && !unfelt;
 }

@@ -1,5 +1,6 @@
 import type { Points, Series } from '../evidence/metrics.ts';
-import { median, rounded, spreadOf } from './statistics.ts';
+import { directionOf } from './change.ts';
+import { median, rounded, spreadOf, tailOf } from './statistics.ts';
 
 type SeriesName = Omit<Series, 'points' | 'baseline'>;
 
@@ -13,8 +14,19 @@ export function makeSeries(name: SeriesName, raw: Points, since: Date, keep = 45
   return {
     ...name,
     points: points.slice(-keep).map(([at, value]) => [at, rounded(value)]),
-    ...(before.length > 0 && {
-      baseline: { median: rounded(median(before)), spread: rounded(spreadOf(before)), count: before.length },
-    }),
+    ...(before.length > 0 && { baseline: baselineOf(before, directionOf(name)) }),
+  };
+}
+
+function baselineOf(values: readonly number[], direction: number): Series['baseline'] {
+  const [middle, spread] = [median(values), spreadOf(values)];
+  // Bad points that run on into the incident are its beginning, and no part of the usual noise.
+  const calm = values.slice(0, values.findLastIndex((value) => direction * (value - middle) <= 0) + 1);
+  const tail = tailOf(calm.map((value) => direction * value));
+  return {
+    median: rounded(middle),
+    spread: rounded(spread),
+    count: values.length,
+    ...(tail > spread && { tail: rounded(tail) }),
   };
 }

@@ -8,6 +8,7 @@ import { metricRule } from './causes/metrics.ts';
 import { originRule } from './causes/origin.ts';
 import { processRule } from './causes/process.ts';
 import { routeRule } from './causes/routes.ts';
+import { asVictim } from './causes/victim.ts';
 import { workersRule } from './causes/workers.ts';
 import { type DiagnosisInput, factsOf } from './facts.ts';
 import type { Finding, Gap, Rule, RuledOut } from './finding.ts';
@@ -41,7 +42,7 @@ export function diagnose(input: DiagnosisInput): Diagnosis {
   const stands = ({ confirmed, role, cause, subject }: Finding) =>
     confirmed || role === 'aside' || !excludedBy(exclusions, cause, [subject]);
   // What the logs say has been judged already, by the check of whatever each error is about.
-  const findings = [...seen.filter(stands), ...logFindings(facts)];
+  const findings = asVictim([...seen.filter(stands), ...logFindings(facts)], facts);
   const ranked = rank([...findings, ...unexplainedFailures(facts, findings, doubts)], facts.service.name);
   const found = ranked.find(({ role }) => role !== 'aside');
   const lead = found ?? noCause(facts, unseen);

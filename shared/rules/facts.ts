@@ -6,6 +6,7 @@ import type { Series } from '../evidence/metrics.ts';
 import type { Cause } from '../incident/causes.ts';
 import type { Citation } from '../incident/diagnosis.ts';
 import { goesOn } from '../logs/standing.ts';
+import { callGraphOf } from '../metrics/call-graph.ts';
 import { cite } from './citations.ts';
 import { type Hint, hintsOf } from './hints.ts';
 import type { EndpointCheck } from './outcomes.ts';
@@ -34,6 +35,8 @@ export interface Measured {
 
 /** The evidence, sorted the ways that several rules need. */
 export interface Facts extends DiagnosisInput {
+  /** The states and changes of the services that it calls. They are not in `evidence`, lest they pass for its own. */
+  readonly called: readonly Evidence[];
   /** The checks of the service's own endpoints, and those of them that failed. */
   readonly endpoints: readonly EndpointCheck[];
   readonly failing: readonly EndpointCheck[];
@@ -49,7 +52,11 @@ export interface Facts extends DiagnosisInput {
   readonly metrics: readonly Measured[];
 }
 
-export function factsOf(input: DiagnosisInput): Facts {
+export function factsOf(given: DiagnosisInput): Facts {
+  const graph = callGraphOf(given.service, given.config);
+  const isOfCallee = ({ subject, tool, data }: Evidence) =>
+    subject !== given.service.name && graph.has(subject) && tool !== 'check_dependency' && data?.kind !== 'metrics';
+  const input = { ...given, evidence: given.evidence.filter((item) => !isOfCallee(item)) };
   const endpoints = endpointsIn(input.evidence);
   const failing = endpoints.filter(({ data }) => !data.ok);
   const scene = sceneOf(input.evidence, input.since, input.now);
@@ -59,6 +66,7 @@ export function factsOf(input: DiagnosisInput): Facts {
   const firing = firingIn(input);
   return {
     ...input,
+    called: given.evidence.filter(isOfCallee),
     endpoints,
     failing,
     failingRoutes,

@@ -15,7 +15,11 @@ export function noCause(facts: Facts, gaps: readonly Gap[]): Finding {
       (ok === false && data?.kind !== 'alarm') ||
       (status === 'failed' && (tool === 'check_service' || tool === 'check_dependency')),
   );
-  const measured = metrics.filter(({ series }) => (series.points.at(-1)?.[0] ?? 0) * 1000 >= since.getTime());
+  // That a service which it calls is well says nothing of this one.
+  const isOwn = (component: string) => component === service.name || Object.hasOwn(service.dependencies, component);
+  const measured = metrics.filter(
+    ({ series }) => isOwn(series.component) && (series.points.at(-1)?.[0] ?? 0) * 1000 >= since.getTime(),
+  );
   const citations = [
     ...passed.flatMap((check) => cite(check, 'ok', check.summary)),
     ...measured

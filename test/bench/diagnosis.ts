@@ -29,14 +29,14 @@ const row = (right: boolean, name: string, text: string) => `${right ? 'ok  ' : 
 /** npm runs a script in the package's folder, wherever it was asked from. */
 const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? '.', path);
 
-async function scoreFolder<Result extends { counts: { cases: number } }>(
+async function scoreFolder<Result extends { counts: { cases: number; quiet?: number } }>(
   path: string,
   score: (folder: string) => Result | Promise<Result>,
 ): Promise<Result> {
   if (!statSync(fromCaller(path), { throwIfNoEntry: false })?.isDirectory())
     throw new InputError(`${path} is not a folder.`);
   const result = await score(fromCaller(path));
-  if (result.counts.cases === 0) throw new InputError(`There are no cases in ${path}.`);
+  if (result.counts.cases === 0 && !result.counts.quiet) throw new InputError(`There are no cases in ${path}.`);
   return result;
 }
 

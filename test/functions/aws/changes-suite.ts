@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { awsError } from '../../support/aws-front.ts';
-import { answerHistory, seconds } from './answers.ts';
-import { minutesAgo } from './harness.ts';
+import { amendService, answerHistory, seconds } from './answers.ts';
+import { minutesAgo, probesIn, scopeOf } from './harness.ts';
 
 const call = (ago, source, EventName, requestParameters, more) => ({
   EventTime: seconds(minutesAgo(ago)),
@@ -25,6 +25,62 @@ export function changesSuite(aws) {
         { type: 'deployment', version: `${made.service}:3`, description: expect.stringContaining('in progress') },
         { type: 'deployment', version: `${made.service}:2` },
       ]);
+    });
+
+    it('say when an ECS deployment first took traffic, or failing that when it ended', async () => {
+      const made = await aws.createEcsService();
+      const [started, joined, ended, now] = [20, 13, 10, 0].map(minutesAgo);
+      const registered = (at) => ({
+        createdAt: seconds(at),
+        message: '(service a) registered 1 targets in (target-group b)',
+      });
+      async function servingAt(status, end, state) {
+        answerHistory(aws, made, [[started, made.revisions[0], status, end]]);
+        amendService(aws, () => state);
+        return new Date((await aws.look('changes:ecs', made.shop, { now })).data.changes[0].servingAt);
+      }
+      const events = [minutesAgo(11), joined, minutesAgo(90)].map(registered);
+      const expected = [
+        [joined, 'SUCCESSFUL', ended, { events }],
+        [joined, 'IN_PROGRESS', undefined, { events }],
+        [ended, 'SUCCESSFUL', ended, { events: [registered(minutesAgo(2))] }],
+        [ended, 'SUCCESSFUL', ended, { events, deploymentConfiguration: { strategy: 'BLUE_GREEN' } }],
+        [now, 'IN_PROGRESS', undefined, { events: [] }],
+      ];
+      for (const [at, ...deployment] of expected)
+        expect((await servingAt(...deployment)) / 1000).toBeCloseTo(at / 1000, 1);
+    });
+
+    it('take a Lambda version that has only a share of the calls to be rolling out', async () => {
+      const { shop } = await aws.createFunction({ versions: 2, live: 1 });
+      aws.answer('lambda:GetAlias', () => ({
+        FunctionVersion: '1',
+        RoutingConfig: { AdditionalVersionWeights: { 2: 0.1 } },
+      }));
+      const now = new Date();
+      const { changes } = (await aws.look('changes:lambda', shop, { now })).data;
+      expect(Object.fromEntries(changes.map(({ version, servingAt }) => [version, servingAt]))).toEqual({
+        2: now.toISOString(),
+      });
+    });
+
+    it("and states of called services are read, but are no checks of the caller's", async () => {
+      const search = (await aws.createEcsService()).shop;
+      const others = { search: { ...search, calls: ['index'] }, index: (await aws.createFunction()).shop };
+      const look = (key, purpose = 'investigate') =>
+        aws.look(`called:${key}`, { calls: ['search'] }, { others, purpose });
+      expect(await look('search:ecs')).toMatchObject({ ok: undefined, data: { running: 2 } });
+      expect(await look('index:lambda')).toMatchObject({ ok: undefined, data: { timeoutSeconds: 10 } });
+      expect((await look('index:changes:lambda')).data.changes).toHaveLength(1);
+      expect((await look('search:changes:ecs')).data.changes).toHaveLength(1);
+      expect(await look('search:ecs', 'verify')).toEqual([]);
+    });
+
+    it('are read for the ten nearest of many called services', () => {
+      const names = Array.from({ length: 40 }, (_, n) => `f${n}`);
+      const others = Object.fromEntries(names.map((name) => [name, { runsOn: { lambda: { function: name } } }]));
+      const probes = probesIn(scopeOf({ calls: names }, { others })).filter(({ key }) => key.startsWith('called:'));
+      expect([...new Set(probes.map(({ subject }) => subject))]).toEqual(names.slice(0, 10));
     });
 
     it("fall back on the service's present deployment when its history cannot be read", async () => {

@@ -53,3 +53,23 @@ it('dates a change from its start, through a good period and a missing one', () 
 it('knows a change that has ended', () => {
   expect(changed('errors', 0, [9, 9, 0, 0])).toMatchObject({ ongoing: false });
 });
+
+const minutely = (values) =>
+  makeSeries(
+    NAME,
+    values.map((value, n) => [minutesAgo(values.length - n), value]),
+    SINCE,
+  );
+
+it('takes spikes that are usual for noise', () => {
+  const spiky = times(180, (n) => (n % 5 === 0 ? 200 : 100));
+  expect(changeOf(minutely([...spiky, 200, 200]), SINCE)).toBeUndefined();
+  expect(changeOf(minutely([...spiky, 900, 900]), SINCE)).toBeDefined();
+});
+
+it.each([
+  ['began long before the incident', [...times(150, () => 100), ...times(50, () => 200)]],
+  ['happened an hour ago too', times(200, (n) => ((n > 100 && n < 140) || n > 195 ? 900 : 100))],
+])('sees a fault that %s', (_when, values) => {
+  expect(changeOf(minutely(values), SINCE)).toMatchObject({ ongoing: true });
+});

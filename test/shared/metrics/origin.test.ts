@@ -1,6 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { configSchema, findService } from '../../../shared/config/config.ts';
 import { calledServices } from '../../../shared/metrics/call-graph.ts';
+import { rankOrigins } from '../../../shared/metrics/origin.ts';
+import { SINCE } from '../logs/summarised.ts';
 import { diagnosed, metrics, series, times } from '../rules/cases.ts';
 
 const config = configSchema.parse({
@@ -94,4 +97,59 @@ describe('the likeliest origin', () => {
   it('is nobody, where the service itself did not change', () => {
     expect(blamed(component('checkout', 100, [0.2]), component('report', 5, [0.1, 9]))).toBe('inconclusive checkout');
   });
+});
+
+describe('a lead', () => {
+  const calm = component('checkout', 1000, [0.5]);
+  const latency = (latest) =>
+    metrics(
+      series('search', 'Requests', 'requests', 30, lately(30)),
+      series('search', 'Latency', 'latency', 0.005, latest),
+    );
+  const level = (name, signal, from, to) => metrics(series(name, signal, signal, from, lately(to)));
+
+  it("is a sharp change that is too small a part of the caller's time to show there", () => {
+    expect(blamed(calm, latency(lately(0.25)))).toBe('service-slow search');
+  });
+
+  it.each([
+    ['one spike', latency([0.005, 2, 0.005, 0.005])],
+    ['two spikes apart', latency([2, 0.005, 0.005, 2, 0.005])],
+    ['a few milliseconds', latency(lately(0.01))],
+    ['a processor that is still mostly idle', level('search', 'cpu', 1, 25)],
+    ['memory with room to spare', level('search', 'memory', 10, 70)],
+  ])('is not %s', (_what, evidence) => {
+    expect(blamed(calm, evidence)).toBe('inconclusive checkout');
+  });
+
+  it('is a busy caller, whose callee only wavered', () => {
+    const search = [component('search', 100, [0.1, 0.6]), level('search', 'cpu', 10, 85)];
+    expect(blamed(slowCheckout, ...search, component('index', 5000, [0.01, 0.015]))).toBe('cpu-saturation search');
+  });
+
+  it('is a callee behind a slow network, which sees only part of the delay', () => {
+    expect(blamed(slowCheckout, component('search', 100, [0.002, 0.03]))).toBe('service-slow search');
+  });
+
+  it('is followed across sources whose points fall at different seconds', () => {
+    const search = component('search', 50, [0.1, 1.1]);
+    for (const each of search.data.series) each.points = each.points.map(([at, value]) => [at + 17, value]);
+    expect(blamed(slowCheckout, search)).toBe('service-slow search');
+  });
+});
+
+it('ranks each service once, with finite figures, on any graph and any values', () => {
+  const names = ['a', 'b', 'c', 'd'];
+  const value = fc.oneof(fc.constant(0), fc.double({ min: 0, max: 1000, noNaN: true }));
+  const signal = fc.constantFrom('latency', 'errors', 'availability', 'requests', 'cpu', 'memory');
+  const measured = fc.tuple(fc.constantFrom(...names), signal, value, fc.array(value, { maxLength: 6 }));
+  const graphs = fc.tuple(...names.map((name) => fc.tuple(fc.constant(name), fc.subarray(names))));
+  const holds = fc.property(graphs, fc.array(measured, { maxLength: 12 }), (graph, rows) => {
+    const all = rows.map(([name, kind, normal, latest]) => series(name, kind, kind, normal, latest));
+    const { ranked, isLead } = rankOrigins('a', new Map(graph), all, SINCE);
+    expect(new Set(ranked.map((origin) => origin.component)).size).toBe(ranked.length);
+    expect(ranked.length > 0 || !isLead).toBe(true);
+    for (const { shift, strain } of ranked) expect((shift ?? strain).during).toSatisfy(Number.isFinite);
+  });
+  fc.assert(holds, { seed: 1, numRuns: 300 });
 });

@@ -1,0 +1,50 @@
+import type { Cause } from '../../incident/causes.ts';
+import { changeOf, eventsIn, normalOf } from '../../metrics/change.ts';
+import { currentErrors, type Facts, metricsOf } from '../facts.ts';
+import type { Finding } from '../finding.ts';
+import { clockTime, figure } from '../wording.ts';
+
+const SEVERALFOLD = 3;
+/** In a period. Fewer requests than this flood nothing, however quiet the service usually is. */
+const LEAST_REQUESTS = 30;
+/** What too much traffic brings about. */
+const OVERLOAD: readonly Cause[] = [
+  'service-slow',
+  'cpu-saturation',
+  'out-of-memory',
+  'throttling',
+  'workers-exhausted',
+  'pool-exhausted',
+];
+
+/** Requests that rose severalfold, by the time that the service became overloaded. `own` is what its metrics show. */
+export function surges(facts: Facts, own: readonly Finding[]): Finding[] {
+  const { service, since, failing } = facts;
+  const troubles = [...own.filter(({ role }) => role !== 'aside'), ...currentErrors(facts)];
+  const overloaded =
+    troubles.some(({ cause }) => OVERLOAD.includes(cause)) ||
+    failing.some(({ data }) => data.unmet.includes('latency') || data.error?.kind === 'timeout');
+  const onset = Math.min(...troubles.flatMap(({ beganAt }) => beganAt ?? []));
+
+  return metricsOf(facts, service.name).flatMap(({ series, cite }): Finding[] => {
+    if (series.signal !== 'requests' || !series.baseline) return [];
+    const usual = normalOf(series);
+    const surge = changeOf(series, since, Math.max(SEVERALFOLD * usual, LEAST_REQUESTS / eventsIn(series)));
+    if (!surge?.ongoing || !(facts.troubled || overloaded)) return [];
+    // A surge that begins late in one period fills only the next. One that begins later still is clients retrying.
+    const [before = surge.startedAt] = series.points.findLast(([at]) => at < surge.startedAt) ?? [];
+    const cameFirst = before * 1000 <= onset;
+    const beganAt = surge.startedAt * 1000;
+    const rose = `${series.name} went from ${figure(usual)} to as far as ${figure(series.points[surge.worst]?.[1] ?? 0)}`;
+    const finding: Finding = {
+      cause: 'traffic-surge',
+      subject: service.name,
+      confirmed: false,
+      role: overloaded && cameFirst ? 'cause' : 'aside',
+      beganAt,
+      summary: `Traffic to ${service.name} surged${cameFirst ? '' : ' after its trouble began'}: ${rose}, from ${clockTime(beganAt)}.`,
+      citations: cite(surge.worst, `${series.name} at its highest`),
+    };
+    return [finding];
+  });
+}
