@@ -27,9 +27,12 @@ export const wordings: Wordings = {
       lost connection to mysql server
       connection lost: the server closed the connection
       protocol connection lost
-      disconnected by the server because of inactivity
       mysql connection not available
       cannot add new command when connection is in closed state`),
+    'idle-connection-closed': [
+      'disconnected by the server because of inactivity',
+      'longer than the server configured value of wait timeout',
+    ],
     'statement-timeout': [
       'query inactivity timeout',
       'maximum statement execution time exceeded',
@@ -49,8 +52,18 @@ export const wordings: Wordings = {
     'access-denied': ['command denied to user'],
     'read-only': ['running with the (super |)read only option', 'running in read only mode'],
     'replication-stopped': ['got fatal error 1236', '(slave|replica) sql thread aborted'],
-    'lock-wait': ['lock wait timeout exceeded', 'waiting for table metadata lock'],
-    deadlock: ['deadlock found when trying to get lock', 'er lock deadlock'],
+    'lock-wait': [
+      'lock wait timeout exceeded',
+      'waiting for table metadata lock',
+      'waiting for this lock to be granted',
+      'lock wait ... lock struct',
+    ],
+    deadlock: [
+      'deadlock found when trying to get lock',
+      'er lock deadlock',
+      'latest detected deadlock',
+      'we roll back transaction',
+    ],
     'unknown-column': ['unknown column', 'er (no such table|bad field error)'],
     'too-large': ['max allowed packet', 'packet for query is too large', 'packet too big exception'],
     'bad-setting': ['unknown database', 'er bad db error'],

@@ -26,6 +26,9 @@ export const wordings: Wordings = {
       server login has been failing
       pgbouncer cannot connect to server
       client login timeout: server down`),
+    'database-disk-full': ['check free disk space', 'cannot extend file'],
+    'failing-over': ['received promote request', 'selected new timeline id'],
+    'idle-connection-closed': ['due to idle (session|in transaction) timeout'],
     'pool-timeout': ['query wait timeout'],
     'database-connection-lost': lines(`
       terminating connection due to (administrator command|unexpected postmaster exit)

@@ -36,7 +36,7 @@ const MAX_REMEMBERED = 20_000;
 const MAX_OPEN = 1000;
 /** A status and a duration are looked for in this much of a line. */
 const HEAD = 2400;
-const SLOW_MS = 3000;
+const SLOW_MS = { 'slow-query': 1000, 'slow-request': 3000 };
 const ROUTINE: Verdict = { level: 'info' };
 const NOISE: Verdict = { level: 'warn', harmless: true };
 const PID = /\bpid:? ?(\d{1,9})/;
@@ -111,7 +111,8 @@ export function createClassifier(): (record: LogRecord) => Kind {
     let signature = afterTimeouts(verdict.signature?.id, head) ?? ANSWER_SIGNATURES[status];
     if (!signature && !verdict.harmless && (level === 'info' || level === 'warn')) {
       const ms = record.durationMs ?? (form.slowness && form.timed ? durationIn(head) : Number(written?.ms ?? 0));
-      if (ms >= SLOW_MS) signature = form.slowness ?? (status ? 'slow-request' : undefined);
+      const slowness = form.slowness ?? (status ? 'slow-request' : undefined);
+      if (slowness && ms >= SLOW_MS[slowness]) signature = slowness;
     }
     if (signature) level = worse(level, 'warn');
 

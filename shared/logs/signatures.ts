@@ -1,14 +1,20 @@
 import { KIND_WORDINGS } from '../../kinds/parts/wordings.ts';
 import { Phrasebook, type Wording } from './phrasebook.ts';
+import { BUGS } from './signatures/bugs.ts';
 import { CONNECTIONS } from './signatures/connections.ts';
 import { CREDENTIALS } from './signatures/credentials.ts';
+import { DATABASE_OUTAGES } from './signatures/database-outages.ts';
 import { DATABASE_REFUSALS } from './signatures/database-refusals.ts';
 import { HARMLESS } from './signatures/harmless.ts';
+import { HOSTS } from './signatures/hosts.ts';
 import { LIMITS } from './signatures/limits.ts';
+import { LOAD } from './signatures/load.ts';
+import { LOCKS } from './signatures/locks.ts';
 import { NETWORK } from './signatures/network.ts';
 import { PROXIES } from './signatures/proxies.ts';
 import { QUEUES } from './signatures/queues.ts';
 import { RESOURCES } from './signatures/resources.ts';
+import { SCHEMA } from './signatures/schema.ts';
 import type { Saying, Signature } from './signatures/signature.ts';
 import { STARTUP } from './signatures/startup.ts';
 import { TIMEOUTS } from './signatures/timeouts.ts';
@@ -20,12 +26,18 @@ export type { Signature };
 /** The first that matches wins, so a reason comes before what it leads to. */
 export const COMMON_SIGNATURES: readonly Signature[] = [
   ...RESOURCES,
+  ...LOAD,
   ...DATABASE_REFUSALS,
+  ...LOCKS,
+  ...SCHEMA,
   ...NETWORK,
   ...LIMITS,
   ...CREDENTIALS,
   ...STARTUP,
+  ...BUGS,
   ...PROXIES,
+  ...HOSTS,
+  ...DATABASE_OUTAGES,
   ...CONNECTIONS,
   ...TIMEOUTS,
   ...QUEUES,

@@ -26,7 +26,7 @@ const WITHOUT_A_KIND: readonly (Store & StoreWords)[] = [
     true,
     [27017, 27018],
     'mongo mongodb docdb documentdb',
-    /pymongo|mongo[a-z]{0,30}(?:error|exception)|com\.mongodb|mongo::|serverselectiontimeout|e11000 |replicasetnoprimary/i,
+    /pymongo|mongo[a-z]{0,30}(?:error|exception)|com\.mongodb|mongo::|serverselectiontimeout|e11000 |replicasetnoprimary|replset|wiredtiger|scram-sha-1 |\[conn\d{1,9}\]/i,
     /mongo/i,
   ),
   store(
@@ -62,7 +62,7 @@ const WITHOUT_A_KIND: readonly (Store & StoreWords)[] = [
     /cassandra|scylla/i,
   ),
   store('clickhouse', true, [8123], 'clickhouse', /db::(?:net)?exception/i, /clickhouse/i),
-  store('dynamodb', true, [], 'dynamo dynamodb ddb', /provisionedthroughputexceeded|dynamodbexception/i, /dynamodb/i),
+  store('dynamodb', false, [], 'dynamo dynamodb ddb', /provisionedthroughputexceeded|dynamodbexception/i, /dynamodb/i),
   store(
     'elasticsearch',
     false,

@@ -12,7 +12,7 @@ export interface Verdict {
 
 /** Too weak to make a line an error, but enough to look in it for loose wordings. */
 const TROUBLE =
-  /\b(?:cannot|can't|could not|couldn't|unable to|fail(?:s|ure|ing)|fatal|refused|denied|rejected|invalid|missing|required|exceed(?:s|ed)|exhausted|timed out|unavailable|unreachable|not (?:set|defined|installed)|must be|too (?:many|large|big|long)|broken pipe|reset by peer|killed|exited with)\b/i;
+  /\b(?:cannot|can't|could not|couldn't|unable to|fail(?:s|ure|ing)|fatal|refused|denied|rejected|invalid|missing|required|exceed(?:s|ed)|exhausted|timed out|unavailable|unreachable|not (?:set|defined|installed)|must be|too (?:many|large|big|long)|broken pipe|reset by peer|killed|exited with|not expected|did not|full|reached|dropp(?:ed|ing)|(?:has|is|have) expired|starv(?:ed|ing|ation)|unhealthy|missed|crashed|behind|overflow(?:ed)?)\b/i;
 const RETRIES = /\bretr(?:y|ying|ied)\b|\b(?:try|trying) again|reconnecting|\bback(?:ing)?[ -]?off/i;
 const ADVISES =
   /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|\brecommend|\b(?:will be|is|are) disabled|\bdisabling\b|\bcontinuing\b|\bmay (?:fail|cause)/i;
@@ -25,7 +25,7 @@ const PASSED_ON = /Fatal error: |\bUncaught /;
 /** A warning counts as an error where work has stopped, and not where it only retries or advises. */
 function haltsWork(text: string, signature: Signature | undefined, failed: boolean): boolean {
   if (failed && HALTS.test(text)) return true;
-  if (RETRIES.test(text) || ADVISES.test(text)) return false;
+  if (RETRIES.test(text) || ADVISES.test(text) || signature?.warns) return false;
   return THROWN.test(text) || (signature !== undefined && (failed || !signature.vague));
 }
 
@@ -34,7 +34,7 @@ export function verdictOn(text: string, written: Level | undefined): Verdict {
   const isError = stated !== undefined && SEVERITY[stated] >= SEVERITY.error;
   const implied = isError ? stated : impliedLevel(text);
   const failed = implied !== 'info' || TROUBLE.test(text);
-  const meaning = meaningOf(text, stated === 'info' ? implied !== 'info' : failed);
+  const meaning = meaningOf(text, stated === 'info' ? implied !== 'info' : failed || stated === 'warn');
   if (meaning === 'harmless') return { level: (stated ?? implied) === 'info' ? 'info' : 'warn', harmless: true };
   if (isError) return { level: stated, signature: meaning };
 
@@ -48,5 +48,5 @@ export function verdictOn(text: string, written: Level | undefined): Verdict {
     return counts ? { level: 'warn', signature } : { level: 'info' };
   }
   if (isHandled && meaning) return { level: 'warn' };
-  return { level: signature ? worse(implied, 'error') : implied, signature };
+  return { level: signature ? worse(implied, signature.warns ? 'warn' : 'error') : implied, signature };
 }

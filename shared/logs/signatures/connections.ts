@@ -7,64 +7,6 @@ import { CUT, NOT_CONNECTED, OUTGOING, REFUSED } from './sockets.ts';
 /** What could not be reached. */
 export const CONNECTIONS: readonly Signature[] = [
   {
-    id: 'database-restarting',
-    cause: 'database-down',
-    shows: 'the database starting or shutting down',
-    phrases: [
-      sqlState('57p03'),
-      'ora (01033|01034|01089)',
-      '(interrupted at shutdown|database not currently available)',
-    ],
-  },
-  {
-    id: 'database-refused',
-    cause: 'database-down',
-    shows: 'failed connections to the database',
-    addressed: true,
-    phrases: lines(`
-      cannot reach database server
-      server selection (timeout |)error
-      (no primary available|replica set no primary|no host available|all hosts tried for query failed)
-      timeout ... (selecting server|waiting for server that matches)
-      network related or instance specific error
-      tcp ip connection to host ... failed
-      (login timeout expired|adaptive server unavailable|network adapter cannot establish)
-      ora (12541|12514|12170|12505)`),
-  },
-  {
-    id: 'pool-timeout',
-    cause: 'pool-exhausted',
-    shows: 'requests waiting in vain for a pooled connection',
-    phrases: lines(`
-      timeout exceeded when trying to connect
-      cannot get connection after
-      queue pool limit of size
-      connection not available (request timeout|and request dropped from queue)
-      connection leak detection triggered
-      (queue limit reached|socket usage at capacity|pool probably full|max pool size reached|pool empty)
-      pool (exhausted|exhaustion|timeout|acquire timeout|acquire pending limit)
-      pool (reached maximum size|size reached)
-      timeout (acquiring|fetching new|waiting for|while waiting for|waiting for idle|waiting for free|while checking out) connection
-      timeout waiting for idle object
-      (obtaining|obtain|acquire|get|check out) connection from (connection |)pool ... (timeout|within|in use)
-      timeout ... (obtaining|obtain|checking out|checkout|acquiring) connection from (connection |)pool
-      (sequelize connection acquire timeout|wait queue timeout|wait queue full|empty pool error|connection pool timeout)
-      acquire operation took longer than
-      pending acquire queue reached
-      attempt by client to checkout connection timeout
-      (no managed connections available|all connections in universal connection pool in use)`),
-    loose: lines(`
-      (pool|pooled connections) ~ (exhausted|depleted|saturated|starved|starvation|at capacity)
-      (connection|db|database) pool (full|limit reached|limit exceeded)
-      no (free|available|idle|more) connections
-      no (connection|connections) available
-      cannot (acquire|obtain|get|check out|borrow) (jdbc |database |db |free |)(connection|resource) from
-      cannot acquire (jdbc |database |db |)connection
-      timeout ~ (acquire|acquiring|checkout|borrow) connection`),
-    // The pool is also empty while nothing can be put in it. urllib3's "full" pool only drops a spare connection.
-    unless: [...REFUSED, 'discarding connection', /HTTPS?ConnectionPool\(.{1,300}(?:timed out|Max retries)/],
-  },
-  {
     id: 'cache-unavailable',
     cause: 'dependency-down',
     shows: 'a cache that cannot serve',

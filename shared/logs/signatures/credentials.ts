@@ -19,8 +19,14 @@ export const CREDENTIALS: readonly Signature[] = [
       aadsts (7000222|700082|70043|50173)
       lifetime validation failed
       exp claim timestamp check failed
-      request expired`),
-    loose: [`${CREDENTIAL} ~ (expired|no longer valid)`],
+      request expired
+      (reauthentication is needed|reauthentication required|signed expiry time)
+      invalid grant ... expired
+      (license|licence|lease|kerberos credentials|service account key|access key|signed url) expired`),
+    loose: [
+      `${CREDENTIAL} ~ (expired|no longer valid)`,
+      '(token|credentials|api key|secret) ... (expired at|expired on)',
+    ],
     // These tokens are a visitor's, or are no credentials.
     unless: ['(csrf|page token|continuation token|iterator|reset token|invalid or expired|expired or invalid)'],
   },
@@ -45,7 +51,13 @@ export const CREDENTIALS: readonly Signature[] = [
         (authorization failed|authorization permission mismatch|topic authorization|group authorization|sasl authentication)
         (code|statuscode) unauthenticated
         (incorrect|invalid) api key
-        (username and password not accepted|smtp authentication error|resource not accessible by integration)`),
+        (username and password not accepted|smtp authentication error|resource not accessible by integration)
+        cannot assume (the |)role
+        role ... cannot be assumed
+        (caller does not have|no identity based policy allows|explicit deny in|execution role does not have)
+        (does not have authorization to perform|must be owner of|must be superuser|requested access to the resource is denied)
+        (security exception|authorization) ... (action is unauthorized|no permissions for)
+        (missing authentication credentials|no basic auth credentials|invalid authentication credentials)`),
     ],
     loose: [
       '(credentials|credential|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
@@ -60,6 +72,11 @@ export const CREDENTIALS: readonly Signature[] = [
     shows: 'calls answered with 401 or 403',
     vague: true,
     phrases: [],
-    loose: [...httpStatus('401|403'), '(401 unauthorized|403 forbidden|16 unauthenticated|error unauthorized)'],
+    loose: [
+      ...httpStatus('401|403'),
+      '(401 unauthorized|403 forbidden|16 unauthenticated|error unauthorized)',
+      '(forbidden|unauthorized|unauthenticated) (error|exception)',
+      '(error|exception|reason|failed) (forbidden|unauthorized)',
+    ],
   },
 ];

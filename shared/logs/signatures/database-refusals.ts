@@ -21,7 +21,11 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
         too many (open |database |)connections
         ora (00018|00020|12516|12519|12520|02391)
         maximum number of ... user connections ... already reached
-        session limit for database`),
+        connection limit exceeded for non superusers
+        connection refused because too many open
+        (request|worker|session) limit for the (database|elastic pool)
+        exceeded simultaneous sessions per user
+        maximum number of (sessions|processes) ... exceeded`),
     ],
     unless: ['(smtp|ftp|imap|ssh|websocket|421)'],
     also: [
@@ -69,7 +73,10 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
         database read only
         sqlite read only
         not (writable primary|primary no secondary ok|master and slave ok|primary error|master error)
-        ora 16000`),
+        ora 16000
+        (table|database|cluster|server) is in read only mode
+        update database ... because the database is read only
+        cannot (write|execute) ... (on a replica|on a standby|on a read replica)`),
     ],
     also: [
       {
@@ -87,81 +94,9 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     loose: [
       '(replication|replica|standby|slave) (lag|delay) ~ (high|exceeded|exceeds|above|too)',
       '(replica|standby|replication) ~ (lagging|too far behind|fallen behind|falling behind)',
-    ],
-  },
-  {
-    id: 'lock-wait',
-    cause: 'database-lock-contention',
-    shows: 'queries waiting for locks',
-    phrases: [
-      sqlState('55p03'),
-      ...lines(`
-        cannot acquire lock exception
-        (pessimistic lock|pessimistic locking failure|lock acquisition) exception
-        lock wait timeout
-        lock request timeout period exceeded
-        database (table |)locked
-        sqlite (busy|locked)
-        ora (00054|30006|04021|02049)
-        timeout trying to lock table`),
-    ],
-    unless: ['deadlock'],
-    also: [
-      {
-        phrases: [],
-        loose: ['(lock|locks) ~ (timeout|contention|cannot acquire|cannot obtain|cannot get|waiting for|not granted)'],
-        near: DATABASE_WORDS,
-      },
-    ],
-  },
-  {
-    id: 'lock-wait-reported',
-    cause: 'database-lock-contention',
-    shows: 'queries waiting for locks',
-    phrases: ['still waiting for ... (share|exclusive) lock'],
-  },
-  {
-    id: 'deadlock',
-    cause: 'database-lock-contention',
-    shows: 'deadlocks',
-    escapesChecks: true,
-    phrases: [sqlState('40p01'), 'deadlock (victim|loser)', 'ora 00060', 'active record deadlocked'],
-    also: [{ phrases: [], loose: ['(deadlock|deadlocked|write conflict)'], near: [...DATABASE_WORDS, 'transaction'] }],
-  },
-  {
-    id: 'missing-column-or-table',
-    cause: 'schema-mismatch',
-    shows: 'queries for a column or table that is not there',
-    phrases: [/\b(?:[Cc]olumn|[Rr]elation|[Tt]able) (?:\S{1,130} ){1,4}does(?: not|n\\?'t) exist/],
-  },
-  {
-    id: 'unknown-column',
-    cause: 'schema-mismatch',
-    shows: 'queries for a column or table that is not there',
-    phrases: [
-      sqlState('42703|42p01|42s02|42s22'),
-      ...lines(`
-        no such (column|table)
-        no column named
-        schema validation (missing|wrong column)
-        invalid (column|object) name
-        (table or view does not exist|base table or view not found|unconfigured table|undefined column name)
-        ora (00904|00942)
-        (pending migration error|migrations pending|target database not up to date|cannot locate revision)
-        migration checksum mismatch`),
-    ],
-    also: [
-      {
-        phrases: [],
-        loose: [
-          '(column|table|relation) ~ (not found|missing|unknown|does not exist)',
-          '(column|table|relation) ... already exists',
-          '(schema|schema version|database version) ~ (mismatch|out of date|outdated|too old|too new|newer|incompatible)',
-          '(pending|unapplied) migrations',
-        ],
-        near: [...DATABASE_WORDS, '(migration|migrations)'],
-        unless: ['(duplicate key|unique|from clause)'],
-      },
+      '(replication|replica|standby|secondary|follower) ... (seconds|bytes|minutes) behind',
+      '(replication lag|replica lag|seconds behind master|seconds behind source)',
+      '(replica|standby|replication) ~ (out of sync|stale|broken|stopped)',
     ],
   },
 ];

@@ -64,9 +64,10 @@ export const HARMLESS: readonly Wording[] = [
         (no static resource|primary script unknown|directory index of|access forbidden by rule|not found or cannot stat)
         (werkzeug exceptions not found|http 404 exception|method not allowed http exception|http request method not supported)
         (invalid authenticity token|csrf token missing|csrf verification failed|csrf cookie not set)`),
-      /File does not exist: \/|favicon\.ico|robots\.txt|NotFoundException: Cannot (?:GET|POST)|\bResolved \[org\.springframework\.(?:web|http)\./,
+      /File does not exist: \/|NotFoundException: Cannot (?:GET|POST)|\bResolved \[org\.springframework\.(?:web|http)\./,
     ],
   },
+  { phrases: [/favicon\.ico|robots\.txt|apple-touch-icon/], near: ['(404|not found|no such file|enoent)'] },
   {
     phrases: [
       /(?:Deprecation|Future|Experimental|User|Resource|InsecureRequest|RemovedIn\w{1,20})Warning|DEPRECAT|\bDeprecated:/,

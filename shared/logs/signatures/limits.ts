@@ -26,7 +26,13 @@ export const LIMITS: readonly Signature[] = [
         exceeding maximum number of (bytes|characters)
         (maximum request length|context length) exceeded
         (maximum context length|prompt too long)
-        bson ... too large`),
+        bson ... too large
+        (object|value|data|payload) too (large|big) for (cache|item|buffer)
+        (item too big|value too big|data limit exceeded|message size exceeds|max body size exceeded)
+        (multipart body length|request body size) limit
+        (max bytes error|length limit exceeded|exceeds its maximum permitted size|payload string too long)
+        (request uri|uri|header line|request line) too (long|large)
+        exceeds the (upload max filesize|capacity limit)`),
     ],
     loose: [
       ...httpStatus('413|431'),
@@ -44,13 +50,18 @@ export const LIMITS: readonly Signature[] = [
       quota (exceeded|exhausted|reached|limit reached|limit exceeded)
       (exceeded|exceeds|exceeding|over|insufficient|out of) (your |your current |its |approved |)quota
       (daily|monthly|usage|billing hard|spending|plan|account|vcpu|instance|address|code storage|resource|daily request|max daily requests) limit (exceeded|reached)
-      (credit balance too low|insufficient credits|maximum credits exceeded|402 payment required)`),
+      (credit balance too low|insufficient credits|maximum credits exceeded|402 payment required)
+      (reached|hit|used|used up) (your|its|the) (current |monthly |daily |)quota
+      (exceeded|reached|hit) (your|its) (daily|monthly|usage|plan|spending|free tier)
+      (cannot exceed quota|over query limit|maximum number of addresses|billing not active)
+      more vcpu capacity than your current`),
     loose: [
       ...httpStatus('402'),
       '(quota|quotas|allowance|credits) ~ (exceeded|exceeds|exceed|exhausted|reached|used up|depleted|insufficient)',
       '(daily|monthly|subscription|free tier) ... limit (exceeded|reached)',
       '(reached|exceeded) (your|limit on number of) ... (limit|can run|can create)',
       'limit exceeded exception',
+      '(maximum|max) number of (allowed |)(instances|vpcs|buckets|rules|versions|certificates|seats|projects|resources) ... (reached|exceeded)',
     ],
     unless: ['(retry quota|time limit|size limit)'],
   },
@@ -72,7 +83,11 @@ export const LIMITS: readonly Signature[] = [
         (exceeded|hit|reached) (your |secondary |call |api |)rate limit
         (being|you are) rate limited
         request rate (too |)large
-        (limiting requests|limiting connections by zone|es rejected execution)`),
+        (limiting requests|limiting connections by zone|es rejected execution)
+        (too many concurrent requests|too many calls|slow down error)
+        (maximum sending rate|maximum rate|throughput|tps|concurrent request limit) exceeded
+        sending (requests |messages |)too (fast|quickly|frequently)
+        abuse detection mechanism`),
     ],
     loose: [
       ...httpStatus('429'),

@@ -24,7 +24,11 @@ export const NETWORK: readonly Signature[] = [
       name (does not resolve|not resolved)
       cannot lookup address information
       (non existing domain|domain name not found|no resolvable bootstrap urls|client connector dns error)
-      curl error 6`),
+      curl error 6
+      (dns query name does not exist|all nameservers failed|no nameservers|dns resolution timeout|resolution lifetime expired)
+      (timeout while contacting|cannot contact) dns servers
+      (resolving timeout after|temporary error in name resolution|name lookup timeout|no data record of requested type)
+      (unresolvable address|resolv error|err name not resolved)`),
     loose: [
       '(dns|name server|hostname lookup) ~ (timeout|failed|failure|unreachable|cannot resolve|not found)',
       '(enotfound|unknown host|host not found|unresolvable host)',
@@ -61,11 +65,17 @@ export const NETWORK: readonly Signature[] = [
       certificate chain issued by authority that not trusted
       cannot establish trust relationship
       trust anchor for certification path not found
-      curl error (51|60)`),
+      curl error (51|60)
+      (remote certificate chain errors|not time valid|untrusted root|not within its validity period|cert path validator exception)
+      (err cert authority invalid|err cert date invalid|err cert common name invalid|self signed cert in chain)
+      (peer certificate|server certificate) ... (cannot be authenticated|not recognized|not trusted|does not match)
+      hostname ... (does not match either of|not verified)
+      no trusted certificate found`),
     loose: [
       '(certificate|cert|certificates) ~ (expired|invalid|not valid|untrusted|unknown|rejected|mismatch|self signed|bad|cannot verify|cannot validate)',
       'certificate ... does not match',
       '(unknown ca|hostname mismatch|unknown issuer)',
+      'certificate ... (did not validate|has expired|expired on|is not valid|not trusted)',
     ],
   },
   {
@@ -82,12 +92,15 @@ export const NETWORK: readonly Signature[] = [
         (blocked|denied|dropped|rejected) by ... (firewall|network policy|security group|egress)
         client with ip address ... not allowed to access server
         (tunnel connection failed|connect tunnel failed response|cannot tunnel through proxy) ... 403
-        received http code 403 from proxy`),
+        received http code 403 from proxy
+        (ufw block|packet filtered|egress denied)
+        ip address ... (not allowed to access|is not whitelisted|is not on your)`),
       /(?:connect\(\) to|attempt to connect to|dial tcp|connect EACCES) [\d.]{7,15}:\d{1,5}(?: failed \(\d+|: connect): [Pp]ermission denied/,
     ],
     loose: [
       '(firewall|network policy|security group|egress) ~ (blocked|denied|blocks|rejected)',
       'ip ~ not (whitelisted|allowlisted)',
+      '(check|verify) ... (security group|security groups|firewall rules|vpc endpoint|nat gateway)',
     ],
     // A client that tries each address of a host meets this on IPv6, whatever is wrong with the others.
     unless: ['(connection refused|econnrefused|etimedout)'],

@@ -23,12 +23,22 @@ export const PROXIES: readonly Signature[] = [
         (backend|proxy) ... no server available
         response flags (uh|uf|uc|urx)
         502 bad gateway (caused by|error) (dial|eof)
-        code h (13|21)`),
+        code h (13|21)
+        health check for server ... failed
+        (liveness|readiness|startup) probe failed
+        (backend fetch failed|no backend connection|went sick|all backends failed|origin is unreachable|web server is down)
+        (cannot connect to backend|backend connection closed before data sent|cannot pick backend)
+        no (endpoints available for service|active endpoint|available server)
+        (failure to get a peer from the ring balancer|invalid response was received from the upstream)`),
     ],
     also: [
       { phrases: ['ah (01102|00898)'], unless: ['timeout specified'] },
       { phrases: ['(dial tcp|dial unix)'], near: ['(reverse proxy|http log error)'] },
       { phrases: [PROXY_ANSWER], unless: [QUOTED] },
+    ],
+    loose: [
+      'no (healthy |available |live |)(hosts|backends|backend|upstream|upstreams|targets|endpoints) (available|left)',
+      'no (healthy|available|live) (backends|backend|upstreams|targets|endpoints)',
     ],
   },
   {

@@ -11,19 +11,27 @@ export const QUEUES: readonly Signature[] = [
       (maximum poll interval|max poll interval ms) ... (exceeded|leaving group)
       commit cannot be completed since
       delivery acknowledgement on channel ... timeout
-      consumer (cancelled|canceled) by (server|broker)`),
-    loose: ['consumer (stopped|crashed|died|exited)', 'no (active |)consumers'],
+      consumer (cancelled|canceled) by (server|broker)
+      (heartbeat|poll|session) ... (expired|timeout) ... leaving (group|consumer group)
+      (kicked out of the group|consumer crash|fatal exception during processing stopping container|stopping container due to)
+      (consumer raised exception|consumer thread error|consumer failed to start|basic cancel received)
+      (unknown member id|coordinator is not aware of this member)`),
+    loose: [
+      '(consumer|consumers|subscriber|listener container|poller) ~ (stopped|crashed|died|exited|dead|stalled|stuck|not consuming)',
+      '(stopped|stops|not) (consuming|polling)',
+      'no (active |)consumers',
+    ],
   },
   {
     id: 'dead-lettered',
     cause: 'dead-letters',
     shows: 'messages being given up on',
     vague: true,
-    phrases: [],
-    loose: [
-      '(moved|moving|sent|sending|routed|routing|published|publishing) ... to (dead letter|dlq|dlt)',
-      '(dead lettered|max delivery count exceeded|max receive count exceeded)',
+    phrases: [
+      '(moved|moving|sent|sending|routed|routing|published|publishing) ... to (dead letter|dlq|dlt|dead set|failed queue|error queue)',
+      '(dead lettered|max delivery count exceeded|max receive count exceeded|has reached max dequeue count)',
     ],
+    loose: ['(dead letter|dead letters|dlq|poison queue|poison message)'],
   },
   {
     id: 'consumer-lag',
@@ -33,5 +41,18 @@ export const QUEUES: readonly Signature[] = [
     phrases: ['(consumer lag|messages behind|queue backlog)'],
     loose: ['(queue depth|queue length|queue size|backlog)'],
     near: ['(high|exceed|exceeds|exceeded|growing|increasing|critical)'],
+  },
+  {
+    id: 'queue-full',
+    cause: 'queue-backlog',
+    shows: 'a queue that takes no more',
+    phrases: [
+      '(slow consumer detected|buffer overflow error|buffer space has too many data|queue full exception|local queue full)',
+    ],
+    loose: [
+      '(queue|queues|mailbox|backlog) ~ (full|overflow|overflowed|overflowing|backed up|backing up|at capacity|limit exceeded|too long)',
+      '(consumer|consumers|subscriber|processing) ~ (falling behind|fallen behind|lagging|too slow|cannot keep up)',
+      '(slow consumer|too many pending messages|too many pending tasks|too many pending jobs)',
+    ],
   },
 ];

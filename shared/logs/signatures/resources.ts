@@ -35,11 +35,22 @@ export const RESOURCES: readonly Signature[] = [
         file max limit ... reached
         limit for number of file watchers reached
         inotify (watch|instance|watches|instances) (limit |)reached
-        limit ... on number of inotify`),
+        limit ... on number of inotify
+        (file descriptor|open file|open files|fd) limit (reached|exceeded|exhausted)
+        (reached|hit|exceeded) ... (file descriptor|open file|open files) limit
+        file descriptors exhausted
+        too many open directories
+        file descriptor limit alarm set`),
     ],
     loose: [
       '(file descriptor|file descriptors|file handles|open files|open file|fds|fd limit|nofile) ~ (exhausted|exhaustion|exceeded|reached|ran out|run out)',
     ],
+  },
+  {
+    id: 'cache-full',
+    cause: 'cache-memory-full',
+    shows: 'a cache that refuses writes for lack of memory',
+    phrases: ['out of memory storing object', 'server error out of memory'],
   },
   {
     id: 'worker-killed',
@@ -83,10 +94,24 @@ export const RESOURCES: readonly Signature[] = [
         low on resource memory
         cannot resize shared memory segment
         circuit breaking exception ... data too large
-        server process ... terminated by signal 9`),
+        server process ... terminated by signal 9
+        heap exhausted
+        (used too much|using too much|ran out of) memory
+        memory limit (total|for query) exceeded
+        exceeds max memory restart
+        worker (exceeded|reached) ... memory (budget|limit)
+        memory (resource limit alarm set|high watermark set)
+        direct buffer memory
+        paging file is too small`),
       /\bMemoryError\b|ArrayMemoryError/,
     ],
-    loose: ['(memory|heap|ram) ~ (exhausted|exhaustion|exceeded|ran out|depleted)', 'oom'],
+    loose: [
+      '(memory|heap|ram) ~ (exhausted|exhaustion|exceeded|ran out|depleted)',
+      'oom',
+      'memory (limit|usage) ... (exceeded|reached|too high)',
+      '(low|critically low) (on |)memory',
+      'memory pressure',
+    ],
     unless: ['perhaps out of memory'],
   },
   {
@@ -110,6 +135,8 @@ export const RESOURCES: readonly Signature[] = [
             database ... reached its size quota
             over your space quota
             database space exceeded
+          (project|cluster) size limit ... exceeded
+          ora (01653|01654|01652|19809)
             ora 00257`),
         ],
       },
@@ -128,50 +155,16 @@ export const RESOURCES: readonly Signature[] = [
         (disk resource limit alarm set|free disk space insufficient|low on disk|minimum free drive threshold)
         low on resource ephemeral storage
         ephemeral (local |)storage usage exceeds
-        507 insufficient storage`),
+        507 insufficient storage
+        (disk|storage) (usage|space|capacity) ... (exceeded threshold|critically low|exhausted)
+        not enough (storage|free) space
+        cannot reserve ... not enough space
+        out of space`),
     ],
     loose: [
       SPACE_RAN_OUT,
       '(not enough|insufficient|out of|no|low) (free |disk |storage |free disk )space',
       'disk pressure',
-    ],
-  },
-  {
-    id: 'workers-busy',
-    cause: 'workers-exhausted',
-    shows: 'requests finding no free worker or thread',
-    phrases: lines(`
-      (reached|reached pm) (max children|max request workers|max clients setting)
-      pool ... seems busy
-      scoreboard full
-      worker connections not enough
-      listen queue of socket ... full
-      request queue (full|overflow)
-      all (server |worker |)(threads|workers) ... (currently busy|in use)
-      all (server |worker |)(threads|workers) busy
-      (thread|worker|executor) pool (exhausted|full|saturated|starvation|exhaustion)
-      cannot (start|create|spawn) (new |native |new native |new os |worker )thread
-      pthread create ... (eagain|resource temporarily unavailable)
-      fork (retry |failed |)(resource temporarily unavailable|eagain)
-      task queue depth
-      total open connections reached connection limit
-      exceeded concurrency limit
-      bulkhead ... full
-      cannot be queued for execution
-      insufficient (configured |)threads
-      no (free|idle|available) (workers|worker|threads)
-      no (workers|threads) available`),
-    loose: [
-      '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|work queue|task queue) ~ (exhausted|exhaustion|saturated|busy|full|starved|starvation|reached|at capacity)',
-      '(too many|maximum number of) (threads|workers|processes)',
-    ],
-    unless: ['clock leap'],
-    also: [
-      {
-        phrases: ['(rejected execution|task rejected) (exception|error)'],
-        // An executor that is being shut down rejects tasks too.
-        unless: ['(terminated|shutting down|shutdown|shut down|es rejected)'],
-      },
     ],
   },
 ];

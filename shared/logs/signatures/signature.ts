@@ -24,6 +24,8 @@ export interface Signature extends Saying {
   readonly before?: string;
   /** Many faults end in this error, so any other sign outranks it. */
   readonly vague?: true;
+  /** Work goes on in spite of it, so it does not make a line an error. */
+  readonly warns?: true;
   /** Only the service's own code or build can be at fault, so a release is to blame whatever its dependencies do. */
   readonly inCode?: true;
   /** A proxy says it of its upstream, which is the service. */

@@ -5,7 +5,7 @@ import { lines } from './signature.ts';
 export const REFUSED = [
   errno('111|113'),
   ...lines(`
-    (econnrefused|connection refused|actively refused|ehostunreach|ehostdown|no route to host|host unreachable)
+    (econnrefused|connection refused|actively refused|refused the connection|ehostunreach|ehostdown|no route to host|host unreachable)
     connect (etimedout|timeout)
     connect connection timeout
     dial tcp ... io timeout`),

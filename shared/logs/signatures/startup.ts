@@ -1,4 +1,4 @@
-import { exitCode, sqlState } from './codes.ts';
+import { sqlState } from './codes.ts';
 import { lines, type Signature } from './signature.ts';
 
 /** The name of a variable of the environment. A web server puts a request's headers under such names too. */
@@ -35,7 +35,13 @@ export const STARTUP: readonly Signature[] = [
         cannot locate ... in inc
         version glibc ... not found
         undefined function error ... module ... not available
-        executable file not found in`),
+        executable file not found in
+        (no required module provides package|cannot load module|cannot resolve module|cannot resolve import)
+        (is not installed run|is not in the bundle|not part of the bundle)
+        (no module found|package not found error|type load exception|missing method exception|no such field error)
+        assembly specified in the application dependencies manifest
+        (invalid elf header|compiled against a different node|wrong elf class|specified module could not be found)
+        cannot (load|find|access) (jar|jarfile|plugin|extension)`),
     ],
     loose: [
       '(module|package|library|gem|assembly|extension|plugin|driver) ~ (not installed|cannot be found)',
@@ -69,7 +75,16 @@ export const STARTUP: readonly Signature[] = [
         (unknown directive|directive not allowed here|bad directive or wrong number)
         configuration file ... test failed
         (create container config error|ah 00526|no database error)
-        secret or private key must have a value`),
+        secret or private key must have a value
+        (config|configuration|settings) file ... (not found|does not exist|no such file)
+        no (config|configuration) file (found|specified)
+        required (key|property|configuration property|setting|option|flag) ... (missing value|not set|not found|missing|no default)
+        (flag provided but not defined|unrecognized configuration parameter|unknown configuration option|unknown setting|unrecognized vm option)
+        config profile ... cannot be found
+        (invalid connection string|invalid dsn|invalid database url|database configuration does not specify|format of the initialization string)
+        invalid value ... for configuration
+        value cannot be null parameter connection string
+        api key client option must be set`),
     ],
     loose: [
       new RegExp(String.raw`${NAME}\W{1,4}(?:(?:env\w{0,8} )?var\w{0,5} |setting )?(?:${UNSET})`),
@@ -79,6 +94,9 @@ export const STARTUP: readonly Signature[] = [
       '(configuration|config|config validation|settings|configuration errors|options validation) (error|exception)',
       '(misconfigured|misconfiguration|not configured)',
       /\[emerg\].{1,200} in \S{1,200}\.conf:\d/,
+      '(unknown|unsupported|invalid|missing) (configuration|config) (option|key|value|parameter|property|field)',
+      '(must|need to|please) (set|specify|provide|configure) ... (environment variable|env var|config|configuration)',
+      'no (api key|secret key|database url|connection string) (provided|set|found|specified|configured)',
     ],
   },
   {
@@ -102,60 +120,5 @@ export const STARTUP: readonly Signature[] = [
         unless: [/JSON|GraphQL|\bXML|SQL|at or near|psycopg|PG::|body-parser/],
       },
     ],
-  },
-  {
-    id: 'boot-failed',
-    cause: 'crash-loop',
-    shows: 'the service failing as it starts',
-    inCode: true,
-    vague: true,
-    phrases: lines(`
-      (worker|app|application|server|container|web server) cannot (boot|start|load)
-      (application|app|server|context) (startup|run|initialization|start) failed
-      cannot (load app|load application|start worker|start application|start server|start web server|find application)
-      (exception in worker process|error loading asgi app|no python application found|no app loaded|error starting application context)
-      (crash loop|crash looping|back off restarting failed container|early termination of worker)
-      (start request repeated too quickly|start limit hit|too many start retries|too many unstable restarts)
-      (exited too quickly|respawning too fast|reached max restart intensity|app crashed|error r10)
-      application ... exited ... start ... returned error`),
-    loose: [
-      '(startup|start up|boot|bootstrap) (failed|failure|error)',
-      '(error|exception|crashed|failed) (during|on|at) (startup|boot)',
-    ],
-  },
-  {
-    id: 'task-stopped',
-    cause: 'service-down',
-    shows: 'the service failing to start or stay up',
-    phrases: [
-      '(eaddrinuse|address already in use|address in use|image pull back off|err image pull)',
-      'port ... already (in use|allocated)',
-    ],
-  },
-  {
-    id: 'programming-error',
-    cause: 'application-error',
-    shows: 'a mistake in the code',
-    inCode: true,
-    vague: true,
-    phrases: [
-      /\b(?:Type|Name|Attribute|Key|Index|Reference|UnboundLocal|ZeroDivision|DivisionByZero|NoMethod|Recursion|StackOverflow|ArgumentCount|NotImplemented|FunctionClause|CaseClause|Match|UndefinedFunction|BadMap|Arithmetic)Error\b|ParseError\(code/,
-      ...lines(`
-        (null pointer|null reference|class cast|invalid cast|arithmetic|divide by zero|concurrent modification) exception
-        (index out of bounds|index out of range|slice bounds out of range|maximum call stack size exceeded)
-        (nil pointer dereference|assignment to entry in nil map|interface conversion|integer divide by zero)
-        concurrent map (writes|read and map write|iteration and map write)
-        (call to undefined function|call to undefined method|call to member function|undefined method|undefined local variable)
-        (cannot read properties of|cannot read property|unwrap on none value)`),
-    ],
-    // Node's fetch reports a failed connection as a TypeError.
-    unless: ['type error (fetch failed|terminated|cannot fetch|network)'],
-  },
-  {
-    id: 'native-crash',
-    cause: 'application-error',
-    shows: 'the process crashing',
-    vague: true,
-    phrases: [exitCode('139'), '(segmentation fault|segfault|sigsegv|core dumped|signal 11)'],
   },
 ];

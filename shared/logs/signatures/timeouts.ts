@@ -12,7 +12,13 @@ export const TIMEOUTS: readonly Signature[] = [
     phrases: [
       'function execution took ... finished with status timeout',
       'function (invocation timeout|timeout exception)',
+      'timeout value of ... exceeded by function',
+      '(function|lambda|invocation) (execution |)timeout after',
+      'execution failed due to a timeout error',
+      'terminated because it has reached the maximum request timeout',
+      '(exceeded maximum execution time|execution time limit exceeded|function execution timeout|serverless function has timed out)',
     ],
+    loose: ['(function|lambda|invocation) (execution |invocation |)timeout'],
   },
   {
     id: 'statement-timeout',
@@ -25,7 +31,10 @@ export const TIMEOUTS: readonly Signature[] = [
         (query|sql|statement) timeout (exception|error|expired|exceeded)
         (execution timeout expired|operation exceeded time limit|max time ms expired|ora 01013)
         timeout period elapsed prior to completion of operation
-        queued and checked out connection for longer than`),
+        queued and checked out connection for longer than
+        (query exceeded|query execution exceeded|query was cancelled|query has been canceled) ... (time|timeout)
+        (timeout during read query|timeout during write query|database failed to respond to a query)
+        (statement was canceled due to timeout|statement cancelled due to timeout|timeout exceeded elapsed)`),
     ],
     also: [{ phrases: NO_ANSWER, loose: ['(query|statement|command|read) ~ timeout'], near: DATABASE_WORDS }],
   },
@@ -50,7 +59,10 @@ export const TIMEOUTS: readonly Signature[] = [
         configured http client timeout of
         (read operation timeout|api call timeout exception|api call attempt timeout|http timeout exception|timeout on reading data)
         curl error 28 operation timeout
-        (code|4|status code|exception) deadline exceeded`),
+        (code|4|status code|exception) deadline exceeded
+        timeout (while |)waiting for (response|reply)
+        timeout awaiting (request|response|socket)
+        (response timeout of|did not observe any item or terminal signal|network timeout at|aborted due to timeout)`),
     ],
     loose: httpStatus('504'),
     also: [{ phrases: [], loose: ['(timeout|deadline exceeded)'], near: OUTGOING }],
@@ -77,6 +89,20 @@ export const TIMEOUTS: readonly Signature[] = [
     loose: ['(request|read|operation) timeout', 'timeout (error|exception|after)'],
   },
   // A line also gets one of these by the long duration that it reports.
-  { id: 'slow-query', cause: 'database-slow', shows: 'slow database calls', phrases: [] },
-  { id: 'slow-request', cause: 'service-slow', shows: 'slow requests', vague: true, phrases: [/executing too slow/] },
+  {
+    id: 'slow-query',
+    cause: 'database-slow',
+    shows: 'slow database calls',
+    warns: true,
+    phrases: [/\bSlow query\b|SLOW SQL|# Query_time: |[Ss]low (?:statement|query|SQL)(?::| detected)|query is slow/],
+    loose: ['(slow|long running) (query|queries|statement)'],
+  },
+  {
+    id: 'slow-request',
+    cause: 'service-slow',
+    shows: 'slow requests',
+    vague: true,
+    warns: true,
+    phrases: ['executing too slow', 'thread ... has been blocked for', 'may be stuck', 'slow request detected'],
+  },
 ];

@@ -1,0 +1,96 @@
+import { DATABASE_WORDS } from '../stores.ts';
+import { lines, type Signature } from './signature.ts';
+
+const CPU_SHORT = [
+  'cpu ~ (starving|starved|starvation|saturated|overloaded|exhausted|exceeded|exceeds|too high|throttled|throttling|pegged|maxed)',
+  '(high|excessive|insufficient) cpu',
+  'cpu (usage|utilization|utilisation|load) ~ (high|critical|above|over)',
+];
+
+/** More work than there is room for. */
+export const LOAD: readonly Signature[] = [
+  {
+    id: 'database-cpu',
+    cause: 'database-cpu-saturation',
+    shows: 'the database running short of CPU',
+    phrases: [],
+    loose: CPU_SHORT,
+    near: DATABASE_WORDS,
+  },
+  {
+    id: 'cpu-short',
+    cause: 'cpu-saturation',
+    shows: 'the process running short of CPU',
+    warns: true,
+    phrases: lines(`
+      thread starvation or clock leap
+      soft lockup
+      (sigxcpu|cpu time limit exceeded|exceeded cpu limit|exceeded cpu time limit|cpu throttling high)`),
+    loose: [
+      ...CPU_SHORT,
+      'event loop ~ (blocked|lag|lagging|delay|starved|unresponsive)',
+      'load average ~ (high|exceeds|above)',
+    ],
+  },
+  {
+    id: 'flooded',
+    cause: 'traffic-surge',
+    shows: 'more connections arriving than can be taken',
+    phrases: [
+      'possible syn flooding',
+      'conntrack table full',
+      '(listen|accept) queue overflow',
+      'drop open request from',
+    ],
+    loose: [
+      '(traffic|request|requests|load) (spike|surge)',
+      '(spike|surge|flood) (in|of) (traffic|requests)',
+      '(load shedding|shedding load|ddos)',
+    ],
+  },
+  {
+    id: 'workers-busy',
+    cause: 'workers-exhausted',
+    shows: 'requests finding no free worker or thread',
+    phrases: lines(`
+      (reached|reached pm) (max children|max request workers|max clients setting)
+      pool ... seems busy
+      scoreboard full
+      worker connections not enough
+      listen queue of socket ... full
+      request queue (full|overflow)
+      all (server |worker |)(threads|workers) ... (currently busy|in use)
+      all (server |worker |)(threads|workers) busy
+      (thread|worker|executor) pool (exhausted|full|saturated|starvation|exhaustion)
+      cannot (start|create|spawn) (new |native |new native |new os |worker )thread
+      pthread create ... (eagain|resource temporarily unavailable)
+      fork (retry |failed |)(resource temporarily unavailable|eagain)
+      task queue depth
+      total open connections reached connection limit
+      exceeded concurrency limit
+      bulkhead ... full
+      cannot be queued for execution
+      insufficient (configured |)threads
+      no (free|idle|available) (workers|worker|threads)
+      no (workers|threads) available
+      (reached|hit) (max threads|maximum number of threads|max workers)
+      maximum number of threads ... created for connector
+      (max instances|maximum instance count) ... (reached|limit)
+      no available instance
+      cannot (fork|create thread|spawn thread|spawn worker)
+      (async queue is full)
+      blocked thread pool`),
+    loose: [
+      '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|executors|concurrency limit|work queue|task queue) ~ (exhausted|exhaustion|saturated|busy|full|starved|starvation|reached|at capacity)',
+      '(too many|maximum number of) (threads|workers|processes)',
+    ],
+    unless: ['clock leap'],
+    also: [
+      {
+        phrases: ['(rejected execution|task rejected) (exception|error)'],
+        // An executor that is being shut down rejects tasks too.
+        unless: ['(terminated|shutting down|shutdown|shut down|es rejected)'],
+      },
+    ],
+  },
+];

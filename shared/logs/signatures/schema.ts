@@ -1,0 +1,58 @@
+import { DATABASE_WORDS } from '../stores.ts';
+import { sqlState } from './codes.ts';
+import { lines, type Signature } from './signature.ts';
+
+/** A database whose tables are not those that the code expects. */
+export const SCHEMA: readonly Signature[] = [
+  {
+    id: 'missing-column-or-table',
+    cause: 'schema-mismatch',
+    shows: 'queries for a column or table that is not there',
+    phrases: [
+      /\b(?:[Cc]olumn|[Rr]elation|[Tt]able) (?:\S{1,130} ){1,4}does(?: not|n\\?'t) exist/,
+      /\b(?:[Cc]olumn|[Rr]elation|[Tt]able) \\?['"`]\S{1,130} (?:\S{1,130} ){0,3}already exists/,
+    ],
+  },
+  {
+    id: 'unknown-column',
+    cause: 'schema-mismatch',
+    shows: 'queries for a column or table that is not there',
+    phrases: [
+      sqlState('42703|42p01|42s02|42s22'),
+      ...lines(`
+        no such (column|table)
+        no column named
+        schema validation (missing|wrong column)
+        invalid (column|object) name
+        (table or view does not exist|base table or view not found|unconfigured table|undefined column name)
+        ora (00904|00942)
+        (pending migration error|migrations pending|target database not up to date|cannot locate revision)
+        migration checksum mismatch
+        (duplicate column name|unknown table|unknown attribute error|missing attribute error)
+        there is already an object named
+        (dirty database version|inconsistent migration history|migrations have failed validation|unapplied migration)
+        (model backing the|pending model changes)
+        (cached plan must not change result type|column count does not match)
+        cannot find ... in the schema cache
+        (missing destination name|no column found for name)`),
+    ],
+    also: [
+      {
+        phrases: [],
+        loose: [
+          '(column|table|relation) ~ (not found|missing|unknown|does not exist)',
+          '(column|table|relation) ... already exists',
+          '(schema|schema version|database version) ~ (mismatch|out of date|outdated|too old|too new|newer|incompatible)',
+          '(pending|unapplied) migrations',
+        ],
+        near: [...DATABASE_WORDS, '(migration|migrations)'],
+        unless: ['(duplicate key|unique|from clause)'],
+      },
+    ],
+    loose: [
+      '(migration|migrations) ~ (failed|not applied|required|missing)',
+      '(error|exception|failed) (when |while |)(running|applying|executing) (migration|migrations)',
+      'schema ~ (mismatch|out of sync|out of date|drift|incompatible)',
+    ],
+  },
+];
