@@ -20,7 +20,6 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
   },
   {
     id: 'redis-writes-disabled',
-    ifUnlisted: 'dependency-down',
     cause: 'database-read-only',
     shows: 'a cache that has disabled writes',
     phrases: [
@@ -33,7 +32,6 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
   },
   {
     id: 'redis-clients-full',
-    ifUnlisted: 'dependency-down',
     cause: 'database-connections-exhausted',
     shows: 'a cache that refuses connections over its limit',
     phrases: ['max number of clients reached', 'max number of clients + cluster connections reached'],

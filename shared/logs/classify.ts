@@ -7,7 +7,7 @@ import { portIn } from './ports.ts';
 import { mask, maskedSignsIn, SHAPE_LENGTH, shapeOf } from './shape.ts';
 import { isKnownCode } from './signatures.ts';
 import type { LogRecord } from './structured.ts';
-import { type Verdict, verdictOn } from './verdict.ts';
+import { NOISE, type Verdict, verdictOn } from './verdict.ts';
 
 export { portIn };
 
@@ -38,7 +38,6 @@ const MAX_OPEN = 1000;
 const HEAD = 2400;
 const SLOW_MS = { 'slow-query': 1000, 'slow-request': 3000 };
 const ROUTINE: Verdict = { level: 'info' };
-const NOISE: Verdict = { level: 'warn', harmless: true };
 const PID = /\bpid:? ?(\d{1,9})/;
 
 export function createClassifier(): (record: LogRecord) => Kind {

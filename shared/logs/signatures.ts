@@ -18,7 +18,6 @@ import { SCHEMA } from './signatures/schema.ts';
 import type { Saying, Signature } from './signatures/signature.ts';
 import { STARTUP } from './signatures/startup.ts';
 import { TIMEOUTS } from './signatures/timeouts.ts';
-import { storeThatSays } from './stores.ts';
 import { blank } from './words.ts';
 
 export type { Signature };
@@ -74,20 +73,27 @@ function entriesOf(signatures: readonly Signature[], list: 'phrases' | 'loose'):
   );
 }
 
-function inOrder(): Entry[] {
-  const specific = SIGNATURES.filter(({ vague }) => !vague);
-  // A mistake in the code names whatever it tripped over, and a proxy's errors are all about its upstream.
-  const early = SIGNATURES.filter(({ vague, cause, proxy }) => vague && (cause === 'application-error' || proxy));
-  const late = SIGNATURES.filter((signature) => signature.vague && !early.includes(signature));
-  return [
-    ...entriesOf(specific, 'phrases'),
-    ...HARMLESS,
-    ...entriesOf(early, 'phrases'),
-    ...entriesOf(specific, 'loose'),
-    ...entriesOf(late, 'phrases'),
-    ...entriesOf(late, 'loose'),
-  ];
-}
+/** A mistake in the code names whatever it tripped over, and a proxy's errors are all about its upstream. */
+const goesEarly = ({ cause, proxy }: Signature) => cause === 'application-error' || proxy;
+const goesLast = (signature: Signature) => signature.vague && !goesEarly(signature);
+
+const inOrder = (): Entry[] => [
+  ...entriesOf(
+    SIGNATURES.filter(({ vague }) => !vague),
+    'phrases',
+  ),
+  ...HARMLESS,
+  ...entriesOf(
+    SIGNATURES.filter((one) => one.vague && !goesLast(one)),
+    'phrases',
+  ),
+  ...entriesOf(
+    SIGNATURES.filter((one) => !goesLast(one)),
+    'loose',
+  ),
+  ...entriesOf(SIGNATURES.filter(goesLast), 'phrases'),
+  ...entriesOf(SIGNATURES.filter(goesLast), 'loose'),
+];
 
 let built: Phrasebook<Entry> | undefined;
 
@@ -117,9 +123,6 @@ export function decisiveAt(text: string): number | undefined {
 
 /** Whether some phrase holds this number, as `exit code 137` does. */
 export const isKnownCode = (digits: string) => phrasebook().numbers.has(digits);
-
-/** The type of dependency whose own words a text uses, if any's. */
-export const typeThatSays = (text: string): string | undefined => storeThatSays(text)?.type;
 
 const BY_ID = new Map(SIGNATURES.map((signature) => [signature.id, signature]));
 

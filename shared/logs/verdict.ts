@@ -1,5 +1,5 @@
 import type { Level } from '../evidence/logs.ts';
-import { impliedLevel, SEVERITY, worse } from './levels.ts';
+import { impliedLevel, worse } from './levels.ts';
 import { meaningOf, type Signature } from './signatures.ts';
 
 /** What a record's words come to, with the level that it gave itself. */
@@ -10,12 +10,14 @@ export interface Verdict {
   readonly harmless?: true;
 }
 
+export const NOISE: Verdict = { level: 'warn', harmless: true };
+
 /** Too weak to make a line an error, but enough to look in it for loose wordings. */
 const TROUBLE =
   /\b(?:cannot|can't|could not|couldn't|unable to|fail(?:s|ure|ing)|fatal|refused|denied|rejected|invalid|missing|required|exceed(?:s|ed)|exhausted|timed out|unavailable|unreachable|not (?:set|defined|installed)|must be|too (?:many|large|big|long)|broken pipe|reset by peer|killed|exited with|not expected|did not|full|reached|dropp(?:ed|ing)|(?:has|is|have) expired|starv(?:ed|ing|ation)|unhealthy|missed|crashed|behind|overflow(?:ed)?)\b/i;
 const RETRIES = /\bretr(?:y|ying|ied)\b|\b(?:try|trying) again|reconnecting|\bback(?:ing)?[ -]?off/i;
 const ADVISES =
-  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|\brecommend|\b(?:will be|is|are) disabled|\bdisabling\b|\bcontinuing\b|\bmay (?:fail|cause)/i;
+  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|\brecommend|\b(?:will be|is|are) disabled|\bdisabling\b|\bcontinuing\b|\bmay (?:fail|cause)|no longer (?!valid|avail|exist|support|work)|\b(?:recovered|restored)\b/i;
 const HALTS =
   /giv(?:ing|e) up|gave up|\b(?:aborting|exiting|crashed)\b|(?:retries|attempts) (?:exceeded|exhausted)|no (?:more )?retries|(?:not|n't|cannot) (?:be )?(?:retr|continue)|after \d{1,4} (?:attempts|retries)/i;
 const THROWN = /[a-zA-Z](?:Error|Exception)\b|\bError: |\bTraceback\b/;
@@ -31,15 +33,19 @@ function haltsWork(text: string, signature: Signature | undefined, failed: boole
 
 export function verdictOn(text: string, written: Level | undefined): Verdict {
   const stated = written && PASSED_ON.test(text) ? worse(written, 'error') : written;
-  const isError = stated !== undefined && SEVERITY[stated] >= SEVERITY.error;
-  const implied = isError ? stated : impliedLevel(text);
+  if (stated === 'error' || stated === 'fatal') {
+    const meaning = meaningOf(text, true);
+    return meaning === 'harmless' ? NOISE : { level: stated, signature: meaning };
+  }
+
+  const implied = impliedLevel(text);
   const failed = implied !== 'info' || TROUBLE.test(text);
-  const meaning = meaningOf(text, stated === 'info' ? implied !== 'info' : failed || stated === 'warn');
-  if (meaning === 'harmless') return { level: (stated ?? implied) === 'info' ? 'info' : 'warn', harmless: true };
-  if (isError) return { level: stated, signature: meaning };
+  const advises = ADVISES.test(text) && !HALTS.test(text);
+  const soundsBad = stated === 'info' ? implied !== 'info' : failed || stated === 'warn';
+  const meaning = meaningOf(text, soundsBad && !advises);
+  if (meaning === 'harmless') return (stated ?? implied) === 'info' ? { ...NOISE, level: 'info' } : NOISE;
 
   // "No module named ujson, falling back to json" and "token expired, refreshing" are how things are meant to go.
-  const advises = ADVISES.test(text) && !HALTS.test(text);
   const isHandled = advises && (stated === 'info' || meaning?.inCode || meaning?.cause === 'credentials-expired');
   const signature = isHandled ? undefined : meaning;
   if (stated === 'warn') return { level: haltsWork(text, signature, failed) ? 'error' : 'warn', signature };
@@ -47,6 +53,6 @@ export function verdictOn(text: string, written: Level | undefined): Verdict {
     const counts = signature && (failed || !(signature.vague || signature.addressed));
     return counts ? { level: 'warn', signature } : { level: 'info' };
   }
-  if (isHandled && meaning) return { level: 'warn' };
-  return { level: signature ? worse(implied, signature.warns ? 'warn' : 'error') : implied, signature };
+  if (signature) return { level: worse(implied, signature.warns ? 'warn' : 'error'), signature };
+  return { level: advises && (meaning || (implied === 'error' && !THROWN.test(text))) ? 'warn' : implied };
 }

@@ -32,12 +32,6 @@ export const CONNECTIONS: readonly Signature[] = [
     shows: 'failed connections to the database',
     addressed: true,
     phrases: REFUSED,
-    loose: [
-      ...NOT_CONNECTED,
-      sqlState('08001|08006|08s01'),
-      '(database|db|server) (unavailable|not available|down|offline)',
-      'cannot (obtain|get|create) (jdbc |database |poolable |)connection',
-    ],
     near: DATABASE_WORDS,
   },
   {
@@ -55,11 +49,34 @@ export const CONNECTIONS: readonly Signature[] = [
         (broker unreachable|none of specified endpoints reachable|amqp connection error|broker forced connection closure)
         (endpoint connection error|cannot connect to endpoint url|client connector error|curl error 7)`),
     ],
-    loose: NOT_CONNECTED,
     also: [
       { phrases: [], loose: [...CUT, '(unavailable|not available|missed heartbeats)'], near: BROKER_WORDS },
       { phrases: [PROXY_ANSWER], near: [QUOTED] },
     ],
+  },
+  {
+    id: 'database-not-connected',
+    cause: 'database-down',
+    shows: 'failed connections to the database',
+    addressed: true,
+    bare: true,
+    phrases: [],
+    loose: [
+      ...NOT_CONNECTED,
+      sqlState('08001|08006|08s01'),
+      '(database|db|server) (unavailable|not available|down|offline)',
+      'cannot (obtain|get|create) (jdbc |database |poolable |)connection',
+    ],
+    near: DATABASE_WORDS,
+  },
+  {
+    id: 'not-connected',
+    cause: 'dependency-down',
+    shows: 'failed connections to something that it calls',
+    addressed: true,
+    bare: true,
+    phrases: [],
+    loose: NOT_CONNECTED,
   },
   {
     id: 'circuit-open',

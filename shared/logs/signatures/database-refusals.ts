@@ -8,7 +8,6 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     id: 'connection-quota',
     cause: 'database-connections-exhausted',
     shows: 'connections refused over the limit of a role, a database or a pooler',
-    escapesChecks: true,
     phrases: [],
   },
   {

@@ -18,7 +18,7 @@ export const HOSTS: readonly Signature[] = [
       (start request repeated too quickly|start limit hit|too many start retries|too many unstable restarts)
       (exited too quickly|respawning too fast|reached max restart intensity|app crashed|error r10)
       application ... exited ... start ... returned error
-      cannot start (program|process|service|container|app)
+      cannot start (program|container|app)
       start of the service was attempted too often
       (entered fatal state|restart limit reached|crashed too many times|restarted too many times|restarting too quickly)
       (http error 500 30|cannot start and listen on the port|cannot start and then listen|did not respond to http pings)
@@ -27,6 +27,7 @@ export const HOSTS: readonly Signature[] = [
     loose: [
       '(startup|start up|boot|bootstrap) (failed|failure|error)',
       '(error|exception|crashed|failed) (during|on|at) (startup|boot)',
+      '(cannot start|fail to start) (program|process|service|up)',
     ],
   },
   {

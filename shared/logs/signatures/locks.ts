@@ -44,7 +44,6 @@ export const LOCKS: readonly Signature[] = [
     id: 'deadlock',
     cause: 'database-lock-contention',
     shows: 'deadlocks',
-    escapesChecks: true,
     phrases: [sqlState('40p01'), 'deadlock (victim|loser)', 'ora 00060', 'active record deadlocked'],
     also: [{ phrases: [], loose: ['(deadlock|deadlocked|write conflict)'], near: [...DATABASE_WORDS, 'transaction'] }],
   },

@@ -18,20 +18,18 @@ export interface Signature extends Saying {
   readonly addressed?: true;
   /** It is about the dependency whose words it uses, though its cause could be a service's own. */
   readonly ofDependency?: true;
-  /** For a kind's own: the cause where the service lists no dependency of that kind. */
-  readonly ifUnlisted?: Cause;
   /** For a kind's own with broad phrases: the common signature that it is tried just before, and not first of all. */
   readonly before?: string;
   /** Many faults end in this error, so any other sign outranks it. */
   readonly vague?: true;
+  /** It says that no connection was made, but not why. A reason on another line, such as a wrong password, outranks it. */
+  readonly bare?: true;
   /** Work goes on in spite of it, so it does not make a line an error. */
   readonly warns?: true;
   /** Only the service's own code or build can be at fault, so a release is to blame whatever its dependencies do. */
   readonly inCode?: true;
   /** A proxy says it of its upstream, which is the service. */
   readonly proxy?: true;
-  /** It can go on while a direct check of the database passes. */
-  readonly escapesChecks?: true;
 }
 
 /** One phrase a line. */

@@ -84,7 +84,8 @@ export const STARTUP: readonly Signature[] = [
         (invalid connection string|invalid dsn|invalid database url|database configuration does not specify|format of the initialization string)
         invalid value ... for configuration
         value cannot be null parameter connection string
-        api key client option must be set`),
+        api key client option must be set
+        configuration (property|key|option|value|parameter) ... (not defined|not set|not found|is missing)`),
     ],
     loose: [
       new RegExp(String.raw`${NAME}\W{1,4}(?:(?:env\w{0,8} )?var\w{0,5} |setting )?(?:${UNSET})`),
