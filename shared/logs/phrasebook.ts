@@ -47,11 +47,13 @@ const follows = (a: Span, b: Span, gap: number) => b.from > a.to && b.from - a.t
 
 function placeOf(phrase: Phrase, text: string, found: Found): number | undefined {
   if (typeof phrase !== 'string') return phrase.exec(text)?.index;
-  const [first = [], ...rest] = phrase.split(JOINT).map((part) => found.get(part) ?? []);
+  const parts = phrase.split(JOINT).map((part) => found.get(part) ?? []);
   const goesWith = phrase.includes(' ~ ')
     ? (a: Span, b: Span) => follows(a, b, GAPS.after) || follows(b, a, GAPS.before)
     : (a: Span, b: Span) => follows(a, b, GAPS.sentence);
-  return rest.reduce((lasts, spans) => spans.filter((b) => lasts.some((a) => goesWith(a, b))), first)[0]?.from;
+  // From the last part to the first, keep the places that the next part goes with.
+  const kept = parts.reduceRight((later, spans) => spans.filter((a) => later.some((b) => goesWith(a, b))));
+  return kept[0]?.from;
 }
 
 /** Finds the first of many wordings that a text holds, in one pass over its words. */

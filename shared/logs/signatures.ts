@@ -5,6 +5,7 @@ import { CONNECTIONS } from './signatures/connections.ts';
 import { CREDENTIALS } from './signatures/credentials.ts';
 import { DATABASE_OUTAGES } from './signatures/database-outages.ts';
 import { DATABASE_REFUSALS } from './signatures/database-refusals.ts';
+import { DISKS } from './signatures/disks.ts';
 import { HARMLESS } from './signatures/harmless.ts';
 import { HOSTS } from './signatures/hosts.ts';
 import { LIMITS } from './signatures/limits.ts';
@@ -25,6 +26,7 @@ export type { Signature };
 /** The first that matches wins, so a reason comes before what it leads to. */
 export const COMMON_SIGNATURES: readonly Signature[] = [
   ...RESOURCES,
+  ...DISKS,
   ...LOAD,
   ...DATABASE_REFUSALS,
   ...LOCKS,

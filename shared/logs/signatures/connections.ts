@@ -47,7 +47,8 @@ export const CONNECTIONS: readonly Signature[] = [
         no (brokers|node|living|alive nodes|usable nodes) (available|connections|found)
         (broker may not be available|all brokers down|brokers down|run out of available brokers|broker transport failure)
         (broker unreachable|none of specified endpoints reachable|amqp connection error|broker forced connection closure)
-        (endpoint connection error|cannot connect to endpoint url|client connector error|curl error 7)`),
+        (endpoint connection error|cannot connect to endpoint url|client connector error|curl error 7)
+        (master not discovered|leader not available|does not have available server for client|no servers available for service|cluster is unavailable)`),
     ],
     also: [
       { phrases: [], loose: [...CUT, '(unavailable|not available|missed heartbeats)'], near: BROKER_WORDS },
@@ -94,11 +95,12 @@ export const CONNECTIONS: readonly Signature[] = [
   {
     id: 'call-unavailable',
     cause: 'dependency-down',
-    shows: 'calls answered with 502 or 503',
+    shows: 'calls answered with a server error',
     vague: true,
     phrases: [],
-    loose: httpStatus('502|503'),
+    loose: httpStatus('502|503|529'),
     also: [
+      { phrases: [], loose: httpStatus('500'), near: OUTGOING },
       {
         phrases: [],
         loose: ['(service unavailable|service temporarily unavailable|bad gateway)'],

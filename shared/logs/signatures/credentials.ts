@@ -22,7 +22,8 @@ export const CREDENTIALS: readonly Signature[] = [
       request expired
       (reauthentication is needed|reauthentication required|signed expiry time)
       invalid grant ... expired
-      (license|licence|lease|kerberos credentials|service account key|access key|signed url) expired`),
+      (license|licence|lease|kerberos credentials|service account key|access key|signed url) expired
+      invalid session id`),
     loose: [
       `${CREDENTIAL} ~ (expired|no longer valid)`,
       '(token|credentials|api key|secret) ... (expired at|expired on)',
@@ -64,6 +65,8 @@ export const CREDENTIALS: readonly Signature[] = [
       '(permission|permissions|privilege|privileges) ~ (missing|lacks|lacking|required|not granted)',
       'access to ... denied',
       '(invalid grant|invalid client|operation not permitted|eperm|not authorized|authentication failed|cannot authenticate)',
+      '(directory|folder|file|path) ... (not writable|not writeable|not readable)',
+      '(error from server forbidden|must be logged in to the server)',
     ],
   },
   {

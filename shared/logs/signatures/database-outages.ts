@@ -99,7 +99,12 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       no (connection|connections) available
       cannot (acquire|obtain|get|check out|borrow) (jdbc |database |db |free |)(connection|resource) from
       cannot acquire (jdbc |database |db |)connection
-      timeout ~ (acquire|acquiring|checkout|borrow) connection`),
+      timeout ~ (acquire|acquiring|checkout|borrow) connection
+      (acquisition|acquire|checkout|check out|resource request|connection request|lease) timeout
+      timeout ... waiting for connection
+      cannot (provide|fetch|retrieve|lease) connection ... (within|from pool)
+      cannot open further sessions`),
+    also: [{ phrases: ['all pooled connections are in use'] }],
     // The pool is also empty while nothing can be put in it. urllib3's "full" pool only drops a spare connection.
     unless: [...REFUSED, 'discarding connection', /HTTPS?ConnectionPool\(.{1,300}(?:timed out|Max retries)/],
   },

@@ -23,7 +23,8 @@ export const HOSTS: readonly Signature[] = [
       (entered fatal state|restart limit reached|crashed too many times|restarted too many times|restarting too quickly)
       (http error 500 30|cannot start and listen on the port|cannot start and then listen|did not respond to http pings)
       context ... startup failed due to previous errors
-      (cannot spawn process for application|host terminated unexpectedly)`),
+      (cannot spawn process for application|host terminated unexpectedly)
+      application start failure`),
     loose: [
       '(startup|start up|boot|bootstrap) (failed|failure|error)',
       '(error|exception|crashed|failed) (during|on|at) (startup|boot)',

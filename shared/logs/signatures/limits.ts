@@ -32,13 +32,16 @@ export const LIMITS: readonly Signature[] = [
         (multipart body length|request body size) limit
         (max bytes error|length limit exceeded|exceeds its maximum permitted size|payload string too long)
         (request uri|uri|header line|request line) too (long|large)
-        exceeds the (upload max filesize|capacity limit)`),
+        exceeds the (upload max filesize|capacity limit)
+        scanner token too long`),
     ],
     loose: [
       ...httpStatus('413|431'),
       `${SIZED} ~ (too large|too big|oversized|larger than|bigger than)`,
       `${SIZED} (size|length) ... (exceeds|exceeded|over limit|greater than)`,
       `${SIZED} (exceeds|exceeded) ... (size|bytes|kb|mb|kib|mib)`,
+      `(max|maximum) ${SIZED} (size |length |)(exceeded|reached)`,
+      'row size ... exceeds',
     ],
     unless: ['(call stack|for column|pool size|queue size|result window|cache size)'],
   },
@@ -59,10 +62,13 @@ export const LIMITS: readonly Signature[] = [
       ...httpStatus('402'),
       '(quota|quotas|allowance|credits) ~ (exceeded|exceeds|exceed|exhausted|reached|used up|depleted|insufficient)',
       '(daily|monthly|subscription|free tier) ... limit (exceeded|reached)',
-      '(reached|exceeded) (your|limit on number of) ... (limit|can run|can create)',
+      'reached the limit on the number of',
       'limit exceeded exception',
       '(maximum|max) number of (allowed |)(instances|vpcs|buckets|rules|versions|certificates|seats|projects|resources) ... (reached|exceeded)',
+      '(more|too many) (buckets|instances|shards|projects) than allowed',
+      '(maximum shards open|limit exceeded fault|limit reached exception|over the account limit)',
     ],
+    also: [{ phrases: [], loose: ['(reached|exceeded|hit) your ... (limit|limits)'], unless: ['rate limit'] }],
     unless: ['(retry quota|time limit|size limit)'],
   },
   {
@@ -93,6 +99,8 @@ export const LIMITS: readonly Signature[] = [
       ...httpStatus('429'),
       '(throttled|throttling|rate limited|resource exhausted|flood wait|flood control exceeded)',
       '(rate limit|rate limits|request rate|requests per second|requests per minute) ~ (exceeded|exceeds|reached|hit|too high)',
+      'rate limit ... (exceeded|reached)',
+      '(server busy|slow down)',
     ],
     unless: ['client side throttling'],
   },

@@ -79,7 +79,9 @@ export const LOAD: readonly Signature[] = [
       no available instance
       cannot (fork|create thread|spawn thread|spawn worker)
       (async queue is full)
-      blocked thread pool`),
+      blocked thread pool
+      (low on threads|cannot apply process slot|out of threads|out of workers)
+      resource temporarily unavailable ... (fork|pthread create)`),
     loose: [
       '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|executors|concurrency limit|work queue|task queue) ~ (exhausted|exhaustion|saturated|busy|full|starved|starvation|reached|at capacity)',
       '(too many|maximum number of) (threads|workers|processes)',

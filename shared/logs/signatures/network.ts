@@ -28,7 +28,8 @@ export const NETWORK: readonly Signature[] = [
       (dns query name does not exist|all nameservers failed|no nameservers|dns resolution timeout|resolution lifetime expired)
       (timeout while contacting|cannot contact) dns servers
       (resolving timeout after|temporary error in name resolution|name lookup timeout|no data record of requested type)
-      (unresolvable address|resolv error|err name not resolved)`),
+      (unresolvable address|resolv error|err name not resolved)
+      (failed host lookup|produced zero addresses|name resolver error)`),
     loose: [
       '(dns|name server|hostname lookup) ~ (timeout|failed|failure|unreachable|cannot resolve|not found)',
       '(enotfound|unknown host|host not found|unresolvable host)',

@@ -29,7 +29,8 @@ export const PROXIES: readonly Signature[] = [
         (backend fetch failed|no backend connection|went sick|all backends failed|origin is unreachable|web server is down)
         (cannot connect to backend|backend connection closed before data sent|cannot pick backend)
         no (endpoints available for service|active endpoint|available server)
-        (failure to get a peer from the ring balancer|invalid response was received from the upstream)`),
+        (failure to get a peer from the ring balancer|invalid response was received from the upstream)
+        (cannot reach the origin service|cannot proxy request|error occurred while trying to proxy)`),
     ],
     also: [
       { phrases: ['ah (01102|00898)'], unless: ['timeout specified'] },
@@ -63,7 +64,8 @@ export const PROXIES: readonly Signature[] = [
         timeout specified expired ... ah (01075|01102|00898)
         ah 01075
         504 gateway timeout caused by
-        code h 12`),
+        code h 12
+        timeout when reading response headers from daemon process`),
     ],
   },
 ];

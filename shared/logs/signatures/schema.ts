@@ -34,14 +34,17 @@ export const SCHEMA: readonly Signature[] = [
         (model backing the|pending model changes)
         (cached plan must not change result type|column count does not match)
         cannot find ... in the schema cache
-        (missing destination name|no column found for name)`),
+        (missing destination name|no column found for name)
+        (detected applied migration not resolved|detected resolved migration not applied|detected failed migration)
+        field ... does not have a default value`),
     ],
     also: [
       {
         phrases: [],
         loose: [
-          '(column|table|relation) ~ (not found|missing|unknown|does not exist)',
+          '(column|columns|table|tables|relation|keyspace) ~ (not found|missing|unknown|does not exist)',
           '(column|table|relation) ... already exists',
+          '(type|function|schema|sequence|view) ~ does not exist',
           '(schema|schema version|database version) ~ (mismatch|out of date|outdated|too old|too new|newer|incompatible)',
           '(pending|unapplied) migrations',
         ],

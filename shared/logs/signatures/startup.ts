@@ -18,6 +18,7 @@ export const STARTUP: readonly Signature[] = [
     shows: 'a module or library that is not in the build',
     inCode: true,
     phrases: [
+      /^(?:\S{0,20}sh: (?:line )?\d{1,6}: |exec:? )\S{1,200}: (?:not found|no such file or directory)/,
       /\bLoadError\b|Class \\?["'][\w\\]{1,200}["'] not found/,
       ...lines(`
         no module named
@@ -41,13 +42,18 @@ export const STARTUP: readonly Signature[] = [
         (no module found|package not found error|type load exception|missing method exception|no such field error)
         assembly specified in the application dependencies manifest
         (invalid elf header|compiled against a different node|wrong elf class|specified module could not be found)
-        cannot (load|find|access) (jar|jarfile|plugin|extension)`),
+        cannot (load|find|access) (jar|jarfile|plugin|extension)
+        unknown driver ... forgotten import
+        cannot locate the query engine`),
     ],
     loose: [
       '(module|package|library|gem|assembly|extension|plugin|driver) ~ (not installed|cannot be found)',
       'missing (required |)(module|package|library|gem|dependency|dependencies)',
       '(command not found|symbol lookup error)',
       /\bImportError\b/,
+      '(please|need to|must|try) install ... (package|module|gem|extension|library)',
+      '(pip|npm|gem|bundle|composer) (install|require)',
+      '(cannot load|cannot import) ~ (module|library)',
     ],
     // A class whose initialiser threw is there, and so is a module that imports itself.
     unless: ['(cannot initialize class|circular import|partially initialized module|chunk load error)'],
@@ -98,6 +104,9 @@ export const STARTUP: readonly Signature[] = [
       '(unknown|unsupported|invalid|missing) (configuration|config) (option|key|value|parameter|property|field)',
       '(must|need to|please) (set|specify|provide|configure) ... (environment variable|env var|config|configuration)',
       'no (api key|secret key|database url|connection string) (provided|set|found|specified|configured)',
+      /(?:secret|configmap) "[\w.-]{1,99}" not found|\byaml: (?:line \d|unmarshal)/,
+      '(api key|secret key|client id|client secret|dsn|region|bucket name) (is required|not set|not provided|must be set|is missing)',
+      '(uri|url|connection string) ... must be a string',
     ],
   },
   {

@@ -62,7 +62,8 @@ export const TIMEOUTS: readonly Signature[] = [
         (code|4|status code|exception) deadline exceeded
         timeout (while |)waiting for (response|reply)
         timeout awaiting (request|response|socket)
-        (response timeout of|did not observe any item or terminal signal|network timeout at|aborted due to timeout)`),
+        (response timeout of|did not observe any item or terminal signal|network timeout at|aborted due to timeout)
+        timeout and no fallback available`),
     ],
     loose: httpStatus('504'),
     also: [{ phrases: [], loose: ['(timeout|deadline exceeded)'], near: OUTGOING }],
