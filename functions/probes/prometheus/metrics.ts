@@ -2,6 +2,7 @@ import type { Service } from '../../../shared/config/service.ts';
 import type { Observation } from '../../../shared/evidence/evidence.ts';
 import type { Series } from '../../../shared/evidence/metrics.ts';
 import { calledServices } from '../../../shared/metrics/call-graph.ts';
+import { baselineStart, periodFor } from '../../../shared/metrics/window.ts';
 import { lookBackSeconds, readsBareCounter } from '../../../shared/prometheus/query.ts';
 import { OWN_QUERY } from '../../../shared/prometheus/recovery.ts';
 import { oneLine, span } from '../../../shared/text.ts';
@@ -9,7 +10,6 @@ import type { Probe, ProbeContext, ProbeScope } from '../probe.ts';
 import { type Answer, queryRange, type Range } from './client.ts';
 import { type NamedQuery, seriesOf } from './series.ts';
 import { addressOf, needsOf } from './server.ts';
-import { baselineStart, periodFor } from './window.ts';
 
 /** A series takes up to 2 KB, and a piece of evidence 24. */
 const MAX_SERIES = 10;

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { runEngine } from '../../../support/engine.ts';
 import { pizarra, scratchFolder } from '../../../support/pizarra.ts';
 import { describeWith } from '../../../support/programs.ts';
 import { history, PROMETHEUS, startPrometheus } from '../../../support/prometheus.ts';
@@ -19,6 +20,8 @@ describeWith('prometheus', PROMETHEUS, 'a real Prometheus, behind a password and
       past: [
         history('latency_seconds{job="shop"}', lately(2, 0.1)),
         history('failed_total', (ago) => (ago < 300 ? 3 * (300 - ago) : undefined)),
+        history('rare_total', (ago) => 0.2 * Math.max(0, 300 - ago)),
+        history('served_total', (ago) => 2 * (12_000 - ago)),
         history('used_bytes', lately(980, 400)),
         history('limit_bytes', () => 1000),
         history('retired', (ago) => (ago > 3600 ? 1 : undefined)),
@@ -132,6 +135,18 @@ describeWith('prometheus', PROMETHEUS, 'a real Prometheus, behind a password and
       look('rate(failed_total[2m])', 'errors', {}, { purpose: 'verify', since: minutesAgo(minutes) });
     expect(await after(1)).not.toHaveProperty('data');
     expect((await after(3)).data.series[0].points).toHaveLength(1);
+  });
+
+  it.each([
+    ['rate(rare_total[1m])', 'errors', 'application-error'],
+    ['rate(rare_total[1m]) / rate(served_total[1m])', 'errors', 'application-error'],
+    ['latency_seconds', 'latency', 'service-slow'],
+    ['used_bytes / limit_bytes', 'cpu', 'cpu-saturation'],
+    ['rate(served_total[1m])', 'errors', 'no-fault'],
+  ])('leads from %s, as %s, to %s', async (query, signal, cause) => {
+    const { api, closed } = await runEngine({ services: { shop: { metrics: [{ prometheus, query, signal }] } } });
+    const { id } = await api.investigate({ service: 'shop' });
+    expect((await closed(id)).diagnosis.cause).toBe(cause);
   });
 
   it('is tried by pizarra check, which calls no AWS for it', async () => {
