@@ -74,6 +74,18 @@ export const RELEASE_FAULTS: Fault[] = [
     stage: (shop) => shop.release(['order.cents}', 'order.cents + TAX}']),
   },
   {
+    name: 'release-with-redis-frozen',
+    story: 'Redis is suspended in the very second of a harmless release, so the new version never serves well.',
+    expected: frozen('cache', { unaddressed: true }),
+    stage: (shop) => shop.release(['"ok"', '"up"']).then(() => redis.freeze(shop.stores)),
+  },
+  {
+    name: 'release-with-redis-memory-full',
+    story: 'Another program fills Redis in the very second of a harmless release.',
+    expected: refusing('cache', 'cache-memory-full'),
+    stage: (shop) => shop.release(['"ok"', '"up"']).then(() => redis.fillMemory(shop.stores)),
+  },
+  {
     name: 'bad-release-late',
     story: 'A release caches the banner for seven minutes as it starts, and throws once that has expired.',
     expected: BAD_RELEASE,
