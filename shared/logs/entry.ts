@@ -1,8 +1,9 @@
 import type { Level } from '../evidence/logs.ts';
-import { frameIn } from './frames.ts';
+import { frameIn, RUBY_PLACE } from './frames.ts';
 import type { Line } from './line.ts';
 import type { LogRecord } from './structured.ts';
-import { readTrace, TRACEBACK, Trace } from './trace.ts';
+import { TRACEBACK, Trace } from './trace.ts';
+import { escapedFrame } from './whole-traces.ts';
 
 /** The lines of one trace are written at once. */
 const SAME_MOMENT_MS = 2000;
@@ -10,16 +11,14 @@ const SAME_MOMENT_MS = 2000;
 const QUALIFIED = /^(?:[A-Za-z]\w{0,40}\.){1,12}[A-Z][\w$]{0,80}(?::| \(\w{1,12}\):|\s*$)/;
 const EXCEPTION = /Error|Exception|\w::[A-Z]|\bpanic|^fatal error|^\S{1,300}:in /;
 const FAILURE = /err|exc|fail|retr|unable|could ?n|can ?n|time|lost|refus|:\s*$/i;
-/** Some loggers indent their lines, which still have levels of their own. */
-const OWN_LEVEL = /^\s{0,8}\[?(?:INFO|WARN|ERROR|FATAL|DEBUG)/;
+/** A line with a level or an answered request of its own, though some loggers indent it. */
+const OWN_RECORD = /^\s{0,8}\[?(?:INFO|WARN|ERROR|FATAL|DEBUG)| HTTP\/[\d.]{1,3}" \d/;
 /** How database drivers go on with a message on a line that is not indented. */
 const GOES_ON =
   /^(?:connection to server |could not connect to server|server closed the|SSL |Multiple connection attempts|- host: |LINE \d{1,6}: |(?:FATAL|DETAIL|HINT|CONTEXT): {2}|Require stack:|- \/|### )/;
 const SERVER_DETAIL = /\b(?:STATEMENT|DETAIL|HINT|CONTEXT|QUERY): {2}/;
 /** .NET writes the level and the logger's name on one line, and the message on the next. */
 const HEADING = /^(?:trce|dbug|info|warn|fail|crit): \S{1,300}\[\d{1,9}\]$/;
-/** A trace whose line breaks were escaped, or that is a JSON list at the end of a plain line. */
-const ESCAPED_TRACE = /(?:\\n|", ?")(?:(?:\s|\\t){1,9}(?:at |File )|#0 )/;
 
 const withoutDigits = (text: string) => text.replace(/\d/g, '0');
 
@@ -60,6 +59,10 @@ export class Entry {
     return this.#trace !== undefined && (this.#trace.hasFrames || this.#trace.python !== undefined);
   }
 
+  get isPrefixed(): boolean {
+    return this.#prefix !== '';
+  }
+
   /** The line without the prefix that this record's other lines have. */
   bare(text: string): string {
     const { length } = this.#prefix;
@@ -72,27 +75,27 @@ export class Entry {
   }
 
   /** Takes a line that comes straight after it and goes on with its message, or begins its trace. */
-  follow({ text: written, at, ...line }: Line, text: string): boolean {
+  follow(line: Line, text: string): boolean {
+    const { at } = line;
     const stamped = line.stamped && !this.#allStamped;
     if (stamped && SERVER_DETAIL.test(text)) return true;
     if (at !== undefined && this.#lastAt !== undefined && Math.abs(at - this.#lastAt) > SAME_MOMENT_MS) return false;
-    const indented = /^\s/.test(text) && !OWN_LEVEL.test(text);
+    const indented = /^\s/.test(text) && !OWN_RECORD.test(text);
     if (!this.troubled) {
       if (indented && HEADING.test(this.line.text)) return this.#say(text, at);
       return indented && !stamped && this.level === 'info';
     }
     if (text.includes('Traceback') && TRACEBACK.test(text)) return this.#takeTraceback(text);
-    if (this.#takePrefixedFrame(written)) return true;
+    if (this.#takePrefixedFrame(line.text)) return true;
     if (indented) return this.#say(text, at);
     if (!stamped && GOES_ON.test(text) && (this.inTrace || EXCEPTION.test(this.#lastSaid))) return this.#say(text, at);
-    if (this.level && this.#lastSaid === this.line.text && !this.inTrace && QUALIFIED.test(text)) {
+    const isFirst = this.level && this.#lastSaid === this.line.text && !this.inTrace && this.#mayHaveThrown;
+    if ((isFirst && QUALIFIED.test(text)) || this.#isRubyCause(text)) {
       this.trace.begin(text);
       this.#lastSaid = text;
       return true;
     }
-    return (
-      !stamped && this.#lastSaid.endsWith(':') && !OWN_LEVEL.test(text) && !/HTTP\//.test(text) && this.#say(text, at)
-    );
+    return !stamped && this.#lastSaid.endsWith(':') && !OWN_RECORD.test(text) && this.#say(text, at);
   }
 
   /** A line of its trace has been read. */
@@ -124,11 +127,21 @@ export class Entry {
     return true;
   }
 
+  /** A crash may come long after a warning that has nothing to do with it. */
+  get #mayHaveThrown(): boolean {
+    return this.level !== 'warn' || FAILURE.test(this.line.text);
+  }
+
+  /** Ruby writes an exception's cause as if it were a second crash. */
+  #isRubyCause(text: string): boolean {
+    const first = this.line.text;
+    return this.inTrace && RUBY_PLACE.test(first) && RUBY_PLACE.test(text) && text !== first;
+  }
+
   #takeTraceback(text: string): boolean {
-    // A crash may come long after a warning that has nothing to do with it.
-    const unrelated = this.level === 'warn' && !FAILURE.test(this.line.text);
     const prefix = text.replace(TRACEBACK, '').trim();
-    if (this.inTrace || unrelated || !withoutDigits(this.line.text).startsWith(withoutDigits(prefix))) return false;
+    if (this.inTrace || !this.#mayHaveThrown || !withoutDigits(this.line.text).startsWith(withoutDigits(prefix)))
+      return false;
     this.beginPython(text);
     return true;
   }
@@ -143,14 +156,4 @@ export class Entry {
     this.trace.stepFor(text.slice(start))?.();
     return true;
   }
-}
-
-function escapedFrame(text: string): string | undefined {
-  if (!ESCAPED_TRACE.test(text)) return undefined;
-  return readTrace(
-    text
-      .replace(/\\n|", ?"|"\]|\["/g, '\n')
-      .replaceAll('\\t', '\t')
-      .replaceAll('\\"', '"'),
-  ).frame;
 }

@@ -36,7 +36,7 @@ const FORMATS: [RegExp, (parts: string[]) => Frame][] = [
     ([, name, path, line]) => inFile(path, line, name?.includes('<anonymous>') ? undefined : name),
   ],
   // PHP names the function that was called, and not the one that the line is in: #0 /srv/Store.php(40): PDO->query()
-  [/^\s*#\d+ ([^(]+)\((\d+)\): /, ([, path, line]) => inFile(path, line)],
+  [/^\s*#\d+ ([^(]+)\((\d+)\): /, ([, path = '', line]) => (/[./]/.test(path) ? inFile(path, line) : NOT_OWN)],
   // Ruby: from app/models/store.rb:40:in 'save'. Rails puts a gem's name and version first.
   [
     /^\s*(?:from )?([\w-]+ \([\w.]+\) )?([^\s:]+|<internal:\S+>):(\d+):in [`']([^']*)':?\s*$/,
@@ -67,7 +67,7 @@ export function goFrameIn(line: string, before: string): Frame | undefined {
 }
 
 const PHP_PLACE = / (?:in|at) (\S{1,300}\.php)(?::| on line | line )(\d+)/;
-const RUBY_PLACE = /^([^\s:]{1,300}):(\d+):in [`']([^']{0,200})': /;
+export const RUBY_PLACE = /^([^\s:]{1,300}):(\d+):in [`']([^']{0,200})': /;
 
 /** PHP and Ruby name the top frame in the error's own line. */
 export function frameInMessage(message: string): string | undefined {

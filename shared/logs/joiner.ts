@@ -6,7 +6,7 @@ import type { Line } from './line.ts';
 import type { LogRecord } from './structured.ts';
 import { TRACEBACK } from './trace.ts';
 
-/** How many later records, of any stream, may come before a record is handed on and can no longer be added to. */
+/** A record can be added to until at least this many later ones, of any stream, have begun. */
 const WINDOW = 64;
 /** How many lines of its own stream may stand between two lines of a trace. */
 const MAX_BETWEEN = 12;
@@ -14,9 +14,10 @@ const MAX_STREAMS = 500;
 
 /** Ruby's logger, once its time is taken out, and the request's id that Rails puts before each line. */
 const RUBY_PREFIX = /^(?:[DIWEF], {1,3}#\d{1,9}\] {1,3}[A-Z]{3,5} -- \S{0,40}: ?)?(?:\[[\da-f-]{20,36}\] ?)?/;
-/** Before an uncaught error, Node quotes the line that threw it. */
-const QUOTED_SOURCE =
-  /^(?:(?:file:\/\/|node:|\/)\S{1,300}:\d{1,7}$|\s{0,200}throw |\s{1,40}triggerUncaughtException\()/;
+/** Before an uncaught error, Node names the line that threw it, quotes it, and points at it. */
+const SOURCE_NAME = /^(?:file:\/\/|node:|\/)\S{1,300}:\d{1,7}$/;
+/** Most lines are like this, and can be part of no trace. */
+const ROUTINE = /^\[?(?:INFO|DEBUG)\b/;
 const CARET = /^\s{0,200}\^{1,200}\s*$/;
 const MAY_BE_TRACE = /^(?:[\s#^}\]]|"\}|at |Caused by|goroutine |\[stack|Stack trace)/;
 const REQUEST = /\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) /;
@@ -26,6 +27,8 @@ interface Stream {
   /** The latest error, and the records since, which may be lines of its message or of another thread. */
   error?: Entry | undefined;
   between: Entry[];
+  /** The next line is source code. */
+  quoting?: boolean;
   /** Rails writes the time and the level on an empty line before an exception. */
   lead?: { at: number | undefined; level: Level | undefined } | undefined;
 }
@@ -42,8 +45,7 @@ export function createJoiner(emit: (record: LogRecord) => void) {
   }
 
   function enqueue(item: Entry | LogRecord) {
-    const oldest = waiting.push(item) > WINDOW && waiting.shift();
-    if (oldest) handOn(oldest);
+    if (waiting.push(item) >= 2 * WINDOW) for (const oldest of waiting.splice(0, WINDOW)) handOn(oldest);
   }
 
   function streamNamed(name: string): Stream {
@@ -63,7 +65,7 @@ export function createJoiner(emit: (record: LogRecord) => void) {
     const text = error.bare(bare);
     if (!text.trim()) return true;
     const step = error.trace.stepFor(text);
-    if (!step) return stream.last === error && error.follow(line, text);
+    if (!step) return stream.last === error && !PYTHON_FRAME.test(text) && error.follow(line, text);
     const message = stream.between.filter((entry) => isMessageLine(entry, line));
     if (message.length < stream.between.length && !error.inTrace) return false;
     for (const entry of message) {
@@ -108,12 +110,16 @@ export function createJoiner(emit: (record: LogRecord) => void) {
   }
 
   return {
-    line(line: Line): void {
+    line(line: Line) {
       const stream = streamNamed(line.origin.stream);
+      const { quoting } = stream;
+      if (quoting) stream.quoting = false;
+      if (!stream.error?.isPrefixed && ROUTINE.test(line.text)) return begin(stream, line, line.text);
       const text = line.text.replace(RUBY_PREFIX, '');
       if (!text.trim()) {
         if (line.stamped && line.text.trim()) stream.lead = { at: line.at, level: statedLevel(line.text) };
-      } else if (stream.error?.trace.python !== 'frames' && QUOTED_SOURCE.test(text)) stream.last = undefined;
+      } else if (SOURCE_NAME.test(text)) Object.assign(stream, { quoting: true, last: undefined, error: undefined });
+      else if (quoting && !statedLevel(text)) return;
       else if (!continues(stream, line, text)) begin(stream, line, text);
     },
 

@@ -19,6 +19,9 @@ const PROCESS_NAME =
 const CONTAINER_STREAM = /^(std(?:out|err)) ([FP])(?: |$)/;
 /** How PHP-FPM passes on what a worker printed. The levels are its own, and not the message's. */
 const PHP_WORKER = /^WARNING: \[pool [\w.-]{1,80}\] child (\d{1,9}) said into std(?:err|out): "(.*?)"?$/;
+/** As in RFC 3164. */
+const MONTH_FIRST = /^[A-Z]/;
+const SECOND_TIME = /^.{0,4}\d\d[-/\d]/;
 const PHP_NOTICE = 'NOTICE: PHP message: ';
 
 /** Turns lines into records: unwraps them, reads their time and format, and joins a stack trace to its error. */
@@ -72,16 +75,16 @@ export function createReader(
 
   /** Reads what follows a time that begins the line, if that time was a wrapper's. */
   function unwrapStamped(line: string, rest: string, at: number | undefined, origin: Origin): boolean {
-    const [marks, stream, piece] = CONTAINER_STREAM.exec(rest) ?? [];
+    const marks = CONTAINER_STREAM.exec(rest);
     const worker = PHP_WORKER.exec(rest);
-    const sender = senderOf(rest, origin.syslog ?? /^[A-Z]/.test(line));
-    if (marks) pieces.add(rest.slice(marks.length), { at, stream: origin.stream + stream }, piece === 'P');
+    const sender = senderOf(rest, origin.syslog ?? MONTH_FIRST.test(line));
+    if (marks) pieces.add(rest.slice(marks[0].length), { at, stream: origin.stream + marks[1] }, marks[2] === 'P');
     else if (worker) read(worker[2] ?? '', { at, stream: origin.stream + worker[1] });
     else if (rest.startsWith(PHP_NOTICE)) read(rest, { ...origin, at });
     else if (sender) {
       const { text, tag, level = origin.level } = sender;
       read(unescaped(text), { at, stream: origin.stream + sender.stream, tag, level });
-    } else if (origin.at === undefined && /^.{0,4}\d\d[-/\d]/.test(rest) && clock(rest)) read(rest, { ...origin, at });
+    } else if (origin.at === undefined && SECOND_TIME.test(rest) && clock(rest)) read(rest, { ...origin, at });
     else return false;
     return true;
   }

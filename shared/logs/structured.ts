@@ -1,7 +1,6 @@
 import type { Level } from '../evidence/logs.ts';
 import { levelNamed } from './levels.ts';
-import { tracesIn } from './stack-fields.ts';
-import { readTrace } from './trace.ts';
+import { readTrace, tracesIn } from './whole-traces.ts';
 
 /** The fields of a JSON or logfmt line. */
 export type Fields = Readonly<Record<string, unknown>>;

@@ -44,10 +44,12 @@ export class Trace {
   /** What to do with a line that is surely part of the trace; nothing for any other. */
   stepFor(line: string): (() => void) | undefined {
     const bare = this.#grouped ? line.replace(/^\s{1,40}\| /, '') : line;
-    if (this.python && this.#grouped && /^\s{1,40}\+-/.test(line)) return () => this.#chain();
-    if (CHAINED.test(bare)) return () => this.#chain();
+    if (this.python && this.#grouped && /^\s{1,40}\+-/.test(line))
+      return () => this.#expect(/\d/.test(line) ? 'chained' : 'message');
+    if (CHAINED.test(bare)) return () => this.#expect('chained');
     if (this.python === 'chained' && TRACEBACK.test(bare)) return () => this.beginPython(bare);
-    if (PYTHON_FRAME.test(bare)) return () => this.#pythonFrame(bare);
+    // A syntax error has a frame with no Traceback before it, and is no part of the exception above.
+    if (PYTHON_FRAME.test(bare)) return this.python === 'message' ? undefined : () => this.#pythonFrame(bare);
     if (this.python === 'frames' && /^\s/.test(bare)) return () => {};
     if ((this.python === 'frames' || this.python === 'chained') && PYTHON_EXCEPTION.test(bare))
       return () => this.#pythonException(bare);
@@ -79,8 +81,8 @@ export class Trace {
     this.#previous = line;
   }
 
-  #chain(): void {
-    this.python = 'chained';
+  #expect(next: 'chained' | 'message'): void {
+    this.python = next;
   }
 
   /** The last frame is the nearest to the error, and the first exception of a chain is its root. */
@@ -108,23 +110,4 @@ export class Trace {
     this.frame = own;
     this.#settled = true;
   }
-}
-
-const GO_NAME = /^[\w./*()[\]-]{1,300}$/;
-
-/** A trace that came whole, as in a field of a JSON line. */
-export function readTrace(whole: string): { text: string; frame: string | undefined } {
-  const trace = new Trace('');
-  const lines = whole.split(/\r?\n/);
-  for (const [index, line] of lines.entries()) {
-    const step = trace.stepFor(line);
-    if (step) step();
-    else if (TRACEBACK.test(line)) {
-      trace.beginPython(line);
-      trace.reasons.add(line.replace(TRACEBACK, ''));
-    } else if (GO_NAME.test(line) && lines[index + 1]?.includes('.go:')) trace.remember(line);
-    else if (index === 0) trace.begin(line);
-    else if (line.trim()) trace.reasons.add(line);
-  }
-  return { text: trace.reasons.text, frame: trace.frame };
 }

@@ -65,6 +65,25 @@ describe('a trace among other lines', () => {
     expect(recordsIn(lines)).toMatchObject([{ text: expect.stringContaining('the root of it') }, { text: FINE }]);
   });
 
+  it.each([
+    ["gunicorn's request from a socket", ' - - [01/Mar/2025:11:59:00 +0000] "GET /a HTTP/1.1" 500 265', /^ - - /],
+    ['a syntax error', '  File "/srv/b.py", line 1\n    def (\nSyntaxError: no', /^Traceback . SyntaxError: no$/],
+    ["Node's quoted source", '/srv/a.js:2\nconst a = null.x;\n    ^\n\nTypeError: no', /^TypeError: no$/],
+  ])('does not take %s', (_what, next, text) => {
+    expect(recordsIn(`${traceOf('Flask')}\n${next}`)).toMatchObject([
+      { text: expect.stringMatching(/the root of it$/) },
+      { text: expect.stringMatching(text) },
+    ]);
+  });
+
+  it("takes the cause that Ruby writes after an exception, and that cause's frame", () => {
+    const text =
+      "/a.rb:2:in `save': no (RuntimeError)\n\tfrom /a.rb:9:in `run'\n/a.rb:1:in `read': the root of it (Errno::ENOENT)";
+    expect(recordsIn(text)).toMatchObject([
+      { text: expect.stringContaining('the root of it'), frame: '/a.rb:1 in read' },
+    ]);
+  });
+
   it('does not take what the program prints next', () => {
     expect(recordsIn(`${traceOf('Django')}\nexported 12 rows`)[1].text).toBe('exported 12 rows');
   });
@@ -130,3 +149,27 @@ describe('an undated exception', () => {
     expect(recordsIn('ValueError: bad 2020-01-01 00:00:00')[0].at).toBeUndefined();
   });
 });
+
+// Were any step quadratic in a line's length, these would take minutes and meet the test's timeout.
+it.each(['<1>', '(', ' ', ' at ', 'a:1', 'a (', '[a b="', '#0 ', ' in a.ph', '\\n ', ': ', '|'])(
+  'gets through long runs of %j in any part of a trace',
+  (unit) => {
+    const run = unit.repeat(60_000 / unit.length);
+    const starts = [
+      'WARN ',
+      '    at ',
+      'Caused by: ',
+      '  File "',
+      `<27>1 ${AT} a b c d `,
+      'Mar  1 11:59:00 ',
+      '#0 ',
+      '\t',
+    ];
+    const lines = starts.flatMap((start) => [
+      'ERROR no',
+      start + run,
+      json({ level: 50, stack: `a\n${start}${run}`.slice(0, 30_000) }),
+    ]);
+    expect(summarised(lines).data.errors).toBeGreaterThanOrEqual(2 * starts.length);
+  },
+);

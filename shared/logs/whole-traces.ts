@@ -1,5 +1,37 @@
 import type { Fields } from './structured.ts';
-import { readTrace } from './trace.ts';
+import { TRACEBACK, Trace } from './trace.ts';
+
+const GO_NAME = /^[\w./*()[\]-]{1,300}$/;
+
+/** A trace that came whole, as in a field of a JSON line. */
+export function readTrace(whole: string): { text: string; frame: string | undefined } {
+  const trace = new Trace('');
+  const lines = whole.split(/\r?\n/);
+  for (const [index, line] of lines.entries()) {
+    const step = trace.stepFor(line);
+    if (step) step();
+    else if (TRACEBACK.test(line)) {
+      trace.beginPython(line);
+      trace.reasons.add(line.replace(TRACEBACK, ''));
+    } else if (GO_NAME.test(line) && lines[index + 1]?.includes('.go:')) trace.remember(line);
+    else if (index === 0) trace.begin(line);
+    else if (line.trim()) trace.reasons.add(line);
+  }
+  return { text: trace.reasons.text, frame: trace.frame };
+}
+
+/** A trace whose line breaks were escaped, or that is a JSON list at the end of a plain line. */
+const ESCAPED_TRACE = /(?:\\n|", ?")(?:(?:\s|\\t){1,9}(?:at |File )|#0 )/;
+
+export function escapedFrame(text: string): string | undefined {
+  if (!ESCAPED_TRACE.test(text)) return undefined;
+  return readTrace(
+    text
+      .replace(/\\n|", ?"|"\]|\["/g, '\n')
+      .replaceAll('\\t', '\t')
+      .replaceAll('\\"', '"'),
+  ).frame;
+}
 
 /** The fields in which loggers keep an error, its causes and their stack traces. */
 const HOLDS_TRACE =
