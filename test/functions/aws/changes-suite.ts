@@ -73,6 +73,9 @@ export function changesSuite(aws) {
       expect(await look('index:lambda')).toMatchObject({ ok: undefined, data: { timeoutSeconds: 10 } });
       expect((await look('index:changes:lambda')).data.changes).toHaveLength(1);
       expect((await look('search:changes:ecs')).data.changes).toHaveLength(1);
+      expect((await look('search:changes:ecs')).summary).toMatch(/^The called service search: 1 change/);
+      aws.answer('ecs:DescribeServices', awsError(400, 'AccessDeniedException'));
+      await expect(look('search:ecs')).rejects.toThrow(/^The called service search: .*AccessDenied/);
       expect(await look('search:ecs', 'verify')).toEqual([]);
     });
 
