@@ -85,7 +85,7 @@ export class Phrasebook<Entry extends Wording> {
     }
   }
 
-  /** `at` is where in the text the words that matched are. */
+  /** `at` is where in the text the phrase's first part is. */
   find(line: string, wanted: (entry: Entry) => boolean = () => true): { entry: Entry; at: number } | undefined {
     const found = this.#partsIn(withoutNames(line));
     const isThere = (phrase: Phrase) => placeOf(phrase, line, found) !== undefined;

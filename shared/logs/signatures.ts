@@ -105,8 +105,9 @@ function phrasebook(): Phrasebook<Entry> {
   return built;
 }
 
-/** In a line that tells of no failure, "read timeout 30s" is a setting. */
-const SETTING = /timeout\w{0,9}\W{1,40}(?:set to |is |of )?\d/gi;
+/** In a line that tells of no failure, "read timeout 30s" and `max_user_connections = 9` are settings. */
+const SETTING =
+  /timeout\w{0,9}\W{1,40}(?:set to |is |of )?\d|\b[a-z]{1,20}(?:[_.-][a-z]{1,20}){1,9}(?<!code|status)"? ?[=:] ?"?(?:\d|true|false)/gi;
 
 /** What a text says: a known error, or something `harmless`. Loose wordings count only where it `failed`. */
 export function meaningOf(text: string, failed: boolean): Signature | 'harmless' | undefined {

@@ -47,7 +47,9 @@ export function verdictOn(text: string, written: Level | undefined): Verdict {
 
   // "No module named ujson, falling back to json" and "token expired, refreshing" are how things are meant to go.
   const isHandled = advises && (stated === 'info' || meaning?.inCode || meaning?.cause === 'credentials-expired');
-  const signature = isHandled ? undefined : meaning;
+  // A program that only remarks on a missing setting or module runs without it.
+  const isRemark = stated && meaning?.inCode && !meaning.vague && !THROWN.test(text) && !HALTS.test(text);
+  const signature = isHandled || isRemark ? undefined : meaning;
   if (stated === 'warn') return { level: haltsWork(text, signature, failed) ? 'error' : 'warn', signature };
   if (stated === 'info') {
     const counts = signature && (failed || !(signature.vague || signature.addressed));

@@ -2,7 +2,7 @@ import { httpStatus, sqlState } from './codes.ts';
 import { lines, type Signature } from './signature.ts';
 
 const CREDENTIAL =
-  '(token|jwt|credentials|credential|api key|access key|secret|secret key|secret keys|password|signature|ticket|lease|sas)';
+  '(token|jwt|credentials|credential|api key|access key|secret|secret key|secret keys|password|signature|ticket|sas)';
 
 export const CREDENTIALS: readonly Signature[] = [
   {
@@ -22,7 +22,7 @@ export const CREDENTIALS: readonly Signature[] = [
       request expired
       (reauthentication is needed|reauthentication required|signed expiry time)
       invalid grant ... expired
-      (license|licence|lease|kerberos credentials|service account key|access key|signed url) expired
+      (license|licence|kerberos credentials|service account key|access key|signed url) expired
       invalid session id`),
     loose: [
       `${CREDENTIAL} ~ (expired|no longer valid)`,

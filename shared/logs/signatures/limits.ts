@@ -54,7 +54,7 @@ export const LIMITS: readonly Signature[] = [
       (exceeded|exceeds|exceeding|over|insufficient|out of) (your |your current |its |approved |)quota
       (daily|monthly|usage|billing hard|spending|plan|account|vcpu|instance|address|code storage|resource|daily request|max daily requests) limit (exceeded|reached)
       (credit balance too low|insufficient credits|maximum credits exceeded|402 payment required)
-      (reached|hit|used|used up) (your|its|the) (current |monthly |daily |)quota
+      (reached|hit|used up) (your|its|the) (current |monthly |daily |)quota
       (exceeded|reached|hit) (your|its) (daily|monthly|usage|plan|spending|free tier)
       (cannot exceed quota|over query limit|maximum number of addresses|billing not active)
       more vcpu capacity than your current`),

@@ -82,8 +82,6 @@ export const STARTUP: readonly Signature[] = [
         configuration file ... test failed
         (create container config error|ah 00526|no database error)
         secret or private key must have a value
-        (config|configuration|settings) file ... (not found|does not exist|no such file)
-        no (config|configuration) file (found|specified)
         required (key|property|configuration property|setting|option|flag) ... (missing value|not set|not found|missing|no default)
         (flag provided but not defined|unrecognized configuration parameter|unknown configuration option|unknown setting|unrecognized vm option)
         config profile ... cannot be found
@@ -107,6 +105,8 @@ export const STARTUP: readonly Signature[] = [
       /(?:secret|configmap) "[\w.-]{1,99}" not found|\byaml: (?:line \d|unmarshal)/,
       '(api key|secret key|client id|client secret|dsn|region|bucket name) (is required|not set|not provided|must be set|is missing)',
       '(uri|url|connection string) ... must be a string',
+      'no (config|configuration) file (found|specified)',
+      '(config|configuration|settings) file ... (not found|does not exist|no such file)',
     ],
   },
   {

@@ -52,6 +52,8 @@ describe('a line that is not logged as an error', () => {
     "No module named 'ujson', falling back to json",
     'INFO access token expired, refreshing',
     'INFO database connection closed',
+    'WARN the environment variable SENTRY_DSN is not set',
+    'max_user_connections = 50',
     'INFO removed 3 expired tokens',
     'DEBUG pool timeout: 30s, lock wait timeout: 50s',
     'WARNING Connection pool is full, discarding connection: pay.example',

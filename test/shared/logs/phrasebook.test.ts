@@ -15,7 +15,7 @@ it.each([
   ['no (free |)workers', 'no workers', 0],
   ['quota ... exceeded', 'quota of the project was exceeded', 0],
   ['quota ... exceeded', 'exceeded its quota', undefined],
-  ['quota ~ exceeded', 'exceeded its quota', 0],
+  ['quota ~ exceeded', 'exceeded its quota', 13],
   ['quota ~ exceeded', 'quota is fine, but the time to answer was exceeded', undefined],
 ])('finds "%s" in "%s" at %s', (phrase, text, at) => {
   expect(placeOf(phrase, text)).toBe(at);
