@@ -32,7 +32,7 @@ const FORMATS: [RegExp, (parts: string[]) => Frame][] = [
   ],
   // Node: at async Store.save (/srv/app/store.js:40:11)
   [
-    /^\s+at (?:async )?(?:([^()]+) \()?((?:[^\s()]|\b \b)+):(\d+):\d+\)?[ {,]*$/,
+    /^\s*at (?:async )?(?:([^()]+) \()?((?:[^\s()]|\b \b)+):(\d+):\d+\)?[ {,]*$/,
     ([, name, path, line]) => inFile(path, line, name?.includes('<anonymous>') ? undefined : name),
   ],
   // PHP names the function that was called, and not the one that the line is in: #0 /srv/Store.php(40): PDO->query()

@@ -1,4 +1,5 @@
 import type { Origin } from './line.ts';
+import { type Fields, parseJson } from './structured.ts';
 
 /** The rest of a longer line is not read. */
 export const MAX_LINE = 64 * 1024;
@@ -28,4 +29,17 @@ export function createPieces(whole: (text: string, origin: Origin) => void) {
       for (const stream of unfinished.keys()) finish(stream);
     },
   };
+}
+
+/** The fields before the cut in a long JSON line, which are usually its time and its level. */
+export function parseCutJson(text: string): Fields | undefined {
+  if (text.length < MAX_LINE / 2 || !text.startsWith('{')) return undefined;
+  // The cut is nearly always inside a string, and perhaps inside an escape.
+  const start = text.trimEnd().replace(/\\{1,64}(?:u\w{0,3})?$/, '');
+  for (const end of ['"}', '"}}', '"}}}', '"]}']) {
+    // The line break keeps Docker's line from being taken for a piece.
+    const fields = parseJson(`${start}\\n${end}`);
+    if (fields) return fields;
+  }
+  return undefined;
 }

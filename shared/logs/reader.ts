@@ -2,27 +2,23 @@ import { withUsualNames } from './field-names.ts';
 import { createJoiner } from './joiner.ts';
 import type { Origin } from './line.ts';
 import { parseLogfmt } from './logfmt.ts';
-import { createPieces, MAX_LINE } from './pieces.ts';
+import { createPieces, MAX_LINE, parseCutJson } from './pieces.ts';
+import {
+  COLOURS,
+  CONTAINER_STREAM,
+  MONTH_FIRST,
+  PHP_NOTICE,
+  PHP_WORKER,
+  PROCESS_NAME,
+  SECOND_TIME,
+  STREAM_NAME,
+} from './prefixes.ts';
 import { type Fields, isFields, type LogRecord, parseJson, recordOf, timeField } from './structured.ts';
 import { HEADER, levelOfPriority, PRIORITY, senderOf, unescaped } from './syslog.ts';
 import { createClock, fromEpoch, type Stamp } from './time.ts';
 import { wrappedIn } from './wrappers.ts';
 
 const MAX_WRAPPERS = 5;
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with ESC
-const COLOURS = /\u001b\[[\d;]{0,20}m/g;
-/** What `docker compose logs`, `kubectl logs --prefix`, pm2 and foreman put before each line. */
-const PROCESS_NAME =
-  /^(?:(?:[a-z][\w.-]{0,80}[-_]\d{1,3}|\d{1,3}\|[\w.-]{1,40}|\d\d:\d\d:\d\d [\w-]{1,40}\.\d{1,3}) {1,40}\|(?: |$)|\[pod\/[\w./-]{1,200}\] )/;
-/** What containerd and CRI-O put after the time. P marks a piece of a line, and F its last. */
-const CONTAINER_STREAM = /^(std(?:out|err)) ([FP])(?: |$)/;
-/** How PHP-FPM passes on what a worker printed. The levels are its own, and not the message's. */
-const PHP_WORKER = /^WARNING: \[pool [\w.-]{1,80}\] child (\d{1,9}) said into std(?:err|out): "(.*?)"?$/;
-/** As in RFC 3164. */
-const MONTH_FIRST = /^[A-Z]/;
-const SECOND_TIME = /^.{0,4}\d\d[-/\d]/;
-const PHP_NOTICE = 'NOTICE: PHP message: ';
 
 /** Turns lines into records: unwraps them, reads their time and format, and joins a stack trace to its error. */
 export function createReader(
@@ -76,9 +72,11 @@ export function createReader(
   /** Reads what follows a time that begins the line, if that time was a wrapper's. */
   function unwrapStamped(line: string, rest: string, at: number | undefined, origin: Origin): boolean {
     const marks = CONTAINER_STREAM.exec(rest);
+    const name = STREAM_NAME.exec(rest)?.[0];
     const worker = PHP_WORKER.exec(rest);
     const sender = senderOf(rest, origin.syslog ?? MONTH_FIRST.test(line));
     if (marks) pieces.add(rest.slice(marks[0].length), { at, stream: origin.stream + marks[1] }, marks[2] === 'P');
+    else if (name) read(rest.slice(name.length), { at, stream: name });
     else if (worker) read(worker[2] ?? '', { at, stream: origin.stream + worker[1] });
     else if (rest.startsWith(PHP_NOTICE)) read(rest, { ...origin, at });
     else if (sender) {
@@ -118,7 +116,7 @@ export function createReader(
     const kept = text.slice(0, MAX_LINE);
     if (depth > MAX_WRAPPERS) return joiner.line({ text: kept, origin, at: origin.at, stamped: false });
     depth++;
-    const fields = parseJson(kept);
+    const fields = parseJson(kept) ?? parseCutJson(kept);
     if (fields) readFields(fields, kept, origin);
     else if (!kept.includes('\n') && !kept.includes('\r')) readLine(kept, origin);
     // Lambda keeps a stack trace in one event by writing its line breaks as carriage returns.

@@ -12,7 +12,7 @@ const CAUSE = /^\s{0,40}(?:Caused by:|\[cause\]:|\[previous exception\])/;
 const FURTHER = /^\s{0,40}(?:---> |Suppressed: |Wrapped by: |Next [\w\\]{1,200}(?::| in ))/;
 /** Lines of a trace that say nothing. */
 const FILLER = anyStart(
-  /\s{1,40}(?:\.\.\. \d|[\^~]{1,200}\s*$)|\^{1,200}$|\):\s*$|:$/,
+  /\s{0,40}(?:\.\.\. \d|[\^~]{1,200}\s*$)|\^{1,200}$|\):\s*$|:$/,
   /\s{0,40}--- End of |\s{0,40}<---\s*$/, // .NET
   /\s{0,40}"?[}\]]\W{0,3}$|Node\.js v\d|<--- |----- Native stack| ?\d{1,3}: 0x|Emitted '\w{1,40}' event /, // Node
   /#\d{1,4} |\[stacktrace\]|(?:PHP )?Stack trace:|PHP {1,4}\d{1,3}\. |\s{1,9}thrown in /, // PHP
@@ -34,6 +34,8 @@ export class Trace {
   #previous = '';
   /** Python draws a bar before each line of an exception group. */
   #grouped = false;
+  /** Some collectors strip indentation, so the source that Python quotes after a frame looks like any line. */
+  #flatSource = false;
 
   constructor(first: string) {
     this.reasons = new Reasons(first);
@@ -53,6 +55,7 @@ export class Trace {
     if (this.python === 'frames' && /^\s/.test(bare)) return () => {};
     if ((this.python === 'frames' || this.python === 'chained') && PYTHON_EXCEPTION.test(bare))
       return () => this.#pythonException(bare);
+    if (this.#flatSource) return () => (this.#flatSource = false);
 
     if (GOROUTINE.test(line)) return () => this.#goroutine();
     const frame = frameIn(line) ?? goFrameIn(line, this.#previous);
@@ -88,12 +91,14 @@ export class Trace {
   /** The last frame is the nearest to the error, and the first exception of a chain is its root. */
   #pythonFrame(line: string): void {
     this.python = 'frames';
+    this.#flatSource = line.startsWith('File');
     this.hasFrames = true;
     if (!this.#settled) this.frame = frameIn(line)?.own ?? this.frame;
   }
 
   #pythonException(line: string): void {
     this.python = 'message';
+    this.#flatSource = false;
     this.#settled = this.frame !== undefined && !line.includes('ExceptionGroup');
     this.reasons.begin(line);
   }

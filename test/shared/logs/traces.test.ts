@@ -21,6 +21,8 @@ const WRAPPERS = {
   'in RFC 5424, at error': (line) => `<27>1 ${AT} host app 7 - - ${line}`,
   'in the journal': (line) => json({ MESSAGE: line, PRIORITY: '6', __REALTIME_TIMESTAMP: `${Date.parse(AT)}000` }),
   'on Heroku': (line) => `${AT} app[web.1]: ${line}`,
+  "under a container's name": (line) => `shop  | ${line}`,
+  'under aws logs tail': (line) => `${AT} 2025/03/01/[$LATEST]${'1a'.repeat(16)} ${line}`,
   'as events': (line) => [line, Date.parse(AT), 'task/1'],
 };
 
@@ -44,6 +46,15 @@ it.each(IN_FIELDS)('reads a trace in the JSON of %s', (_name, fields, frame) => 
     { level: 'error', text: expect.stringContaining('the root of it'), frame },
   ]);
 });
+
+it.each(TRACES.filter(([name]) => ['Flask', 'Spring', 'Ruby, uncaught'].includes(name)))(
+  'reads a trace of %s whose indentation was stripped',
+  (_name, text, frame) => {
+    const flat = text.replace('\tIs the server running on that host?\n', '').replace(/^[ \t]+/gm, '');
+    expect(recordsIn(flat)).toMatchObject([{ text: expect.stringContaining('the root of it'), frame }]);
+    expect(recordsIn(flat)[0].text).not.toContain('psycopg2.connect');
+  },
+);
 
 it('keeps apart the traces of streams that are written at once, however their lines are mixed', () => {
   const trace = fc.constantFrom(...TRACES);

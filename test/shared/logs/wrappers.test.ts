@@ -117,6 +117,18 @@ describe('a line that was split', () => {
     expect(summarised(pieces)).toMatchObject({ partial: '1 line longer than 64 KB cut short', data: { errors: 1 } });
   });
 
+  it.each([
+    ['whole', (text) => [text]],
+    ["whole, in Docker's file", (text) => [RUNTIMES.Docker(text, 'stdout', true)]],
+    ['in pieces', (text) => split(RUNTIMES.Docker, text, 'stdout')],
+  ])('keeps its level and its time when it is JSON past that limit, %s', (_how, write) => {
+    const long = json({ level: 50, time: at, msg: 'no', request: { body: 'a "word" é\n'.repeat(9000) } });
+    expect(recordsIn([...write(long), ...write('next')])).toMatchObject([
+      { level: 'error', at, text: 'no' },
+      { text: 'next' },
+    ]);
+  });
+
   it('is not lost among more unfinished streams than are held', () => {
     const pieces = times(300, (n) => json({ container_id: `c${n}`, _p: 'P', log: 'ERROR no' }));
     expect(summarised(pieces).data.errors).toBe(300);
