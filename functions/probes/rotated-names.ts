@@ -19,7 +19,7 @@ export function namesOf(name: string, beside: ReadonlySet<string>): string[] {
 }
 
 const HAS_DATE = new RegExp(String.raw`${DATE}|1\d{9}`);
-const natural = new Intl.Collator('en', { numeric: true }).compare;
+const natural = (a: string, b: string) => a.localeCompare(b, 'en', { numeric: true });
 
 /** Newest first, as far as names tell: a higher number is older, and a later date is newer. */
 export function byName(live: string) {
