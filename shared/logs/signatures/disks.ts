@@ -26,6 +26,7 @@ export const DISKS: readonly Signature[] = [
     phrases: NO_SPACE,
     loose: [SPACE_RAN_OUT],
     near: [...DATABASE_WORDS, 'cannot extend', 'waiting for someone', /PANIC: {2}|ERROR: {2}could not write/],
+    unless: ['saving db on disk'],
     also: [
       {
         phrases: [

@@ -31,9 +31,11 @@ const HUNG_UP: readonly Wording[] = [
       (connection aborted error|established connection was aborted by|remote host closed the connection)
       (websocket disconnect|connection closed ok|websocket close 1000|websocket close 1001|cannot write to closing transport)
       (unexpected eof read on the socket|eof exception early eof|ut 010029|bandit transport error|bandit http error)
+      (http 2 stream closed|aborting with incomplete response|stream reset cancel)
       (status|code|http) 499`),
     unless: OWN_CONNECTION,
   },
+  { phrases: ['operation canceled exception'], unless: [...OUTGOING, 'timeout'] },
   {
     phrases: ['(connection reset|econnreset|forcibly closed)'],
     near: [
@@ -92,6 +94,9 @@ const ADVICE: readonly Wording[] = [
   {
     phrases: [
       /(?:Deprecation|Future|Experimental|User|Resource|InsecureRequest|RemovedIn\w{1,20})Warning|DEPRECAT|\bDeprecated:|\bSLF4J\b.{0,4}: /,
+      // These are routine, though logged as errors.
+      'canceling autovacuum task',
+      'worker pid ... was sent (sigterm|sighup)',
       '(deprecation warning|deprecated and will be removed|illegal reflective access|superfluous response write header)',
     ],
     unless: [/[a-z](?:Error|Exception)\b/],

@@ -81,7 +81,8 @@ export const LOAD: readonly Signature[] = [
       (async queue is full)
       blocked thread pool
       (low on threads|cannot apply process slot|out of threads|out of workers)
-      resource temporarily unavailable ... (fork|pthread create)`),
+      resource temporarily unavailable ... (fork|pthread create)
+      failed 11 resource temporarily unavailable while connecting to upstream`),
     loose: [
       '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|executors|concurrency limit|work queue|task queue) ~ (exhausted|exhaustion|saturated|busy|full|starved|starvation|reached|at capacity)',
       '(too many|maximum number of) (threads|workers|processes)',

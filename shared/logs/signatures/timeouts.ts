@@ -79,7 +79,9 @@ export const TIMEOUTS: readonly Signature[] = [
       terminating timeout worker
       maximum execution time of ... exceeded
       script ... execution timeout
-      (rack timeout request timeout|request ran for longer than|time limit exceeded|async request timeout exception)`),
+      (rack timeout request timeout|request ran for longer than|time limit exceeded|async request timeout exception)
+      error handling request ... system exit 1
+      worker pid ... was sent sigabrt`),
   },
   {
     id: 'upstream-timeout',

@@ -62,6 +62,14 @@ describe('a line that is not logged as an error', () => {
   });
 });
 
+it.each([
+  ['WARN Thread starvation or clock leap detected', 'cpu-saturation'],
+  ['SLOW SQL >= 200ms', 'database-slow'],
+  ['LOG:  duration: 1500.2 ms  statement: select 1', 'database-slow'],
+])('leaves "%s" a warning, of %s', (line, cause) => {
+  expect(kindsOf(line).map((kind) => [kind.level, causeOf(kind)])).toEqual([['warn', cause]]);
+});
+
 it("does not take the service's own status for that of a call", () => {
   expect(causesOf('ERROR served method=GET path=/a status=503', 'ERROR the call ended with status=503')).toEqual([
     undefined,

@@ -136,7 +136,26 @@ export const KNOWN_ERRORS = {
   'service-slow': `
     [error] 7#7: *1 upstream timed out (110: Connection timed out) while reading response header from upstream
     [7] [CRITICAL] WORKER TIMEOUT (pid:41)
+    [41] [ERROR] Error handling request /orders | SystemExit: 1
     10.0.0.1:4 web shop/web1 0/0/1/-1/30001 504 194 - - sH-- 1/1/0/0/0 0/0 "GET /a HTTP/1.1"`,
+  'cache-memory-full': `
+    ERROR SERVER_ERROR out of memory storing object`,
+  'database-cpu-saturation': `
+    WARN high CPU on the database`,
+  'database-failover': `
+    MongoServerError: InterruptedDueToReplStateChange`,
+  'database-replication-lag': `
+    ERROR:  canceling statement due to conflict with recovery`,
+  'stale-connections': `
+    FATAL:  terminating connection due to idle-session timeout`,
+  'traffic-surge': `
+    TCP: Possible SYN flooding on port 443. Sending cookies.`,
+  'instance-unhealthy': `
+    ERROR i-0a1: instance status check failed`,
+  'job-missed': `
+    WARNING Run time of job "report" was missed by 0:00:09`,
+  'queue-backlog': `
+    The mail queue is full, dropping a message`,
   'function-timeout': `
     Task timed out after 3.00 seconds`,
   'consumer-stopped': `
@@ -177,4 +196,6 @@ export const NOISE = `
   ERROR Invalid HTTP_HOST header: '203.0.113.1'.
   ERROR (node:7) [DEP0040] DeprecationWarning: The punycode module is deprecated.
   "GET /orders HTTP/1.1" 499 0
+  [7] [ERROR] Worker (pid:41) was sent SIGTERM!
+  System.OperationCanceledException: The operation was canceled.
   {"level":"error","msg":"request errored","method":"GET","path":"/nothing.php","status":404}`;
