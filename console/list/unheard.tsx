@@ -46,7 +46,8 @@ export function PassedOver({ unheard }: { unheard: Live<Unheard> }) {
         These open no incident. To have one investigated, add its name to a service's <code>alarms</code>.
       </CountedAlarms>
       <CountedAlarms title="Muted alarms" alarms={unheard.value?.muted} error={unheard.error}>
-        These fired in the last week while they were muted, suppressed or silenced, and so opened no incident.
+        These opened no incident in the last week: they were muted, suppressed, silenced or ignored, had a severity of
+        none, or had no data.
       </CountedAlarms>
     </>
   );

@@ -14,13 +14,14 @@ export function staleConnections(check: DatabaseCheck, facts: Facts): Finding[] 
   const hint = refused ?? (failing || facts.failingRoutes.length > 0 ? lost : undefined);
   if (!hint) return [];
   const { name } = facts.service;
+  const anotherStoreFails = currentErrors(facts).some(({ store }) => store && hint.store && store !== hint.store);
   const live = hint.standing === 'live';
   const suffers = failing || (facts.firing.length > 0 && facts.endpoints.length === 0);
   return [
     {
       cause: 'stale-connections',
       subject: name,
-      confirmed: suffers && live,
+      confirmed: suffers && live && !anotherStoreFails,
       role: suffers || live || !facts.answering ? 'cause' : 'aside',
       summary: `${name} is holding on to old connections: a fresh one to ${check.subject} ${refused ? 'can write' : 'works'}, yet it reports ${told(hint)}.`,
       citations: [

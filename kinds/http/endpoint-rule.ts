@@ -6,6 +6,7 @@ import type { Finding, Gap, Rule } from '../../shared/rules/finding.ts';
 import type { EndpointCheck } from '../../shared/rules/outcomes.ts';
 import { citeOutcome, outcomeOf, pathOf } from '../../shared/rules/outcomes.ts';
 import { networkGap, unreachable } from '../../shared/rules/reachability.ts';
+import { isConnectFailure } from '../../shared/rules/routes.ts';
 import { list } from '../../shared/rules/wording.ts';
 
 /** What the service's own endpoints show. Most of it is a symptom, which stands only if nothing explains it. */
@@ -60,5 +61,5 @@ function faultOf(check: EndpointCheck, facts: Facts): (Finding | Gap)[] {
 /** A 502 can be the service's own answer, so it takes the proxy's word that it could not reach the service. */
 const upstreamLost = (facts: Facts) =>
   currentErrors(facts).some(
-    ({ cause, signature, ruledOut }) => signature?.proxy && cause === 'service-down' && !ruledOut,
+    ({ pattern, subject }) => pattern && isConnectFailure(pattern) && subject === facts.service.name,
   );

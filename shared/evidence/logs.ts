@@ -9,7 +9,7 @@ const recurrence = {
   before: z.number(),
   /** How many healthy lines have followed the last one. */
   healthyAfter: z.number(),
-  /** Its latest run: the lines since it last stayed away for ten minutes, and the healthy lines among them. */
+  /** Its latest run: the lines since it was last mended or stayed away for ten minutes, and the healthy lines among them. */
   run: z.object({ startedAt: z.string().optional(), count: z.number(), healthy: z.number() }).optional(),
 };
 
@@ -29,6 +29,10 @@ export const logPatternSchema = z.object({
   ...recurrence,
   /** One of the healthy lines that followed says that a connection has been made. */
   connectedAfter: z.boolean().optional(),
+  /** Healthy lines still came ten seconds after its last, so the process did not die of it. */
+  outlived: z.boolean().optional(),
+  /** Where in the log its first and its last line stand, which orders errors that have no date. */
+  places: z.tuple([z.number(), z.number()]).optional(),
 });
 
 const routeSchema = z.object({
@@ -38,6 +42,8 @@ const routeSchema = z.object({
   requests: z.number(),
   /** Its failures, and the status of the last. Only the route's own successes count as healthy lines. */
   failures: z.object({ status: z.number(), ...recurrence }).optional(),
+  /** Its failed requests had ids or queries, so one request that works says little of the rest. */
+  varied: z.boolean().optional(),
   /** Its traffic has risen severalfold since `at`. The rates are requests a second. */
   surge: z.object({ at: z.string(), rate: z.number(), usualRate: z.number() }).optional(),
 });
@@ -53,7 +59,7 @@ export const logsDataSchema = z.object({
   patterns: z.array(logPatternSchema),
   /** From an access log: the routes that fail or surge, then the busiest. */
   routes: z.array(routeSchema).optional(),
-  /** When a request was last answered well. */
+  /** When a request for real work was last answered well. */
   servedAt: z.string().optional(),
   /** The last lines as they are, when a model asked for them. */
   tail: z.array(z.string()).optional(),

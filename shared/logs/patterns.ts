@@ -3,7 +3,7 @@ import { clip, oneLine } from '../text.ts';
 import type { Kind } from './classify.ts';
 import { excerptOf } from './excerpt.ts';
 import { SEVERITY } from './levels.ts';
-import { RouteTable } from './routes.ts';
+import { isWork, RouteTable } from './routes.ts';
 import { mask, sharedPattern } from './shape.ts';
 import { STANDINGS, standingOf } from './standing.ts';
 import type { LogRecord } from './structured.ts';
@@ -24,6 +24,9 @@ interface Group {
   readonly example: string;
   readonly frame: string | undefined;
   readonly tally: Tally;
+  /** It shows the service at work, which a health check does not. */
+  readonly healthy: boolean;
+  readonly places: [first: number, last: number];
 }
 
 const leastWorthKeeping = (a: Group, b: Group) =>
@@ -36,7 +39,9 @@ const leastWorthKeeping = (a: Group, b: Group) =>
 export class PatternTable {
   #groups = new Map<string, Group>();
   #routes: RouteTable;
+  #records = 0;
   #healthy = 0;
+  #healthyAt = 0;
   #healthyAtConnection = 0;
   #keptWhole = 0;
   /** Errors and warnings of the incident whose groups were dropped to make room. */
@@ -48,10 +53,14 @@ export class PatternTable {
 
   add(record: LogRecord, kind: Kind): void {
     const group = this.#groups.get(kind.key) ?? this.#open(kind, record);
-    if (kind.healthy) this.#healthy++;
+    group.places[1] = this.#records++;
+    if (group.healthy) {
+      this.#healthy++;
+      this.#healthyAt = record.at ?? this.#healthyAt;
+    }
     if (kind.healthy && kind.connected) this.#healthyAtConnection = this.#healthy;
     group.tally.add(record.at, this.since.getTime(), this.#healthy);
-    if (kind.request) this.#routes.add(record.at, kind.request);
+    if (kind.request) this.#routes.add(record.at, kind.request, record.text);
   }
 
   /** The most telling first. Only the first few hundred are given their text, which costs a redaction each. */
@@ -98,6 +107,8 @@ export class PatternTable {
       example: structuredClone(whole ? text : text.slice(0, KEPT_TEXT)),
       frame: frame && structuredClone(frame),
       tally: new Tally(),
+      healthy: kind.healthy && (!kind.request || isWork(kind.request.route)),
+      places: [this.#records, this.#records],
     };
     this.#groups.set(kind.key, group);
     return group;
@@ -111,11 +122,12 @@ export class PatternTable {
     }
   }
 
-  #patternOf({ kind, example, frame, tally }: Group): LogPattern {
+  #patternOf({ kind, example, frame, tally, places }: Group): LogPattern {
     const { level, signature, port, request } = kind;
     const pattern = { pattern: '', level, example, frame, signature, port, ...tally.recurrence(this.#healthy) };
     if (level === 'info') return { ...pattern, run: undefined };
     const connectedAfter = this.#healthyAtConnection > tally.healthyAtLast || undefined;
+    const outlived = this.#healthyAt > Date.parse(pattern.lastAt ?? '') + 10_000 || undefined;
     // That other routes work says nothing of this one.
     const served = request && request.status >= 500 ? this.#routes.servedSinceFailing(request.route) : undefined;
     return {
@@ -123,6 +135,8 @@ export class PatternTable {
       healthyAfter: served === 0 ? 0 : pattern.healthyAfter,
       status: request?.status,
       connectedAfter,
+      outlived,
+      places,
     };
   }
 }
@@ -141,6 +155,9 @@ function absorb(into: LogPattern, stray: LogPattern): boolean {
     lastAt: times.at(-1),
     healthyAfter: Math.min(into.healthyAfter, stray.healthyAfter),
     connectedAfter: into.connectedAfter && stray.connectedAfter,
+    outlived: into.outlived && stray.outlived,
+    places: into.places &&
+      stray.places && [Math.min(into.places[0], stray.places[0]), Math.max(into.places[1], stray.places[1])],
   });
   return true;
 }

@@ -9,16 +9,37 @@ const KEPT_SECONDS = 3600;
 /** A 4xx is the client's own doing, unless a route that used to work gives nothing else this many times. */
 const REFUSALS_IN_A_ROW = 10;
 
+/** A proxy or a dying service can still answer these, so they do not show the service at work. */
+const NO_WORK =
+  /\/(?:_?health(?:z|check|_check)?|ping|ready[z]?|livez?|metrics)\/?$|\/(?:static|assets)\/|\.(?:css|js|png|jpg|svg|ico|woff2?|txt)$/i;
+const SIGNING_IN = /log[_-]?in|sign[_-]?in|auth|token|session/i;
+
+export const isWork = (route: string) => !NO_WORK.test(route);
+/** 501 and 505 are how a server turns away a scanner's odd method or protocol. */
+export const isServerFault = (status: number) => status >= 500 && status !== 501 && status !== 505;
+
 interface Route {
   readonly name: string;
+  /** The same with any last word, for paths such as /products/blue-shoe. */
+  readonly family: string | undefined;
+  readonly isWork: boolean;
   readonly timeline: Timeline;
   readonly failures: Tally;
   /** The 4xx answers since its last success. */
   refusals: Tally | undefined;
   lastFailure: number;
   lastRefusal: number;
+  varied: boolean;
   served: number;
   requests: number;
+}
+
+/** Whether a run of this 4xx would be the service's fault, and not that of somebody guessing ids or passwords. */
+function isTurnedAway({ name, served }: Route, status: number): boolean {
+  // The client gave up waiting.
+  if (status === 499) return true;
+  if (status === 404) return served > 0 && !/[#*]/.test(name);
+  return served > 0 && !SIGNING_IN.test(name);
 }
 
 const failuresDuring = ({ count, before }: { count: number; before: number }) => count - before;
@@ -44,21 +65,30 @@ export class RouteTable {
 
   constructor(private readonly since: number) {}
 
-  add(at: number | undefined, { route: name, status }: { route: string; status: number }): void {
+  /** `line` is the whole of what was logged. */
+  add(at: number | undefined, { route: name, status }: { route: string; status: number }, line: string): void {
     const route = this.#routes.get(name) ?? this.#open(name);
-    if (at === undefined || at >= this.since) route.requests++;
     if (at !== undefined && at >= this.since - KEPT_SECONDS * 1000) {
       countIn(this.#timeline, Math.floor(at / 1000));
       countIn(route.timeline, this.#timeline.seconds.at(-1) ?? 0);
     }
-    if (status >= 500) {
+    if (status < 400 && route.isWork) this.#servedAt = at ?? this.#servedAt;
+    if (status >= 400) route.varied ||= line.includes('?');
+    this.#count(route, at, status);
+    if (!route.family) return;
+    const family = this.#routes.get(route.family) ?? (isServerFault(status) ? this.#open(route.family) : undefined);
+    if (family) this.#count(family, at, status);
+  }
+
+  #count(route: Route, at: number | undefined, status: number): void {
+    if (at === undefined || at >= this.since) route.requests++;
+    if (isServerFault(status)) {
       route.failures.add(at, this.since, route.served);
       route.lastFailure = status;
     } else if (status < 400) {
       route.served++;
       route.refusals = undefined;
-      this.#servedAt = at ?? this.#servedAt;
-    } else if (route.served > 0) {
+    } else if (status < 500 && isTurnedAway(route, status)) {
       route.refusals ??= new Tally();
       route.refusals.add(at, this.since, route.served);
       route.lastRefusal = status;
@@ -73,7 +103,11 @@ export class RouteTable {
 
   traffic(redact: (text: string) => string): { routes?: RouteTraffic[]; servedAt?: string } {
     const failed = ({ failures }: RouteTraffic) => (failures ? failuresDuring(failures) : 0);
-    const routes = [...this.#routes.values()]
+    const all = [...this.#routes.values()];
+    // A family speaks only where its failures are spread too thinly for any one path to show them.
+    const spokenFor = new Set(all.flatMap(({ family, failures }) => (failures.count >= 3 ? (family ?? []) : [])));
+    const routes = all
+      .filter(({ name, failures }) => !name.endsWith('/*') || (failures.count >= 3 && !spokenFor.has(name)))
       .filter(({ requests }) => requests > 0)
       .map((route) => this.#trafficOf(route))
       .sort((a, b) => Number(!!b.surge) - Number(!!a.surge) || b.requests - a.requests);
@@ -84,13 +118,15 @@ export class RouteTable {
     return { routes: listed.map((each) => ({ ...each, route: redact(each.route) })), servedAt: iso(this.#servedAt) };
   }
 
-  #trafficOf({ name, requests, served, timeline, failures, refusals, lastFailure, lastRefusal }: Route): RouteTraffic {
+  #trafficOf(route: Route): RouteTraffic {
+    const { name, requests, served, timeline, failures, refusals, lastFailure, lastRefusal, varied } = route;
     const refused = refusals && refusals.count >= Math.max(REFUSALS_IN_A_ROW, failuresDuring(failures));
     const [tally, status] = refused ? [refusals, lastRefusal] : [failures, lastFailure];
     return {
       route: name,
       requests,
       failures: failuresDuring(tally) > 0 ? { status, ...tally.recurrence(served) } : undefined,
+      varied: varied || undefined,
       surge: surgeIn(timeline, this.#timeline),
     };
   }
@@ -100,6 +136,9 @@ export class RouteTable {
     const route: Route = {
       // A slice would keep alive the whole chunk of the file that it was cut from.
       name: structuredClone(name),
+      family: /^\S+ \/.+\/[^/#*]+$/.test(name) ? `${name.slice(0, name.lastIndexOf('/'))}/*` : undefined,
+      isWork: isWork(name),
+      varied: /[#*]/.test(name),
       timeline: { seconds: [], counts: [] },
       failures: new Tally(),
       refusals: undefined,

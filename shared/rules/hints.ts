@@ -1,15 +1,17 @@
 import { type EvidenceOf, ofKind } from '../evidence/evidence.ts';
-import type { LogPattern, Recurrence } from '../evidence/logs.ts';
+import type { LogPattern } from '../evidence/logs.ts';
 import type { Citation } from '../incident/diagnosis.ts';
 import { portIn } from '../logs/classify.ts';
+import { isServerFault } from '../logs/routes.ts';
 import { matchSignature, signatureNamed } from '../logs/signatures.ts';
-import { goesOn, type Scene, type Standing, standingOf } from '../logs/standing.ts';
+import { goesOn, type Scene, type Standing } from '../logs/standing.ts';
 import { TELLS, tellingOf } from '../logs/telling.ts';
 import { oneLine } from '../text.ts';
 import { type Attribution, attribute, type ErrorText } from './attribution.ts';
 import { cite } from './citations.ts';
+import { standingAmong } from './company.ts';
 import { type EndpointCheck, endpointsIn } from './outcomes.ts';
-import { type FailedRoute, standingBeside } from './routes.ts';
+import type { FailedRoute } from './routes.ts';
 import { type Checked, excludedBy, exclusionsOf } from './ruled-out.ts';
 import { suspectsOf } from './suspects.ts';
 
@@ -66,19 +68,21 @@ export function hintsOf(checked: Checked, routes: readonly FailedRoute[], scene:
 }
 
 function loggedIn(log: EvidenceOf<'logs'>, routes: readonly FailedRoute[], scene: Scene): Said[] {
+  const failingSince = routes.find(({ standing }) => goesOn(standing))?.failures.run?.startedAt;
   return log.data.patterns.flatMap((pattern, index) => {
     const signature = signatureNamed(pattern.signature);
     if (!signature && pattern.level !== 'error' && pattern.level !== 'fatal') return [];
+    if (pattern.status && pattern.status >= 500 && !isServerFault(pattern.status)) return [];
     const { example, port, count, before } = pattern;
     return {
       text: example,
       signature,
       port,
-      standing: standingBeside(pattern, routes, scene) ?? standingOf(pattern, scene),
+      standing: standingAmong(pattern, log.data.patterns, routes, scene),
       telling: tellingOf(pattern),
       count: count - before,
       // An exception with no date of its own began when the requests began to fail.
-      beganAt: beginningOf(pattern) ?? beginningOf(routes.find(({ standing }) => goesOn(standing))?.failures),
+      beganAt: beginningOf(pattern) ?? (failingSince ? Date.parse(failingSince) : undefined),
       pattern,
       citations: [
         ...cite(log, `data.patterns.${index}.example`, `the logs show ${signature?.shows ?? 'an error'}`),
@@ -89,9 +93,9 @@ function loggedIn(log: EvidenceOf<'logs'>, routes: readonly FailedRoute[], scene
   });
 }
 
-function beginningOf(error: Recurrence | undefined): number | undefined {
+function beginningOf({ run, count, firstAt }: LogPattern): number | undefined {
   // A stray line long ago does not make an error old.
-  const began = error?.run && error.run.count >= 0.8 * error.count ? error.run.startedAt : error?.firstAt;
+  const began = run && run.count >= 0.8 * count ? run.startedAt : firstAt;
   return began ? Date.parse(began) : undefined;
 }
 

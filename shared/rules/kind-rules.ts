@@ -25,10 +25,13 @@ export interface Onset {
   /** There is enough of it to be no accident. */
   readonly solid: boolean;
   /**
-   * Whose fault it can be: only the service's own `code`; the `service`, or a dependency that fails unseen behind it;
-   * or something `outside` it.
+   * Whose fault it can be:
+   * - `code`: only that of the service's own code.
+   * - `service`: the service's, or that of a dependency that fails unseen behind it.
+   * - `anyone`: it is a timeout or a cut connection, which load or any other fault brings about too.
+   * - `outside`: not the service's.
    */
-  readonly blames: 'code' | 'service' | 'outside';
+  readonly blames: 'code' | 'service' | 'anyone' | 'outside';
   /** The error, in words. */
   readonly shown?: string;
   readonly citations: readonly Citation[];

@@ -35,7 +35,9 @@ export function noCause(facts: Facts, gaps: readonly Gap[]): Finding {
     citations,
   });
 
+  const failed = facts.hints.find(({ standing, pattern }) => standing === 'live' && (pattern?.status ?? 0) >= 500);
   const reasons = [
+    failed && `a request has just failed, ${told(failed)}`,
     firing.length > 0 &&
       `${list(firing.map((name) => quote(name, 80)))} ${firing.length > 1 ? 'are' : 'is'} still firing`,
     unseen.length > 0 && `${list(unseen.map(({ probe }) => probe))} could not be checked`,

@@ -3,6 +3,7 @@ import { traitsOf } from '../incident/causes.ts';
 import { goesOn } from '../logs/standing.ts';
 import { TELLS } from '../logs/telling.ts';
 import { changeOf } from '../metrics/change.ts';
+import { failsOnLoad } from './causes/last-words.ts';
 import { type Facts, metricsOf } from './facts.ts';
 import type { Hint } from './hints.ts';
 import type { Onset } from './kind-rules.ts';
@@ -11,24 +12,31 @@ import { told } from './wording.ts';
 
 const PERIOD_MS = 60_000;
 
-function blameOf({ cause, subject, signature, external }: Hint, service: string): Onset['blames'] {
+function blameOf(hint: Hint, service: string): Onset['blames'] {
+  const { cause, subject, signature, external, pattern } = hint;
+  if (signature?.inCode || failsOnLoad(hint)) return 'code';
   if (subject !== service || (traitsOf(cause).place ?? 'own') !== 'own') return 'outside';
   // A dependency can pass its check and still refuse the service, in words that no signature knows.
   if (external && !signature) return 'outside';
-  return signature?.inCode ? 'code' : 'service';
+  const isOutcome = signature?.vague || signature?.proxy || [502, 504].includes(pattern?.status ?? 0);
+  return isOutcome || cause === 'workers-exhausted' ? 'anyone' : 'service';
 }
 
-function loggedOnsets({ hints, service, failing }: Facts): Onset[] {
-  const current = hints.filter(({ standing, stray }) => (goesOn(standing) || standing === 'chronic') && !stray);
+function loggedOnsets({ hints, service, failing, troubled }: Facts): Onset[] {
+  const current = hints
+    .filter(({ standing, stray }) => (goesOn(standing) || standing === 'chronic') && !stray)
+    // Every restart costs a few requests.
+    .filter(({ ruledOut, signature }) => !(ruledOut && signature?.proxy));
   // A failed request has the blame of the error behind it, so it speaks only where no error does.
   const explained = current.some(({ standing, telling }) => goesOn(standing) && telling > TELLS.outcome);
   const speaking = current.filter(({ telling }) => !explained || telling > TELLS.outcome);
   const most = Math.max(0, ...speaking.flatMap(({ standing, count }) => (goesOn(standing) ? count : [])));
   return speaking.flatMap((hint) => {
-    const { beganAt, count, pattern, citations } = hint;
+    const { beganAt, count, standing, pattern, citations } = hint;
     // A rare error beside a flood of another kind is not what the incident is about.
     if (beganAt === undefined || (count < most / 4 && pattern?.level !== 'fatal')) return [];
-    const solid = count >= ENOUGH_ERRORS || failing.length > 0 || pattern?.level === 'fatal';
+    const enough = count >= ENOUGH_ERRORS || failing.length > 0 || pattern?.level === 'fatal';
+    const solid = enough && (troubled || standing !== 'quiet');
     return { at: beganAt, slack: 0, solid, blames: blameOf(hint, service.name), shown: told(hint), citations };
   });
 }

@@ -1,7 +1,7 @@
 import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
-import type { Recurrence, RouteTraffic } from '../evidence/logs.ts';
-import { mask } from '../logs/shape.ts';
-import { goesOn, recencyOf, type Scene, type Standing, standingOf } from '../logs/standing.ts';
+import type { LogPattern, Recurrence, RouteTraffic } from '../evidence/logs.ts';
+import { signatureNamed } from '../logs/signatures.ts';
+import { recencyOf, type Scene, type Standing, standingOf } from '../logs/standing.ts';
 import { endpointsIn, pathOf } from './outcomes.ts';
 
 /** Fewer errors than this can be an accident. */
@@ -10,6 +10,7 @@ export const ENOUGH_ERRORS = 3;
 const LEAST_SHARE = 0.02;
 /** From this share, failures are an outage even if they have gone on for hours. */
 const OUTAGE_SHARE = 0.2;
+const MENDED_AFTER_MS = 30_000;
 
 /** A route on which requests failed during the incident. */
 export interface FailedRoute extends RouteTraffic {
@@ -29,44 +30,53 @@ export function sceneOf(evidence: readonly Evidence[], since: Date, now: Date): 
   return { since, now, checks: answers ? checks : undefined, checksLogged: endpoints.length };
 }
 
+/** How far apart an error and the answer that it caused may be logged. */
+export const TOGETHER_MS = 5000;
+
+/** Comparing with a time that is not known gives false. */
+export const timeOf = (time: string | undefined) => (time ? Date.parse(time) : Number.NaN);
+
 /** Those with the most failures first. */
 export function failedRoutesIn(evidence: readonly Evidence[], scene: Scene): FailedRoute[] {
-  const passing = endpointsIn(evidence).flatMap((check) => (check.data.ok ? `GET ${mask(pathOf(check))}` : []));
+  const passing = endpointsIn(evidence).flatMap((check) => (check.data.ok ? `GET ${pathOf(check)}` : []));
   const routes = ofKind(evidence, 'logs').flatMap((log) =>
     (log.data.routes ?? []).flatMap(({ failures, ...route }, index) => {
       if (!failures || failures.count - failures.before < ENOUGH_ERRORS) return [];
       const { count, healthy } = failures.run ?? { count: failures.count, healthy: 0 };
       const share = count / (count + healthy + failures.healthyAfter);
-      const checks = passing.includes(route.route) ? 'retried' : scene.checks;
+      const retried = passing.includes(route.route) && !route.varied;
       // No check of another route is among this one's requests.
-      const seen = standingOf(failures, { ...scene, checks, checksLogged: 0 });
+      const seen = standingOf(failures, { ...scene, checks: retried ? 'retried' : scene.checks, checksLogged: 0 });
       const standing = seen === 'chronic' && share >= OUTAGE_SHARE ? recencyOf(failures, scene) : seen;
       if (share < LEAST_SHARE && standing !== 'ended') return [];
       return { ...route, failures, standing, share, log, path: `data.routes.${index}` };
     }),
   );
-  return routes.sort((a, b) => b.failures.count - a.failures.count);
+  return routes
+    .map((route) => (isMended(route, routes, evidence, scene) ? { ...route, standing: 'ended' as const } : route))
+    .sort((a, b) => b.failures.count - a.failures.count);
 }
 
-/** How far apart an error and the answer that it caused may be logged. */
-const TOGETHER_MS = 5000;
-
-/**
- * An error that came with a route's failures stands or falls with them: healthy lines of other routes do not end it,
- * and a log that holds only errors would never show that it had ended.
- */
-export function standingBeside(error: Recurrence, routes: readonly FailedRoute[], scene: Scene): Standing | undefined {
-  const at = (time: string | undefined) => (time ? Date.parse(time) : Number.NaN);
-  const last = at(error.lastAt);
-  // Noise that was there long before is not what makes a route fail now.
-  const isOlder = ({ failures }: FailedRoute) => error.before > 0 && error.before > 10 * failures.before;
-  const failing = routes.filter((route) => goesOn(route.standing) && !isOlder(route));
-  if (error.before === error.count) return undefined;
-  if (failing.some(({ failures }) => !(last < at(failures.lastAt) - TOGETHER_MS))) return recencyOf(error, scene);
-  const during = routes.filter(
-    ({ failures }) => last >= at(failures.firstAt) - TOGETHER_MS && last <= at(failures.lastAt) + TOGETHER_MS,
+/** A route that has had little traffic since is taken as mended where its fault is seen to be over elsewhere. */
+function isMended(route: FailedRoute, routes: readonly FailedRoute[], evidence: readonly Evidence[], scene: Scene) {
+  const { status, firstAt, lastAt } = route.failures;
+  if (scene.checks !== 'pass' || (scene.now?.getTime() ?? 0) - timeOf(lastAt) < MENDED_AFTER_MS) return false;
+  const wasDuring = (other: Recurrence) =>
+    timeOf(firstAt) >= timeOf(other.firstAt) - TOGETHER_MS && timeOf(lastAt) <= timeOf(other.lastAt) + TOGETHER_MS;
+  const withOthers = routes.some(
+    (other) => other.standing === 'ended' && other.failures.status === status && wasDuring(other.failures),
   );
-  return during.length > 0 && during.every(({ standing }) => standing === 'ended') ? 'ended' : undefined;
+  // A restart: the proxy could not reach the service then, and it answers now.
+  const restarted = ofKind(evidence, 'logs').some(({ data }) =>
+    data.patterns.some((pattern) => isConnectFailure(pattern) && wasDuring(pattern)),
+  );
+  return withOthers || (status === 502 && restarted);
+}
+
+/** A proxy could not connect to the service. One that was hung up on did reach it. */
+export function isConnectFailure({ signature: id, example }: Pick<LogPattern, 'signature' | 'example'>): boolean {
+  const { proxy, cause } = signatureNamed(id) ?? {};
+  return Boolean(proxy) && cause === 'service-down' && !/prematurely|reset by peer|broken pipe|\bEOF\b/i.test(example);
 }
 
 /** Requests failed in the last two minutes, on a route that has not worked since. No alarm's clearing outweighs that. */

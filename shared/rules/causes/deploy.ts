@@ -6,6 +6,7 @@ import type { Facts } from '../facts.ts';
 import type { Finding, Rule, RuledOut } from '../finding.ts';
 import type { Onset } from '../kind-rules.ts';
 import { onsetsOf } from '../onsets.ts';
+import { hangs } from '../outcomes.ts';
 import { clockTime, list, quote } from '../wording.ts';
 import { signsOfDeath } from './last-words.ts';
 
@@ -46,7 +47,9 @@ export const deployRule: Rule = (facts) => {
   const onsets = onsetsOf(facts);
   const after = onsets.filter(({ at, slack }) => at + slack + ROUNDING_MS >= time);
   const withIt = after.filter(({ solid, at }) => solid && at - serving <= WITH_IT_MS);
-  const onset = withIt.find(({ blames }) => blames === 'code') ?? withIt[0] ?? after[0];
+  const surest = (among: Onset[]) =>
+    among.find(({ blames }) => blames === 'code') ?? among.find(({ blames }) => blames === 'service');
+  const onset = surest(withIt) ?? surest(after.filter(({ solid }) => solid)) ?? withIt[0] ?? after[0];
   // Errors that were there all along neither clear a deployment nor convict it; a fault that came just before clears it.
   const earlier = onsets.find(
     (each) => each.solid && !after.includes(each) && (!onset || each.at >= facts.since.getTime()),
@@ -67,14 +70,14 @@ export const deployRule: Rule = (facts) => {
   const citations = [...recorded, ...onset.citations];
   const began = `errors began ${delay} after it`;
   const example = onset.shown ? ` It logs ${onset.shown}.` : '';
-  // A process that was killed says nothing of its release; one that the release killed says why.
-  const silentDeath = onset.blames !== 'code' && signsOfDeath(facts).length > 0;
-  if (earlier || !onset.solid || silentDeath || after.some(({ blames, solid }) => solid && blames === 'outside')) {
+  const isOutside = after.some(({ blames, solid }) => solid && blames === 'outside');
+  if (earlier || !onset.solid || isOutside || (onset.blames !== 'code' && hasOtherReason(facts))) {
     return suspect(`${named} may be to blame: ${began}.`, { citations, role: 'aside' });
   }
 
   const { doubt, passed } = dependenciesFor(onset, facts);
-  if (doubt || !withIt.includes(onset)) {
+  const isUnclear = onset.blames !== 'code' && after.some(({ blames }) => blames === 'anyone');
+  if (doubt || !withIt.includes(onset) || isUnclear) {
     return suspect(`${named} may be to blame: ${began}${doubt ? `, but ${doubt}` : ''}.${example}`, { citations });
   }
   const passing = passed.length > 0 ? `, while ${list([...new Set(passed.map((check) => check.subject))])} passed` : '';
@@ -83,6 +86,16 @@ export const deployRule: Rule = (facts) => {
     citations: [...citations, ...passed.flatMap((check) => cite(check, 'ok', `${check.subject} passes`))],
   });
 };
+
+/** A process that the release kills says why. One that was killed or suspended, or is flooded, says nothing of it. */
+function hasOtherReason(facts: Facts): boolean {
+  const { evidence } = facts;
+  return (
+    signsOfDeath(facts).length > 0 ||
+    ofKind(evidence, 'process').some(({ data }) => data.state !== 'running' && !facts.answering) ||
+    ofKind(evidence, 'logs').some(({ data }) => data.routes?.some(({ surge }) => surge) && facts.failing.some(hangs))
+  );
+}
 
 /** Whether a dependency could be behind the errors. An open port, or having none listed, clears nothing. */
 function dependenciesFor({ blames }: Onset, { service, evidence }: Facts) {

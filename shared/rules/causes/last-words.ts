@@ -13,6 +13,14 @@ const CANNOT_START: readonly Cause[] = ['missing-module', 'configuration-error',
 /** Many logs give whole seconds. */
 const ROUNDING_MS = 1000;
 
+/** It was thrown by a file's top level, as Python, Ruby and Node name that, so while the file was being loaded. */
+export const failsOnLoad = ({ pattern, cause, external }: Hint) =>
+  cause === 'application-error' &&
+  !external &&
+  /<module>|<top \(required\)>|Object\.<anonymous>/.test(pattern?.frame ?? '');
+
+const stopsItStarting = (hint: Hint) => CANNOT_START.includes(hint.cause) || failsOnLoad(hint);
+
 /** What shows that nothing of the service runs. Empty where something does, or where that was not looked at. */
 export function signsOfDeath({ evidence, endpoints, service }: Facts) {
   if (endpoints.some(({ data }) => data.ok)) return [];
@@ -26,18 +34,18 @@ export function signsOfDeath({ evidence, endpoints, service }: Facts) {
   ];
 }
 
-/** The errors of a service that is down, after which it served no request. */
+/** The errors of a service that is down, after which it did no more work. */
 function lastWords(facts: Facts): Hint[] {
   if (signsOfDeath(facts).length === 0) return [];
   const served = ofKind(facts.evidence, 'logs').map(({ data }) => Date.parse(data.servedAt ?? ''));
   return currentErrors(facts).filter(
-    ({ pattern }) => pattern && !served.some((at) => at > Date.parse(pattern.lastAt ?? '') + ROUNDING_MS),
+    ({ pattern }) =>
+      pattern && !pattern.outlived && !served.some((at) => at > Date.parse(pattern.lastAt ?? '') + ROUNDING_MS),
   );
 }
 
 /** That a service is down is only a symptom where it cannot start, as a restart would not help. */
-export const roleOfBeingDown = (facts: Facts) =>
-  lastWords(facts).some(({ cause }) => CANNOT_START.includes(cause)) ? 'symptom' : 'cause';
+export const roleOfBeingDown = (facts: Facts) => (lastWords(facts).some(stopsItStarting) ? 'symptom' : 'cause');
 
 /** A service that is seen to be down, and whose last words say why. */
 export const lastWordsRule: Rule = (facts) => {
@@ -47,6 +55,7 @@ export const lastWordsRule: Rule = (facts) => {
     const { cause, pattern } = hint;
     const citations = [...signsOfDeath(facts).slice(0, 1), ...hint.citations];
     const found = { cause, subject: name, confirmed: true, citations };
+    if (failsOnLoad(hint)) return [{ ...found, cause: 'crash-loop', summary: `${name} cannot start: ${told(hint)}.` }];
     if (CANNOT_START.includes(cause)) {
       // "Failed to boot" is the outcome. The reason is in a line of its own, and may be a dependency's fault.
       const isOutcome = hint.signature?.vague;

@@ -28,7 +28,7 @@ export const logFindings = (facts: Facts): Finding[] =>
       cause,
       subject,
       confirmed: !pattern && TOLD_BY_ANSWER.includes(cause) && subject === facts.service.name && databasesPass(facts),
-      role: counts(hint, facts) ? roleOf(hint) : 'aside',
+      role: counts(hint, facts) ? roleOf(hint, facts) : 'aside',
       strength: strengthOf(hint),
       beganAt,
       summary: `${source} ${signature?.shows ?? 'errors'}: ${told(hint)}.${STANDINGS[hint.standing]}`,
@@ -58,8 +58,10 @@ function counts({ standing, stray, count, signature, pattern }: Hint, facts: Fac
   return !answering || (standing === 'live' && count >= ENOUGH_ERRORS && pattern?.level !== 'warn');
 }
 
-const roleOf = ({ cause, telling }: Hint) =>
-  telling === TELLS.reason && cause !== 'application-error' ? 'cause' : 'symptom';
+/** An error that many faults end in is a symptom, unless it says which dependency it came from. */
+function roleOf({ cause, telling, subject }: Hint, { service }: Facts): Finding['role'] {
+  return cause !== 'application-error' && (telling === TELLS.reason || subject !== service.name) ? 'cause' : 'symptom';
+}
 
 function strengthOf({ signature, telling, pattern }: Hint): Finding['strength'] {
   if (pattern?.level === 'warn' || (!signature && telling < TELLS.place)) return 'weak';
