@@ -38,7 +38,7 @@ export const deliverySchema = z.object({
     alertSchema.pick({ name: true, state: true, at: true }).extend({
       service: z.string().nullable(),
       incident: z.string().nullable(),
-      /** Absent in a dry run. */
+      /** A dry run gives it only for an alert that would be left quiet. */
       result: z.enum(['opened', 'joined', 'repeat', 'quiet', 'suppressed', 'unmatched']).optional(),
     }),
   ),
