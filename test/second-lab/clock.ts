@@ -9,7 +9,7 @@ const partsOf = (time: Date) => {
   return { year, month, day, name: MONTHS[time.getUTCMonth()], clock: iso.slice(11, 19) };
 };
 
-/** The ways in which the lab's servers write a time, all in UTC. `to` gets the separators that `form` captured. */
+/** The ways in which the lab's servers write a time, all in UTC. `to` gets the parts that `form` captured. */
 const STAMPS: { form: RegExp; from(stamp: string): string; to(time: Date, ...marks: string[]): string }[] = [
   {
     // 2025-10-10 13:55:36 and 2025/10/10 13:55:36
@@ -27,6 +27,15 @@ const STAMPS: { form: RegExp; from(stamp: string): string; to(time: Date, ...mar
     to(time, dash, gap) {
       const { year, name, day, clock } = partsOf(time);
       return `${day}${dash}${name}${dash}${year}${gap}${clock}`;
+    },
+  },
+  {
+    // Fri Oct 10 13:55:36.123456 2025
+    form: new RegExp(String.raw`[A-Z][a-z]{2} [A-Z][a-z]{2} \d\d ${CLOCK}(\.\d+) \d{4}`, 'g'),
+    from: (stamp) => stamp.replace(/\.\d+/, ''),
+    to(time, fraction) {
+      const { year, name, day, clock } = partsOf(time);
+      return `${time.toUTCString().slice(0, 3)} ${name} ${day} ${clock}${fraction} ${year}`;
     },
   },
 ];

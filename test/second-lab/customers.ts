@@ -77,8 +77,16 @@ export class Customers {
     return Promise.all(Array.from({ length: visit.copies ?? 1 }, () => this.sendOne(visit)));
   }
 
-  /** Sends bytes that need not be HTTP, and hangs up. */
-  sendRaw(bytes: string): Promise<unknown> {
+  /** What every public site gets: paths that do not exist, TLS on the plain port, and an upload that breaks off. */
+  async scan(): Promise<void> {
+    for (const path of ['/.env', '/wp-login.php', '/.git/config', '/admin', '/error.log', '/actuator/health']) {
+      await this.send({ path, copies: 2 });
+    }
+    await this.sendRaw('\x16\x03\x01\x00\xf4\x01\x00\x00\xf0\x03\x03');
+    await this.sendRaw('POST /photos HTTP/1.1\r\nHost: shop.example\r\nContent-Length: 5000\r\n\r\nxx');
+  }
+
+  private sendRaw(bytes: string): Promise<unknown> {
     const socket = connect(this.port, '127.0.0.1').end(bytes, 'latin1').resume();
     return new Promise((done) => socket.on('error', done).on('close', done));
   }

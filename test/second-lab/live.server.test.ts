@@ -10,7 +10,7 @@ import { Stores } from './stores.ts';
 
 // The healthy one comes after the stopped store, so it also shows that a scenario's fault is mended.
 const chosen = SCENARIOS.filter(({ name }) =>
-  ['python-postgres-stopped', 'python-healthy', 'python-bad-release'].includes(name),
+  ['python-postgres-stopped', 'python-healthy', 'php-bad-release', 'ruby-mysql-stopped'].includes(name),
 );
 const missing = missingPackages(chosen);
 

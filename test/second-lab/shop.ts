@@ -2,6 +2,7 @@ import { appendFileSync, chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { smallDisk } from '../../kinds/disk/lab/small-disk.ts';
+import { programNamed } from '../../local/lab/find-program.ts';
 import { freePort, knock } from '../../local/lab/ports.ts';
 import { type Running, Workshop } from '../../local/lab/workshop.ts';
 import { Clock } from './clock.ts';
@@ -92,6 +93,17 @@ export class Shop {
 
   async release(...edits: Edit[]): Promise<void> {
     this.ship(...edits);
+    await this.start();
+  }
+
+  /** Releases a new greeting, and serves customers for a minute. */
+  async releaseHarmlessly(): Promise<void> {
+    await this.release(['Welcome', 'Welcome back']);
+    if ((await this.customers.come(1)).failures > 0) throw new Error('the harmless release failed a request');
+  }
+
+  /** Starts the application, or restarts it. */
+  async start(): Promise<void> {
     await (await this.restart()).ready(() => knock(this.appPort));
     await sleep(BOOTING_MS);
   }
@@ -122,6 +134,11 @@ export class Shop {
     disk.fill(64 * 1024);
     rmSync(this.path('photos'), { recursive: true });
     symlinkSync(disk.path, this.path('photos'));
+  }
+
+  async lockSearchIndex(): Promise<void> {
+    this.workshop.run(programNamed('flock'), ['--no-fork', 'search.index', 'sleep', '600'], { log: 'reindex.out' });
+    await sleep(300);
   }
 
   private get code(): string {

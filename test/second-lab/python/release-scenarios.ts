@@ -2,7 +2,6 @@ import { BAD_RELEASE, type Fault, frozen, HEALTHY, refusing, restartMends } from
 import type { Edit, Shop } from '../shop.ts';
 import { redis } from '../store-faults.ts';
 
-const HARMLESS: Edit = ['b"Welcome"', 'b"Welcome back"'];
 const NEW_MODULE: Edit = ['import requests\n', 'import requests\nimport stripe_checkout\n'];
 const NEW_VARIABLE: Edit = ['reader = None\n', 'reader = None\nTAX_KEY = os.environ["TAX_API_KEY"]\n'];
 const TYPO: Edit = ['def health():', 'def health()'];
@@ -11,11 +10,6 @@ const TYPO: Edit = ['def health():', 'def health()'];
 function failToBoot(shop: Shop): Promise<void> {
   shop.env.GUNICORN_CMD_ARGS = '--workers 1';
   return shop.failToStart();
-}
-
-async function releaseHarmlessly(shop: Shop): Promise<void> {
-  await shop.release(HARMLESS);
-  if ((await shop.customers.come(1)).failures > 0) throw new Error('the harmless release failed a request');
 }
 
 const brokenRelease = (name: string, what: string, edit: Edit): Fault => ({
@@ -99,24 +93,24 @@ export const RELEASE_FAULTS: Fault[] = [
     name: 'release-then-redis-replica',
     story: 'A minute after a harmless release, Redis becomes a replica.',
     expected: refusing('cache', 'database-read-only'),
-    stage: (shop) => releaseHarmlessly(shop).then(() => redis.demote(shop.stores)),
+    stage: (shop) => shop.releaseHarmlessly().then(() => redis.demote(shop.stores)),
   },
   {
     name: 'release-then-redis-frozen',
     story: 'A minute after a harmless release, Redis is suspended.',
     expected: frozen('cache', { unaddressed: true }),
-    stage: (shop) => releaseHarmlessly(shop).then(() => redis.freeze(shop.stores)),
+    stage: (shop) => shop.releaseHarmlessly().then(() => redis.freeze(shop.stores)),
   },
   {
     name: 'release-then-killed',
     story: 'A minute after a harmless release, gunicorn is killed.',
     expected: restartMends('service-down'),
-    stage: (shop) => releaseHarmlessly(shop).then(() => shop.kill()),
+    stage: (shop) => shop.releaseHarmlessly().then(() => shop.kill()),
   },
   {
     name: 'harmless-release',
     story: 'A harmless release goes out, and nothing else happens.',
     ...HEALTHY,
-    stage: releaseHarmlessly,
+    stage: (shop) => shop.releaseHarmlessly(),
   },
 ];

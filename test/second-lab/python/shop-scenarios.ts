@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { programNamed } from '../../../local/lab/find-program.ts';
 import { SEARCH } from '../customers.ts';
 import { type Fault, HEALTHY, restartMends } from '../scenario.ts';
@@ -45,10 +44,7 @@ export const SHOP_FAULTS: Fault[] = [
     expected: restartMends('workers-exhausted'),
     further: [SEARCH, SEARCH],
     meanwhile: [{ ...SEARCH, copies: 2 }],
-    async stage({ workshop }) {
-      workshop.run(programNamed('flock'), ['--no-fork', 'search.index', 'sleep', '600'], { log: 'reindex.out' });
-      await sleep(300);
-    },
+    stage: (shop) => shop.lockSearchIndex(),
   },
   {
     name: 'worker-out-of-memory',
@@ -119,13 +115,7 @@ export const SHOP_FAULTS: Fault[] = [
     story: 'A scanner tries paths that do not exist and speaks TLS to the plain port, and some customers hang up.',
     ...HEALTHY,
     further: [{ ...SEARCH, leavesAfterMs: 30 }],
-    async stage({ customers }) {
-      for (const path of ['/.env', '/wp-login.php', '/.git/config', '/admin', '/error.log', '/actuator/health']) {
-        await customers.send({ path, copies: 2 });
-      }
-      await customers.sendRaw('\x16\x03\x01\x00\xf4\x01\x00\x00\xf0\x03\x03');
-      await customers.sendRaw('POST /photos HTTP/1.1\r\nHost: shop.example\r\nContent-Length: 5000\r\n\r\nxx');
-    },
+    stage: ({ customers }) => customers.scan(),
   },
   {
     name: 'fault-ended',
