@@ -1,10 +1,12 @@
 import { type Evidence, type EvidenceOf, ofKind } from '../../shared/evidence/evidence.ts';
-import type { Facts } from '../../shared/rules/facts.ts';
+import { type Facts, hintOf } from '../../shared/rules/facts.ts';
 import type { Finding, Gap } from '../../shared/rules/finding.ts';
 import type { KindRules } from '../../shared/rules/kind-rules.ts';
 import { ruleOut } from '../../shared/rules/kind-rules.ts';
 import { failedCheck, unreachable } from '../../shared/rules/reachability.ts';
 import { endpointRule } from './endpoint-rule.ts';
+
+const SLOW_MS = 1000;
 
 const dependenciesIn = (evidence: readonly Evidence[]) =>
   ofKind(evidence, 'http').filter(({ tool }) => tool === 'check_dependency');
@@ -12,7 +14,9 @@ const dependenciesIn = (evidence: readonly Evidence[]) =>
 export const rules: KindRules = {
   findings: (facts) => [
     ...endpointRule(facts),
-    ...dependenciesIn(facts.evidence).flatMap((check) => (check.data.ok ? [] : faultOf(check, facts))),
+    ...dependenciesIn(facts.evidence).flatMap((check) =>
+      check.data.ok ? slowness(check, facts) : faultOf(check, facts),
+    ),
   ],
 
   exclusions: (evidence) =>
@@ -24,6 +28,13 @@ export const rules: KindRules = {
       }),
     ),
 };
+
+/** With no `maxLatencyMs` a slow answer passes, but it bears out a service whose calls run out of time. */
+function slowness(check: EvidenceOf<'http'>, facts: Facts): Finding[] {
+  const isSlow = (check.data.latencyMs ?? 0) >= SLOW_MS && hintOf(facts, 'dependency-slow', check.subject);
+  // The check passes, so it could not show that a fix had helped.
+  return isSlow ? [{ ...failedCheck(check, 'dependency-slow', 'is slow', 'data.latencyMs'), confirmed: false }] : [];
+}
 
 function faultOf(check: EvidenceOf<'http'>, facts: Facts): (Finding | Gap)[] {
   const { subject } = check;

@@ -101,7 +101,9 @@ function beginningOf({ run, count, firstAt }: LogPattern): number | undefined {
 
 function answeredTo(check: EndpointCheck): Said[] {
   const { body = '', statusCode = 0 } = check.data;
-  const signature = statusCode >= 500 ? matchSignature(body) : undefined;
+  // A proxy's stock page only puts its status into words.
+  const isStock = statusCode >= 502 && body.trimStart().startsWith('<');
+  const signature = statusCode >= 500 && !isStock ? matchSignature(body) : undefined;
   if (!signature || signature.vague) return [];
   const citations = cite(check, 'data.body', `the answer tells of ${signature.shows}`);
   const port = signature.addressed ? portIn(body) : undefined;

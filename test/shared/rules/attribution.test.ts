@@ -124,6 +124,17 @@ it.each([
   expect(verdict([failing, api(), said(line)])).toBe(`${blamed} suspected`);
 });
 
+it('gives a timeout that names nothing to the dependency that is seen to be slow', () => {
+  const timedOut = said('Net::ReadTimeout');
+  expect(verdict([failing, api({ latencyMs: 3000 }), timedOut])).toBe('dependency-slow auth suspected');
+  expect(verdict([failing, api(), timedOut])).toBe('dependency-slow checkout suspected');
+});
+
+it("reads no cause into a proxy's stock page", () => {
+  const body = '<html><h1>Gateway Timeout</h1>No timely response came from the upstream server.</html>';
+  expect(verdict([endpoint('/orders', { statusCode: 504, body })])).toBe('service-slow checkout confirmed');
+});
+
 it("does not take a route's name for a dependency's", () => {
   expect(verdict([failing, api(), said('POST /auth: could not connect')])).toBe('dependency-down checkout suspected');
 });
