@@ -25,8 +25,9 @@ export class Tally {
       if (at < since) this.before++;
       if (this.#lastAt !== undefined && at - this.#lastAt > QUIET_MS) this.#runCount = 0;
       this.#firstAt = Math.min(at, this.#firstAt ?? at);
-      this.#lastAt = Math.max(at, this.#lastAt ?? at);
     }
+    // A line with no date may be from just now, so an older date must not stand for it.
+    this.#lastAt = at && Math.max(at, this.#lastAt ?? at);
     if (this.#runCount++ === 0) {
       this.#runAt = at;
       this.#healthyAtRun = healthy;

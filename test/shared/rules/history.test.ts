@@ -130,6 +130,12 @@ describe('a service that hangs up on its proxy is not down', () => {
   });
 });
 
+it('does not take an error for long over where its last line has no date', () => {
+  expect(verdict([failing, logs(`${ago(5000)} ${OOM}`, `${ago(2)} INFO ready`, OOM)])).toBe(
+    'cache-memory-full checkout suspected',
+  );
+});
+
 it('takes any exception at the top level of a file, in a service that is down, for a failure to start', () => {
   const log = logs(
     'Traceback (most recent call last):',
