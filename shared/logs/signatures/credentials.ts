@@ -11,7 +11,7 @@ export const CREDENTIALS: readonly Signature[] = [
     shows: 'a token or key that has expired',
     phrases: lines(`
       expired (token|jwt|signature|credentials|access token|api key|authentication token) (exception|error)
-      (token|jwt|credentials|api key|access key|client secret|password|signature|ticket|sso session|authorization grant) expired
+      (token|jwt|credentials|api key|access key|client secret|password|signature|ticket|sso session|authentication|authorization grant) expired
       (token included in request|session associated with this profile|credentials still|token or refresh token) expired
       client secret keys ... expired
       (code|occurred) expired token
@@ -58,7 +58,8 @@ export const CREDENTIALS: readonly Signature[] = [
         (caller does not have|no identity based policy allows|explicit deny in|execution role does not have)
         (does not have authorization to perform|must be owner of|must be superuser|requested access to the resource is denied)
         (security exception|authorization) ... (action is unauthorized|no permissions for)
-        (missing authentication credentials|no basic auth credentials|invalid authentication credentials)`),
+        (missing authentication credentials|no basic auth credentials|invalid authentication credentials)
+        (authorization violation|authentication revoked)`),
     ],
     loose: [
       '(credentials|credential|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',

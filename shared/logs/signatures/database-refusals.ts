@@ -1,4 +1,4 @@
-import { DATABASE_WORDS } from '../stores.ts';
+import { BROKER_WORDS, DATABASE_WORDS } from '../stores.ts';
 import { sqlState } from './codes.ts';
 import { lines, type Signature } from './signature.ts';
 
@@ -33,7 +33,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
         loose: [
           '(max connections|connection limit|connection slots|maximum connections|max sessions) ~ (reached|exceeded|exhausted)',
         ],
-        near: DATABASE_WORDS,
+        near: [...DATABASE_WORDS, ...BROKER_WORDS],
         unless: ['pool'],
       },
     ],

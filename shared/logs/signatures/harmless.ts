@@ -20,6 +20,7 @@ const HUNG_UP: readonly Wording[] = [
       (writing to closed pipe|uwsgi response write|uwsgi response writev|os error write error|ignoring epipe)
       (client timeout|connection reset by peer|broken pipe) ... while (waiting for request|reading client|sending to client|ssl handshaking)
       aborted connection ... to db
+      (client reset the stream|timeout waiting to read data from client)
       (abort handler|closed before send operation)`),
     unless: ['deadline exceeded'],
   },

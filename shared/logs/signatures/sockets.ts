@@ -18,6 +18,8 @@ export const NOT_CONNECTED = lines(`
   connection (timeout|cannot be established|not established)
   connection to ... (failed|refused|timeout|cannot be established)
   (error|timeout|timeout while|failed) connecting
+  timeout during connection
+  no servers available
   (dial error|dial tcp|dial unix|open timeout|etimedout)
   (host|server|service|endpoint|node|broker|cluster|api|database|db) ~ (unreachable|not reachable)`);
 

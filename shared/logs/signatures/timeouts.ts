@@ -63,7 +63,8 @@ export const TIMEOUTS: readonly Signature[] = [
         timeout (while |)waiting for (response|reply)
         timeout awaiting (request|response|socket)
         (response timeout of|did not observe any item or terminal signal|network timeout at|aborted due to timeout)
-        timeout and no fallback available`),
+        timeout and no fallback available
+        read timeout on endpoint url`),
     ],
     loose: httpStatus('504'),
     also: [{ phrases: [], loose: ['(timeout|deadline exceeded)'], near: OUTGOING }],
@@ -81,7 +82,8 @@ export const TIMEOUTS: readonly Signature[] = [
       script ... execution timeout
       (rack timeout request timeout|request ran for longer than|time limit exceeded|async request timeout exception)
       error handling request ... system exit 1
-      worker pid ... was sent sigabrt`),
+      worker pid ... was sent sigabrt
+      (hard|soft) time limit ... exceeded`),
   },
   {
     id: 'upstream-timeout',
