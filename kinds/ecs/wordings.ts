@@ -9,6 +9,11 @@ export const wordings: Wordings = {
       'cannot (pull|start|create) container error',
       'resource initialization error',
     ],
-    'boot-failed': ['is unable to consistently start tasks successfully', 'tasks failed to start'],
+    'network-blocked': ['there is a connection issue between the task and', 'check your task network configuration'],
+    'boot-failed': [
+      'is unable to consistently start tasks successfully',
+      'tasks failed to start',
+      'deployment circuit breaker',
+    ],
   },
 };

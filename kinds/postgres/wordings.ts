@@ -17,6 +17,8 @@ export const wordings: Wordings = {
       the database system is (starting up|shutting down|in recovery mode)
       the database system is not (yet |)accepting connections
       because of crash of another server process
+      cannot locate a valid checkpoint record
+      aborting startup due to startup process failure
       pooler is shutting down`),
     'database-refused': lines(`
       is the server running (on that host|on host|locally)
@@ -33,6 +35,7 @@ export const wordings: Wordings = {
     'database-connection-lost': lines(`
       terminating connection due to (administrator command|unexpected postmaster exit)
       server conn crashed
+      pqsocket cannot get socket descriptor
       server closed the connection unexpectedly
       connection terminated (unexpectedly|due to connection timeout)
       error occurred while sending to the backend
@@ -68,9 +71,11 @@ export const wordings: Wordings = {
     'lock-wait': ['due to lock timeout', 'cannot obtain lock on (relation|row)', 'lock not available'],
     deadlock: ['deadlock detected'],
     'unknown-column': ['undefined (column|table)'],
+    'missing-module': ['cannot open extension control file'],
     'bad-setting': ['fatal: database ... does not exist', 'invalid catalog name'],
   },
   whereNamed: {
+    'database-connection-lost': ['no connection to the server'],
     'database-login-refused': ['role ... does not exist'],
   },
 };

@@ -72,6 +72,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
       'all sentinels are unreachable',
       'none of startup nodes is available',
       'cannot refresh slots cache',
+      'redis node not found exception',
     ],
   },
   {

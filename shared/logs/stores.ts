@@ -100,7 +100,7 @@ const wordsFor = (stores: readonly StoreWords[]) => stores.flatMap(({ codes, nam
 
 /** Any of these shows that a line is about a database. */
 export const DATABASE_WORDS = [
-  '(database|db|sql|sqlstate|jdbc|odbc|r2dbc|pdo|hikari|sequelize|typeorm|prisma|knex|gorm|ecto|sqlx|sqlalchemy|active record)',
+  '(database|db|sql|sqlstate|jdbc|odbc|r2dbc|pdo|datasource|hikari|agroal|hibernate|orm|begin transaction|sequelize|typeorm|prisma|knex|gorm|ecto|sqlx|sqlalchemy|active record)',
   ...wordsFor(ALL.filter(({ database }) => database)),
 ];
 
@@ -118,7 +118,8 @@ export function storeThatSays(text: string): Store | undefined {
   return (
     ALL.find(({ codes }) => codes.test(text)) ??
     ownWordings.find(text)?.entry.store ??
-    ALL.find(({ named }) => named.test(text)) ??
+    // A broker's name is often only that of the program, as in a connector's SQLException.
+    ALL.find(({ named, database }) => named.test(text) && (database || !/SQLException|\bjdbc/i.test(text))) ??
     ALL.find(({ presumed }) => presumed?.test(text))
   );
 }

@@ -17,7 +17,7 @@ const TROUBLE =
   /\b(?:cannot|can't|could not|couldn't|unable to|fail(?:s|ure|ing)|fatal|refused|denied|rejected|invalid|missing|required|exceed(?:s|ed)|exhausted|timed out|unavailable|unreachable|not (?:set|defined|installed)|must be|too (?:many|large|big|long)|broken pipe|reset by peer|killed|exited with|not expected|did not|full|reached|dropp(?:ed|ing)|(?:has|is|have) expired|starv(?:ed|ing|ation)|unhealthy|missed|crashed|behind|overflow(?:ed)?)\b/i;
 const RETRIES = /\bretr(?:y|ying|ied)\b|\b(?:try|trying) again|reconnecting|\bback(?:ing)?[ -]?off/i;
 const ADVISES =
-  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|\brecommend|\b(?:will be|is|are) disabled|\bdisabling\b|\bcontinuing\b|\bmay (?:fail|cause)|no longer (?!valid|avail|exist|support|work)|\b(?:recovered|restored)\b/i;
+  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|\brecommend|\bdisabl(?:ed|ing)\b|\bwill be (?:auto.?)?(?:generated|created|used)|\bcontinuing\b|\bmay (?:fail|cause)|no longer (?!valid|avail|exist|support|work)|\b(?:recovered|restored)\b/i;
 const HALTS =
   /giv(?:ing|e) up|gave up|\b(?:aborting|exiting|crashed)\b|(?:retries|attempts) (?:exceeded|exhausted)|no (?:more )?retries|(?:not|n't|cannot) (?:be )?(?:retr|continue)|after \d{1,4} (?:attempts|retries)/i;
 const THROWN = /[a-zA-Z](?:Error|Exception)\b|\bError: |\bTraceback\b/;

@@ -65,10 +65,12 @@ export const CREDENTIALS: readonly Signature[] = [
       '(credentials|credential|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
       '(permission|permissions|privilege|privileges) ~ (missing|lacks|lacking|required|not granted)',
       'access to ... denied',
-      '(invalid grant|invalid client|operation not permitted|eperm|not authorized|authentication failed|cannot authenticate)',
+      '(invalid grant|invalid client|not authorized|authentication failed|cannot authenticate)',
       '(directory|folder|file|path) ... (not writable|not writeable|not readable)',
       '(error from server forbidden|must be logged in to the server)',
     ],
+    // Servers warn of this as they try out optional features of the kernel.
+    also: [{ phrases: [], loose: ['(operation not permitted|eperm)'], unless: ['(warn|warning)'] }],
   },
   {
     id: 'call-refused',

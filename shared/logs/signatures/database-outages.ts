@@ -61,7 +61,9 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       ora (12541|12514|12170|12505)
       (listener refused the connection|tns listener|tns no listener|no hosts available in the pool|no reachable servers)
       ora (12528|12537|12543|12560)
-      (error establishing a database connection|no suitable servers found|no server is available matching|not enough replicas available)`),
+      (error establishing a database connection|no suitable servers found|no server is available matching|not enough replicas available)
+      no primary ~ (available|found)
+      (cannot achieve consistency level|ij 031084|ij 000604)`),
   },
   {
     id: 'pool-timeout',

@@ -20,6 +20,7 @@ const HUNG_UP: readonly Wording[] = [
       (writing to closed pipe|uwsgi response write|uwsgi response writev|os error write error|ignoring epipe)
       (client timeout|connection reset by peer|broken pipe) ... while (waiting for request|reading client|sending to client|ssl handshaking)
       aborted connection ... to db
+      (prefetch request body failed|error reading request entity data|reading input brigade)
       (client reset the stream|timeout waiting to read data from client)
       (abort handler|closed before send operation)`),
     unless: ['deadline exceeded'],
@@ -92,6 +93,8 @@ const NOT_THERE: readonly Wording[] = [
 ];
 
 const ADVICE: readonly Wording[] = [
+  // Apache and nginx log whatever PHP prints as an error of theirs.
+  { phrases: [/PHP message: PHP (?:Warning|Notice)/], unless: ['(fatal error|parse error|uncaught|failed|cannot)'] },
   {
     phrases: [
       /(?:Deprecation|Future|Experimental|User|Resource|InsecureRequest|RemovedIn\w{1,20})Warning|DEPRECAT|\bDeprecated:|\bSLF4J\b.{0,4}: /,

@@ -60,7 +60,9 @@ export const HOSTS: readonly Signature[] = [
       instance ... taken out of service
       instance ... failed at least the unhealthy threshold
       (node not ready|kubelet stopped posting node status|pleg is not healthy|instance retirement|degraded hardware)
-      (blocked for more than 120 seconds|kernel panic)`),
+      (blocked for more than 120 seconds|kernel panic)
+      environment health has transitioned ... to (severe|degraded)
+      not healthy on ... instances`),
     loose: ['(instance|node|host|vm) ~ (unhealthy|impaired|not healthy)'],
   },
   {

@@ -64,11 +64,27 @@ export const LIMITS: readonly Signature[] = [
       '(daily|monthly|subscription|free tier) ... limit (exceeded|reached)',
       'reached the limit on the number of',
       'limit exceeded exception',
-      '(maximum|max) number of (allowed |)(instances|vpcs|buckets|rules|versions|certificates|seats|projects|resources) ... (reached|exceeded)',
       '(more|too many) (buckets|instances|shards|projects) than allowed',
       '(maximum shards open|limit exceeded fault|limit reached exception|over the account limit)',
     ],
-    also: [{ phrases: [], loose: ['(reached|exceeded|hit) your ... (limit|limits)'], unless: ['rate limit'] }],
+    also: [
+      {
+        phrases: [],
+        // AWS names each quota in the error's code.
+        loose: [
+          /\b[A-Z][A-Za-z]{2,60}LimitExceeded|\bTooMany[A-Z][A-Za-z]{2,40}(?:Exception)?[:)]/,
+          '(reached|exceeded|hit) your ... (limit|limits)',
+          '(maximum|max) (number of|permitted|allowed number) ... (reached|exceeded)',
+          '(reached|exceeded|exceeds) (maximum|max) (number of|permitted)',
+          'no (available|free) ip ... addresses',
+          '(insufficient|not enough) free addresses',
+        ],
+        unless: [
+          '(rate limit|retry|retries|tries|attempts|redirects|iterations|recursion|depth|time limit|errors|failures)',
+          '(connections|clients|sessions|threads|workers|requests|restarts|results|rows|arguments|values|characters)',
+        ],
+      },
+    ],
     unless: ['(retry quota|time limit|size limit)'],
   },
   {
@@ -101,6 +117,8 @@ export const LIMITS: readonly Signature[] = [
       '(rate limit|rate limits|request rate|requests per second|requests per minute) ~ (exceeded|exceeds|reached|hit|too high)',
       'rate limit ... (exceeded|reached)',
       '(server busy|slow down)',
+      '(throughput|throughput limit|throughput limits) ~ exceeded',
+      'unprocessed (items|keys|reads|writes)',
     ],
     unless: ['client side throttling'],
   },

@@ -86,6 +86,7 @@ export const LOAD: readonly Signature[] = [
     loose: [
       '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|executors|concurrency limit|work queue|task queue) ~ (exhausted|exhaustion|saturated|busy|full|starved|starvation|reached|at capacity)',
       '(too many|maximum number of) (threads|workers|processes)',
+      '(process|child|children|worker|thread) limit ~ (reached|exceeded)',
     ],
     unless: ['clock leap'],
     also: [

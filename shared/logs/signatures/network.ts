@@ -71,7 +71,8 @@ export const NETWORK: readonly Signature[] = [
       (err cert authority invalid|err cert date invalid|err cert common name invalid|self signed cert in chain)
       (peer certificate|server certificate) ... (cannot be authenticated|not recognized|not trusted|does not match)
       hostname ... (does not match either of|not verified)
-      no trusted certificate found`),
+      no trusted certificate found
+      does not match any of (dns names|ip addresses)`),
     loose: [
       '(certificate|cert|certificates) ~ (expired|invalid|not valid|untrusted|unknown|rejected|mismatch|self signed|bad|cannot verify|cannot validate)',
       'certificate ... does not match',

@@ -15,7 +15,8 @@ export const QUEUES: readonly Signature[] = [
       (heartbeat|poll|session) ... (expired|timeout) ... leaving (group|consumer group)
       (kicked out of the group|consumer crash|fatal exception during processing stopping container|stopping container due to)
       (consumer raised exception|consumer thread error|consumer failed to start|basic cancel received)
-      (unknown member id|coordinator is not aware of this member)`),
+      (unknown member id|coordinator is not aware of this member)
+      timeout waiting for delivery acknowledgement`),
     loose: [
       '(consumer|consumers|subscriber|listener container|poller) ~ (stopped|crashed|died|exited|dead|stalled|stuck|not consuming)',
       '(stopped|stops|not) (consuming|polling)',

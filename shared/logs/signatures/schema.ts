@@ -36,7 +36,8 @@ export const SCHEMA: readonly Signature[] = [
         cannot find ... in the schema cache
         (missing destination name|no column found for name)
         (detected applied migration not resolved|detected resolved migration not applied|detected failed migration)
-        field ... does not have a default value`),
+        field ... does not have a default value
+        (liquibase exception validation failed|change sets check sum|changesets check sum)`),
     ],
     also: [
       {

@@ -27,6 +27,7 @@ export const NOT_CONNECTED = lines(`
 export const CUT = lines(`
   (broken pipe|epipe|connection reset|econnreset|forcibly closed|unexpected eof|eof detected)
   connection (unexpectedly |already |)(closed|lost|terminated|aborted|dropped|broken)
+  connection (to|with) ... (lost|dropped|broken)
   (lost|closed) connection`);
 
 /** A connection was made, and no answer came over it in time. */
@@ -40,6 +41,6 @@ export const NO_ANSWER = [
 export const OUTGOING = [
   '(urllib 3|requests exceptions|httpx|httpcore|aiohttp client|client os error|botocore|axios|undici|fetch|guzzle|curl)',
   '(okhttp|feign|rest template|web client|http client|resource access exception|sdk client|faraday|excon|reqwest)',
-  '(http request exception|net http|connection pool|rpc error|calling|upstream|for url|connection broken)',
+  '(http request exception|net http|connection pool|rpc error|calling|upstream|for url|ldap|connection broken)',
   /\b(?:Get|Post|Put|Patch|Delete|Head) \\?"https?:|\('Connection aborted/,
 ];

@@ -106,7 +106,22 @@ export const STARTUP: readonly Signature[] = [
       '(api key|secret key|client id|client secret|dsn|region|bucket name) (is required|not set|not provided|must be set|is missing)',
       '(uri|url|connection string) ... must be a string',
       'no (config|configuration) file (found|specified)',
+      'cannot (find|open|locate) (config|configuration|settings)',
+      new RegExp(String.raw`\b(?:[Ss]et|[Ee]xport|[Dd]efine) (?:the )?['"$]{1,2}${NAME}`),
       '(config|configuration|settings) file ... (not found|does not exist|no such file)',
+    ],
+  },
+  {
+    id: 'no-such-resource',
+    cause: 'configuration-error',
+    shows: 'calls to a bucket, queue or other resource that is not there',
+    phrases: [],
+    loose: [
+      'no such (bucket|hosted zone|distribution|database|index)',
+      '(non existent queue|parameter not found|unknown topic or partition|index not found exception)',
+      '(bucket|queue|topic|exchange|vhost|hosted zone|log group|stream) (does not exist|not found)',
+      'not found no (queue|exchange)',
+      /\(ResourceNotFoundException\) when calling|ResourceNotFoundException: (?:Function|Requested resource|Secrets Manager)/,
     ],
   },
   {

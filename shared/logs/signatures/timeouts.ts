@@ -34,9 +34,10 @@ export const TIMEOUTS: readonly Signature[] = [
         queued and checked out connection for longer than
         (query exceeded|query execution exceeded|query was cancelled|query has been canceled) ... (time|timeout)
         (timeout during read query|timeout during write query|database failed to respond to a query)
-        (statement was canceled due to timeout|statement cancelled due to timeout|timeout exceeded elapsed)`),
+        (statement was canceled due to timeout|statement cancelled due to timeout|timeout exceeded elapsed)
+        too many parts ... slower than inserts`),
     ],
-    also: [{ phrases: NO_ANSWER, loose: ['(query|statement|command|read) ~ timeout'], near: DATABASE_WORDS }],
+    also: [{ phrases: NO_ANSWER, loose: ['(query|statement|command|operation|read) ~ timeout'], near: DATABASE_WORDS }],
   },
   {
     id: 'cache-or-broker-timeout',
@@ -66,7 +67,7 @@ export const TIMEOUTS: readonly Signature[] = [
         timeout and no fallback available
         read timeout on endpoint url`),
     ],
-    loose: httpStatus('504'),
+    loose: [...httpStatus('504'), 'execution expired'],
     also: [{ phrases: [], loose: ['(timeout|deadline exceeded)'], near: OUTGOING }],
   },
   {

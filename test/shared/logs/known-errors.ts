@@ -70,6 +70,8 @@ export const KNOWN_ERRORS = {
   'quota-exceeded': `
     openai.RateLimitError: Error code: 429 - You exceeded your current quota
     An error occurred (ServiceQuotaExceededException) when calling the CreateJob operation
+    ERROR TooManyRules: The maximum number of rules has been reached
+    ERROR api error WidgetLimitExceeded: no more
     ERROR send failed: monthly email allowance used up`,
   throttling: `
     An error occurred (SlowDown) when calling the PutObject operation
@@ -91,6 +93,7 @@ export const KNOWN_ERRORS = {
     app.rb:1:in 'require': cannot load such file -- shelf (LoadError)`,
   'configuration-error': `
     KeyError: 'S3_BUCKET'
+    ERROR upload failed: NoSuchBucket
     app.rb:1:in 'fetch': key not found: "QUEUE_URL" (KeyError)
     panic: required key DATABASE_URL missing value
     Error: STRIPE_KEY must be set
@@ -113,6 +116,7 @@ export const KNOWN_ERRORS = {
     ERROR org.postgresql.util.PSQLException: it broke | Caused by: java.net.SocketException: Broken pipe
     [mysql] packets.go:37: write tcp 10.0.0.1:5->10.0.0.2:3306: write: broken pipe
     Connection is not available, request timed out | Caused by: SQLException: Connection refused
+    ERROR PG::ConnectionBad: PQsocket() can't get socket descriptor
     ServerSelectionTimeoutError: mongo:27017: timed out`,
   'database-slow': `
     SqlException: Execution Timeout Expired.
@@ -179,6 +183,7 @@ export const UNKNOWN_ERRORS = `
   ERROR o.s.s.w.AccessDeniedHandlerImpl the page could not be drawn
   ERROR could not render /docs/errors/out-of-memory
   shop.config ERROR the basket is empty
+  ERROR the maximum number of retries has been reached
   AssertionError: unreachable code
   java.lang.IllegalStateException: the call was turned down (Status Code: 400)
   RejectedExecutionException: Task a rejected from b[Terminated, pool size = 0]`;
@@ -196,6 +201,7 @@ export const NOISE = `
   ERROR Invalid HTTP_HOST header: '203.0.113.1'.
   ERROR (node:7) [DEP0040] DeprecationWarning: The punycode module is deprecated.
   "GET /orders HTTP/1.1" 499 0
+  [proxy_fcgi:error] AH01071: Got error 'PHP message: PHP Notice: Undefined index: page in /srv/a.php'
   [7] [ERROR] Worker (pid:41) was sent SIGTERM!
   System.OperationCanceledException: The operation was canceled.
   {"level":"error","msg":"request errored","method":"GET","path":"/nothing.php","status":404}`;

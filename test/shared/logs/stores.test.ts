@@ -13,6 +13,7 @@ it.each([
   ['MongoNetworkError: connection 4 closed', 'mongodb'],
   ['OperationalError: database is locked', 'sqlite'],
   ['ORA-00018: maximum number of sessions exceeded', 'oracle'],
+  ['kafka.connect.errors.ConnectException: java.sql.SQLException: closed', undefined],
   ['could not redistribute the work', undefined],
   ['connect ECONNREFUSED 10.0.0.1:80', undefined],
 ])('"%s" comes from %s', (text, type) => {
