@@ -19,6 +19,8 @@ import { createClock, fromEpoch, type Stamp } from './time.ts';
 import { wrappedIn } from './wrappers.ts';
 
 const MAX_WRAPPERS = 5;
+/** What belongs to a time and stands before it, as in Apache's "[Sun Mar 01 ...]". */
+const STAMP_OPENING = /\[(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) )?$/;
 
 /** Turns lines into records: unwraps them, reads their time and format, and joins a stack trace to its error. */
 export function createReader(
@@ -102,7 +104,7 @@ export function createReader(
     if (!stamp) return joiner.line({ text: line, origin, at: origin.at, stamped: false });
     const at = dated(origin, stamp);
     const rest = line.slice(stamp.end + (line[stamp.end] !== ' ' && line[stamp.end + 1] === ' ' ? 2 : 1));
-    const lead = stamp.start === 0 ? '' : line.slice(0, stamp.start).replace(/\[$/, '');
+    const lead = stamp.start === 0 ? '' : line.slice(0, stamp.start).replace(STAMP_OPENING, '');
     if (!lead) {
       if (unwrapStamped(line, rest, at, origin)) return;
       const inner = fieldsIn(rest, origin);

@@ -36,8 +36,7 @@ export function summaryOf(lead: Finding, others: readonly Finding[], facts: Fact
   const isRoute = first?.path.startsWith('data.routes.') && lead.cause !== 'traffic-surge';
   const checks = failing.filter(({ id }) => id !== first?.evidence).map(outcomeOf);
   const routes = (isRoute ? facts.failingRoutes : unprobedRoutes(facts)).map(failuresOf);
-  const found =
-    isRoute || (isLine && (error || (lead.cause === 'application-error' && routes.length > 0))) ? [] : [lead.summary];
+  const found = isRoute || (isLine && error) ? [] : [lead.summary];
   const second = others.find(
     ({ confirmed, role = 'cause', subject }) => confirmed && role === 'cause' && subject !== lead.subject,
   );

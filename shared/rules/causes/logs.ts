@@ -23,6 +23,8 @@ export const logFindings = (facts: Facts): Finding[] =>
   facts.hints.flatMap((hint): Finding[] => {
     const { cause, subject, signature, pattern, beganAt, citations } = hint;
     if (hint.ruledOut) return blockedOnTheWay(hint, facts);
+    // The routes say all that an access log's lines could.
+    if (pattern?.status && hint.telling === TELLS.outcome && facts.failingRoutes.length > 0) return [];
     const source = pattern ? `The logs of ${facts.service.name} show` : `The answer of ${facts.service.name} tells of`;
     const finding: Finding = {
       cause,
