@@ -1,7 +1,8 @@
 import { databaseChecks } from '../../evidence/across-kinds.ts';
+import type { Cause } from '../../incident/causes.ts';
 import { goesOn, type Standing } from '../../logs/standing.ts';
 import { TELLS } from '../../logs/telling.ts';
-import type { Facts } from '../facts.ts';
+import { currentErrors, type Facts } from '../facts.ts';
 import type { Finding } from '../finding.ts';
 import type { Hint } from '../hints.ts';
 import { ENOUGH_ERRORS } from '../routes.ts';
@@ -60,9 +61,15 @@ function counts({ standing, stray, count, signature, pattern }: Hint, facts: Fac
   return !answering || (standing === 'live' && count >= ENOUGH_ERRORS && pattern?.level !== 'warn');
 }
 
-/** An error that many faults end in is a symptom, unless it says which dependency it came from. */
-function roleOf({ cause, telling, subject }: Hint, { service }: Facts): Finding['role'] {
-  return cause !== 'application-error' && (telling === TELLS.reason || subject !== service.name) ? 'cause' : 'symptom';
+/** What a failure to connect leads to, and so does not explain. */
+const AFTERMATH: readonly Cause[] = ['pool-exhausted', 'workers-exhausted', 'crash-loop', 'service-down'];
+
+function roleOf({ cause, telling, subject, signature }: Hint, facts: Facts): Finding['role'] {
+  const saysWhy = (other: Hint) =>
+    other.telling === TELLS.reason && !other.signature?.bare && !other.ruledOut && !AFTERMATH.includes(other.cause);
+  if (cause === 'application-error' || (signature?.bare && currentErrors(facts).some(saysWhy))) return 'symptom';
+  // An error that many faults end in is a symptom, unless it says which dependency it came from.
+  return telling === TELLS.reason || subject !== facts.service.name ? 'cause' : 'symptom';
 }
 
 function strengthOf({ signature, telling, pattern }: Hint): Finding['strength'] {

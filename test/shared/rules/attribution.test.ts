@@ -135,6 +135,12 @@ it("reads no cause into a proxy's stock page", () => {
   expect(verdict([endpoint('/orders', { statusCode: 504, body })])).toBe('service-slow checkout confirmed');
 });
 
+it('lets the line that says why a connection failed lead the one that says only that it did', () => {
+  const bare = errors('Failed to connect to the database');
+  expect(verdict([logs(bare, errors('getaddrinfo ENOTFOUND stock'))])).toBe('dns-failure checkout suspected');
+  expect(verdict([logs(bare, errors('pool exhausted'))])).toBe('database-down checkout suspected');
+});
+
 it("does not take a route's name for a dependency's", () => {
   expect(verdict([failing, api(), said('POST /auth: could not connect')])).toBe('dependency-down checkout suspected');
 });
