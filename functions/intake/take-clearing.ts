@@ -3,7 +3,7 @@ import { dataFaultOf } from '../../shared/alarms/no-data.ts';
 import type { Delivery } from '../../shared/contract/routes.ts';
 import { alertWrite, SUMMARY_KEY } from '../../shared/incident/alerts.ts';
 import { member } from '../../shared/incident/board.ts';
-import { clearedSinceLastLook } from '../../shared/incident/waiting.ts';
+import { recheckIsDue } from '../../shared/incident/waiting.ts';
 import { wake } from '../executions.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
@@ -42,7 +42,7 @@ export async function tellOfClearing(runtime: Runtime, seen: SeenAlerts, service
     left = write?.left ?? [];
   }
   if (alerts.some(({ key }) => !board.state[`alert:${key}`])) await clearSummary(runtime, seen, board);
-  if (clearedSinceLastLook(board, runtime.now())) await wake(runtime, board.id);
+  if (recheckIsDue(board, runtime.now())) await wake(runtime, board.id);
   return { board, written };
 }
 

@@ -1,7 +1,7 @@
 import { expiryFields } from '../../shared/incident/endings.ts';
 import { nextRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
-import { awaitRoute, clearedSinceLastLook } from '../../shared/incident/waiting.ts';
+import { awaitRoute, recheckIsDue } from '../../shared/incident/waiting.ts';
 import type { Board } from '../storage/boards.ts';
 import { CLOSE, end, type StepContext } from './step.ts';
 
@@ -22,7 +22,7 @@ export async function readOutcome(context: StepContext): Promise<Route> {
   if (leader?.state.ending) return followLeader(context, leader);
   if (leader && !leader.state.opened)
     return end(context, WRITER, 'escalated', `Incident ${leader.id}, which it followed, has been lost.`);
-  if (outcome || clearedSinceLastLook(board, now)) return { next: 'recheck', round: nextRound('recheck', board) };
+  if (outcome || recheckIsDue(board, now)) return { next: 'recheck', round: nextRound('recheck', board) };
   return awaitRoute(board, service, now);
 }
 

@@ -9,6 +9,7 @@ import { recordCrashedTools } from './record-evidence.ts';
 import { CLOSE, end, endHealthy, type StepContext, WHATEVER_FIRED } from './step.ts';
 
 const WRITER = 'recheck';
+const LONGEST_METRIC_PAUSE_MS = 60_000;
 
 /** Looks again after an approval, or after the alarms have cleared, and acts only if the cause still holds. */
 export async function recheck(context: StepContext): Promise<Route> {
@@ -31,12 +32,17 @@ export async function recheck(context: StepContext): Promise<Route> {
   const causeHolds = stillHolds(diagnosis, again, neverShown);
   // As old as its oldest look: after a restart, part of a round can be from long ago.
   const [at = runtime.now().toISOString()] = evidence.map((item) => item.at).sort();
+  const cleared = alarmsHaveCleared(alerts, evidence);
+  // An average over minutes can come back after its alert has cleared, and nothing is sent when it does.
+  const pause = Math.max(service.verify.every, Math.min(health.lookBackMs, LONGEST_METRIC_PAUSE_MS));
+  const metricsLag = causeHolds && cleared && health.onlyAlarmsLag;
+  const next = metricsLag ? { againAt: new Date(runtime.now().getTime() + pause).toISOString() } : {};
   const field = `recheck:${round}` as const;
   await board.writeIf(WRITER, (state) =>
-    state[field] ? {} : member('recheck', round, { round, at, causeHolds, summary: again.summary }),
+    state[field] ? {} : member('recheck', round, { round, at, causeHolds, summary: again.summary, ...next }),
   );
 
-  if (health.passed && !logsShowFailures(context, evidence) && (!causeHolds || alarmsHaveCleared(alerts, evidence))) {
+  if (health.passed && !logsShowFailures(context, evidence) && (!causeHolds || cleared)) {
     const reason = 'The checks pass again without any action, so nothing was changed.';
     const seenUpTo = board.all('recheck').length < PROMPT_LOOKS ? startOfRound(round) : WHATEVER_FIRED;
     const ended = await endHealthy(context, WRITER, seenUpTo, 'recovered', reason);

@@ -40,7 +40,14 @@ export const incidentFields = z.object({
   holdEnded: moment,
   /** `by` ended the hold of `holder` early. */
   'release:*': z.object({ by: z.string(), holder: z.string(), at: z.string() }),
-  'recheck:*': z.object({ round: z.string(), at: z.string(), causeHolds: z.boolean(), summary: z.string() }),
+  'recheck:*': z.object({
+    round: z.string(),
+    at: z.string(),
+    causeHolds: z.boolean(),
+    summary: z.string(),
+    /** When to look again unasked: the alarms had cleared, and a metric had yet to come back. */
+    againAt: z.string().optional(),
+  }),
   actionStarted: moment,
   actionHandle: z.string(),
   /** Why `start` gave no answer. */

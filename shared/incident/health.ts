@@ -8,7 +8,7 @@ export interface Health {
   readonly waitingFor: readonly string[];
   /** All that is left is for an alarm whose state can be read to clear, or for a metric to come back. */
   readonly onlyAlarmsWait: boolean;
-  /** That is so, and the trouble seems over: probes that failed now pass, or every alarm has cleared. */
+  /** The trouble seems over: the probes have recovered and an alarm lags, or the alarms have cleared and a metric lags. */
   readonly onlyAlarmsLag: boolean;
   /** How long after a fix the metrics that are awaited still hold data from before it. */
   readonly lookBackMs: number;

@@ -21,13 +21,26 @@ export function reminderTime(proposal: Proposal, service: Service): number {
 export function awaitRoute(log: IncidentLog, service: Service, now: Date): Route {
   const { proposal } = log.state;
   const times = proposal ? [reminderTime(proposal, service), Date.parse(proposal.expiresAt)] : [];
-  const delays = [...times.map((time) => time - now.getTime()), untilNextLook(log, now)].filter((delay) => delay > 0);
+  const delays = [
+    ...times.map((time) => time - now.getTime()),
+    untilNextLook(log, now),
+    untilAskedFor(log, now),
+  ].filter((delay) => delay > 0);
   return { next: 'await', seconds: Math.ceil(Math.min(WAKE_EVERY_MS, ...delays) / 1000) };
 }
 
-/** Every alarm has been clear at once since the last recheck began, and it is not too soon for another. */
-export function clearedSinceLastLook(log: IncidentLog, now: Date): boolean {
-  if (untilNextLook(log, now) > 0) return false;
+/** It is not too soon for another recheck, and the last one asked for it or the alarms have cleared since. */
+export function recheckIsDue(log: IncidentLog, now: Date): boolean {
+  return untilNextLook(log, now) <= 0 && (untilAskedFor(log, now) <= 0 || clearedSinceLastLook(log));
+}
+
+function untilAskedFor(log: IncidentLog, now: Date): number {
+  const againAt = log.all('recheck').at(-1)?.againAt;
+  return againAt ? Date.parse(againAt) - now.getTime() : Infinity;
+}
+
+/** Every alarm has been clear at once since the last recheck began. */
+function clearedSinceLastLook(log: IncidentLog): boolean {
   const lastLook = startOfRound(log.all('recheck').at(-1)?.round ?? '');
   // It counts even if one has fired again, so that each waking uses up a look, and wakings are bounded too.
   const notClear = new Set<string>();
@@ -51,8 +64,5 @@ function untilNextLook(log: IncidentLog, now: Date): number {
 /** Whether ReadOutcome has something to act on. `leader` is the state of the incident that this one follows. */
 export function waitIsOver(log: IncidentLog, leader: IncidentState | undefined, now: Date): boolean {
   const { state } = log;
-  return (
-    Boolean(state.ending || state.outcome || leader?.ending || expiryFields(state, now)) ||
-    clearedSinceLastLook(log, now)
-  );
+  return Boolean(state.ending || state.outcome || leader?.ending || expiryFields(state, now)) || recheckIsDue(log, now);
 }

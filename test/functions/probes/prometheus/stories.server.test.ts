@@ -106,4 +106,34 @@ describeWith('prometheus', PROMETHEUS, 'services whose only evidence is a real P
       ].map((ending) => expect.stringMatching(ending)),
     );
   });
+
+  it('keep a proposal while a metric lags behind its cleared alert, and withdraw it once that is back', async () => {
+    let errors = 8;
+    const exporter = createServer((_request, response) => response.end(`errors ${errors}\n`));
+    await once(exporter.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => exporter.close().closeAllConnections());
+    const static_configs = [{ targets: [`127.0.0.1:${exporter.address().port}`], labels: { instance: 'one' } }];
+    const server = await startPrometheus({
+      past: [history('errors{instance="one",job="shop"}', (ago) => (ago < FAILING_FOR ? 8 : 0))],
+      config: { global: { scrape_interval: '500ms' }, scrape_configs: [{ job_name: 'shop', static_configs }] },
+    });
+    onTestFinished(server.stop);
+    const shop = {
+      metrics: [{ prometheus: `http://${server.host}`, query: 'errors', signal: 'errors' }],
+      actions: { restart: { type: 'command', command: ['true'] } },
+      runbook: [{ cause: 'application-error', action: 'restart', allowSuspected: true }],
+      verify: { every: '1s' },
+    };
+    const run = await runEngine({ services: { shop } }, { skipWaits: false });
+    const alert = { alertname: 'shop', startsAt: new Date() };
+    const { id } = await run.proposed((await run.api.deliverAlarm(alertGroup(alert))).alerts[0].incident);
+
+    await run.api.deliverAlarm(alertGroup({ ...alert, status: 'resolved', endsAt: new Date() }));
+    await eventually(async () =>
+      expect((await run.api.log(id)).filter(({ field }) => field.startsWith('recheck:'))).not.toEqual([]),
+    );
+    expect((await run.api.incident(id)).status).toBe('awaiting-approval');
+    errors = 0;
+    expect(await run.closed(id)).toMatchObject({ status: 'recovered', outcome: { result: 'withdrawn' } });
+  });
 });
