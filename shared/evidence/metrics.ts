@@ -60,3 +60,6 @@ export const processDataSchema = z.object({
 
 export type Points = z.infer<typeof pointsSchema>;
 export type Series = z.infer<typeof seriesSchema>;
+
+/** Prometheus has no series for such a count until the first failure. */
+export const countsFailures = (signal?: Series['signal']) => signal === 'errors' || signal === 'throttles';

@@ -12,6 +12,9 @@ export interface Strain {
   readonly lost: number;
 }
 
+/** The percentages at which these count as used up. */
+export const FULL: Partial<Record<Series['signal'], number>> = { cpu: 90, memory: 95 };
+
 /** A container can burst past 100% of what it reserved. Anything far higher is in another unit, such as bytes. */
 export const isPercent = (value: number) => value <= 200;
 

@@ -3,6 +3,9 @@ import type { PrometheusMetric } from '../config/metric.ts';
 
 const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800, y: 31_536_000 };
 
+const PERCENT = /\b100\b|percent/;
+const MICROMETER_SHARES = /\b(?:process|system)_cpu_usage\b/;
+
 /** Strings and comments can hold anything, such as the slash of a path. */
 const codeOf = (query: string) => query.replace(/"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|`[^`]*`?|#.*/g, ' ');
 
@@ -27,7 +30,8 @@ export function lookBackSeconds(query: string): number {
 function isShare(query: string): boolean {
   const code = codeOf(query);
   const divides = /\/ *[^\d ]/.test(code.replace(/\s+/g, ' ')) || /(?<![a-z])ratio(?![a-z])/.test(code);
-  return (divides || /\bmode="idle"/.test(query)) && !/\b100\b|percent/.test(code);
+  const isKnown = /\bmode="idle"/.test(query) || MICROMETER_SHARES.test(code);
+  return (divides || isKnown) && !PERCENT.test(code);
 }
 
 /** CPU and memory are judged as percentages. */
@@ -54,6 +58,23 @@ export function statisticOf({ query, signal }: Pick<PrometheusMetric, 'query' | 
 export function readsBareCounter(query: string): boolean {
   const code = codeOf(query);
   return /_(?:total|count|sum|bucket)\b(?!:)/.test(code) && !code.includes('[');
+}
+
+/** `rate(process_cpu_seconds_total[1m])` counts busy cores, and does not say how many there are. */
+export function readsCores(query: string): boolean {
+  const code = codeOf(query);
+  return /_seconds_total\b/.test(code) && !isShare(query) && !PERCENT.test(code);
+}
+
+/** `latency > 1` drops every point that is well. A comparison in brackets, as in `a / (b > 0)`, only guards a part. */
+export function isCondition(query: string): boolean {
+  let depth = 0;
+  for (const [token] of codeOf(query).matchAll(/[({]|[)}]|(?:[<>]=?|[=!]=)(?:\s{0,40}bool\b)?/g)) {
+    if ('({'.includes(token)) depth++;
+    else if (')}'.includes(token)) depth--;
+    else if (depth === 0 && !token.endsWith('bool')) return true;
+  }
+  return false;
 }
 
 /** The labels that it groups by. */

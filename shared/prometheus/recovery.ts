@@ -1,14 +1,13 @@
 import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
-import type { Series } from '../evidence/metrics.ts';
-import { directionOf, normalOf } from '../metrics/change.ts';
+import { countsFailures, type Series } from '../evidence/metrics.ts';
+import { directionOf, normalOf, SIGNIFICANT } from '../metrics/change.ts';
 import { rounded } from '../metrics/statistics.ts';
+import { FULL, isPercent } from '../metrics/strain.ts';
 import { lookBackSeconds } from './query.ts';
 
 /** Begins the key of each query that a service lists itself. Those of the services that it calls are not verified. */
 export const OWN_QUERY = 'prometheus:';
 
-/** The percentages at which the rules call these used up. */
-const FULL: Partial<Record<Series['signal'], number>> = { cpu: 90, memory: 95 };
 /** The least change that counts, as a share of the usual level. */
 const MARGINS: Partial<Record<Series['signal'], number>> = {
   errors: 0.5,
@@ -16,7 +15,6 @@ const MARGINS: Partial<Record<Series['signal'], number>> = {
   latency: 0.5,
   availability: 0.005,
 };
-const SPREADS = 4;
 /** A series is back once this little of its rise is left, so that one stray error does not undo a recovery. */
 const LEFT_OF_RISE = 0.05;
 
@@ -49,7 +47,9 @@ function usualLimit(series: Series): number | undefined {
   // A runtime that always fills its memory, or a figure in bytes, will never get below it.
   if (full !== undefined) return series.baseline && normal >= full ? undefined : full;
   if (margin === undefined) return undefined;
-  return normal + directionOf(series) * Math.max(SPREADS * (series.baseline?.spread ?? 0), margin * Math.abs(normal));
+  return (
+    normal + directionOf(series) * Math.max(SIGNIFICANT * (series.baseline?.spread ?? 0), margin * Math.abs(normal))
+  );
 }
 
 /** If the series shows trouble that still goes on, the level that it must come back to. */
@@ -58,7 +58,7 @@ function targetOf(series: Series): number | undefined {
   if (limit === undefined) return undefined;
   const bad = series.points.slice(-3).filter(([, value]) => isWorse(series, value, limit));
   const [, level = limit] = bad.at(-1) ?? [];
-  if (bad.length < 2 || (FULL[series.signal] && level > 200)) return undefined;
+  if (bad.length < 2 || (FULL[series.signal] && !isPercent(level))) return undefined;
   return FULL[series.signal] ? limit : limit + LEFT_OF_RISE * (level - limit);
 }
 
@@ -76,7 +76,8 @@ function forerunnersOf({ name }: Series, earlier: readonly Series[]): Series[] {
 function stillRaised(before: Answer, after: readonly Series[]): string[] {
   const earlier = liveIn(before);
   const isIn = (all: readonly Series[]) => (series: Series) => all.some(({ name }) => name === series.name);
-  // Of an answer that was cut, an unknown series is one that was left out, unless a raised one has given way to it.
+  // If the first answer was cut short, a series that it lacks was probably left out of it, and is not judged.
+  // But where a raised series has gone, that one may be its successor.
   const allThere = earlier.filter((series) => targetOf(series) !== undefined).every(isIn(after));
   return (before.partial && allThere ? after.filter(isIn(earlier)) : after).flatMap((series) => {
     const raised = forerunnersOf(series, earlier).filter((one) => targetOf(one) !== undefined);
@@ -119,7 +120,7 @@ export function recoveryOf(first: readonly Evidence[], round: readonly Evidence[
     if (!answer) return unseen(before);
     if (answer.partial && !before.partial) return `${before.probe} was seen only in part: ${answer.partial}`;
     // After a restart, a counter of errors has no series until the first error.
-    const mayBeAbsent = ['errors', 'throttles'].includes(signalOf(before) ?? '') && isBusy(before.subject);
+    const mayBeAbsent = countsFailures(signalOf(before)) && isBusy(before.subject);
     const gone = mayBeAbsent ? [] : goneFrom(before, liveIn(answer));
     return [...stillRaised(before, liveIn(answer)), ...gone.map((name) => `${name} has no new data`)];
   });

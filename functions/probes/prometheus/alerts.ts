@@ -1,7 +1,8 @@
 import type { Alert } from '../../../shared/alarms/alert.ts';
 import { routeAlerts } from '../../../shared/alarms/route.ts';
+import { selectorsOf } from '../../../shared/alarms/selector.ts';
 import type { ObservationPart, Probe, ProbeScope } from '../probe.ts';
-import { queryRange } from './client.ts';
+import { queryRange, type Row } from './client.ts';
 import { queriesOf } from './metrics.ts';
 import { addressOf, needsOf } from './server.ts';
 
@@ -11,7 +12,8 @@ const MAX_NAMES = 25;
  * Keeps a fix from passing while Prometheus still has one of the incident's alerts firing. An alert that is not there
  * proves nothing, since its rule may be on another server or its target gone.
  */
-export function prometheusAlertProbes({ config, service }: ProbeScope): Probe[] {
+export function prometheusAlertProbes(scope: ProbeScope): Probe[] {
+  const { service } = scope;
   const servers = new Map(queriesOf(service).map((query) => [query.prometheus, query]));
   return [...servers.values()].map((server, index) => ({
     key: `prometheus-alerts${index > 0 ? `#${index + 1}` : ''}`,
@@ -25,12 +27,7 @@ export function prometheusAlertProbes({ config, service }: ProbeScope): Probe[] 
       const end = Math.floor(now.getTime() / 1000);
       const { rows } = await queryRange(server, query, { start: end, end, step: 1 }, signal);
 
-      const alerts = rows.map(({ labels: { alertname: name = '', ...labels } }): Alert => {
-        return { key: name, source: 'alertmanager', name, state: 'firing', at: now.toISOString(), labels };
-      });
-      const firing = routeAlerts(config, { source: 'alertmanager', alerts })
-        .filter((route) => route.service?.name === service.name && !route.quiet)
-        .map(({ alert }) => alert.name);
+      const firing = rows.filter(({ labels }) => isFor(scope, labels)).map(({ labels }) => labels.alertname);
       return names
         .filter((name) => firing.includes(name))
         .map(
@@ -45,4 +42,24 @@ export function prometheusAlertProbes({ config, service }: ProbeScope): Probe[] 
         );
     },
   }));
+}
+
+/**
+ * Whether the service would take an alert of `ALERTS`. Prometheus adds its `external_labels`, such as `cluster`, only
+ * when it sends one. So an alert that no service takes is tried again with the labels that this one asks for.
+ */
+function isFor({ config, service }: ProbeScope, { alertname: name = '', ...own }: Row['labels']): boolean {
+  const added = selectorsOf(service).map(({ labels }) => Object.fromEntries(labels));
+  const alerts = [{}, ...added].map(
+    (more): Alert => ({
+      key: name,
+      source: 'alertmanager',
+      name,
+      state: 'firing',
+      at: '',
+      labels: { ...more, ...own },
+    }),
+  );
+  const route = routeAlerts(config, { source: 'alertmanager', alerts }).find((one) => one.service);
+  return route?.service?.name === service.name && !route.quiet;
 }

@@ -3,17 +3,18 @@ import type { Observation } from '../../../shared/evidence/evidence.ts';
 import type { Series } from '../../../shared/evidence/metrics.ts';
 import { calledServices } from '../../../shared/metrics/call-graph.ts';
 import { baselineStart, periodFor } from '../../../shared/metrics/window.ts';
-import { lookBackSeconds, readsBareCounter } from '../../../shared/prometheus/query.ts';
+import { lookBackSeconds } from '../../../shared/prometheus/query.ts';
 import { OWN_QUERY } from '../../../shared/prometheus/recovery.ts';
 import { oneLine, span } from '../../../shared/text.ts';
 import type { Probe, ProbeContext, ProbeScope } from '../probe.ts';
 import { type Answer, queryRange, type Range } from './client.ts';
+import { doubtAbout } from './doubts.ts';
 import { type NamedQuery, seriesOf } from './series.ts';
 import { addressOf, needsOf } from './server.ts';
 
-/** A series takes up to 2 KB, and a piece of evidence 24. */
+/** A series takes up to 2 KB, and a piece of evidence may hold 24 KB. */
 const MAX_SERIES = 10;
-/** After a fix, a series has one point. */
+/** A verification reads one point of each series, so more of them fit. */
 const MAX_SERIES_VERIFIED = 60;
 /** Prometheus has data within seconds, so a young incident is read in finer steps than CloudWatch's minute. */
 const FINE_STEP = 30;
@@ -32,7 +33,7 @@ export function queriesOf(service: Service): NamedQuery[] {
     });
 }
 
-/** One for each query of the service, and of every service that it calls but for those about their dependencies. */
+/** One for each of the service's queries, and for each query that a service which it calls has about itself. */
 export function prometheusProbes({ config, service }: ProbeScope): Probe[] {
   const own = queriesOf(service).map((query) => probeOf(`${OWN_QUERY}${query.name}`, query, true));
   const called = calledServices(config, service).flatMap((callee) =>
@@ -76,18 +77,21 @@ async function observe(query: NamedQuery, range: Range, context: ProbeContext): 
   const series = all.slice(0, context.purpose === 'verify' ? MAX_SERIES_VERIFIED : MAX_SERIES);
   // Remarks on a query's style say nothing of whether its answer is whole.
   const warnings = answer.warnings.filter((text) => !text.startsWith('PromQL info'));
+  const doubt = doubtAbout(query, series, context.since);
+  // A trial shows the doubt as a warning, and a verification compares a query only with itself.
+  const isGap = doubt?.hidesFault && context.purpose !== 'trial' && context.purpose !== 'verify';
   const omissions = [
     ...warnings.map((text) => `Prometheus warns: ${text}`),
     ...(all.length > series.length ? [`of ${all.length} series, only the worst ${series.length} were kept`] : []),
+    ...(isGap ? [`the query ${doubt.words}`] : []),
   ];
-  const doubt = doubtAbout(query, series);
   return {
     status: series.some(({ points }) => (points.at(-1)?.[0] ?? 0) + range.step > +context.since / 1000)
       ? 'found'
       : 'empty',
     summary: summaryOf(query, series, answer, range),
     partial: omissions.join('; ') || undefined,
-    warning: doubt && `The query ${query.name} ${doubt}`,
+    warning: doubt && `The query ${query.name} ${doubt.words}`,
     query: askedOf(query),
     data: { kind: 'metrics', series },
   };
@@ -102,14 +106,4 @@ function summaryOf({ name, component }: NamedQuery, [first, ...others]: Series[]
   return oneLine(
     `${first.name} of ${component} ${age} ${value}${usual}${others.length > 0 ? ` (${others.length} more series)` : ''}`,
   );
-}
-
-function doubtAbout({ query, signal }: NamedQuery, series: readonly Series[]): string | undefined {
-  if (signal !== 'other' && readsBareCounter(query))
-    return 'seems to read a counter, which only grows. Use its rate().';
-  if (series.length === 0) return 'has no data. Check it, unless it counts something that has yet to happen.';
-  if (signal !== 'cpu' && signal !== 'memory') return undefined;
-  const most = Math.max(...series.flatMap(({ points }) => points.map(([, value]) => value)));
-  if (most > 1 && most <= 200) return undefined;
-  return `reaches ${most}, but ${signal} is read as a percentage. If this is not one, divide it by its limit.`;
 }

@@ -1,5 +1,5 @@
 import type { PrometheusMetric } from '../../../shared/config/metric.ts';
-import type { Points, Series } from '../../../shared/evidence/metrics.ts';
+import { countsFailures, type Points, type Series } from '../../../shared/evidence/metrics.ts';
 import { directionOf } from '../../../shared/metrics/change.ts';
 import { makeSeries } from '../../../shared/metrics/series.ts';
 import { groupingLabels, scaleOf, statisticOf } from '../../../shared/prometheus/query.ts';
@@ -16,7 +16,7 @@ export function seriesOf(query: NamedQuery, all: readonly Row[], range: Range, s
   const { component, signal } = query;
   const rows = all.filter(({ points }) => points.length > 0);
   const [scale, statistic] = [scaleOf(query), statisticOf(query)];
-  const startsAtZero = ['errors', 'throttles'].includes(signal) && !rows.some((row) => endsDuring(row, range, since));
+  const startsAtZero = countsFailures(signal) && !rows.some((row) => endsDuring(row, range, since));
   const names = namesOf(query, rows);
   const series = rows.map(({ points }, index) => {
     const whole = [...(startsAtZero ? zerosBefore(points, range, since) : []), ...points];
@@ -35,7 +35,7 @@ export function seriesOf(query: NamedQuery, all: readonly Row[], range: Range, s
   return series.sort((a, b) => (moved.get(b) ?? 0) - (moved.get(a) ?? 0));
 }
 
-/** Then a series that begins may only be taking over, as a new pod's does from an old one's. */
+/** Where one series ends during the incident, another that begins may only be taking over, as a new pod's does. */
 function endsDuring({ points }: Row, { end, step }: Range, since: Date): boolean {
   const [last = 0] = points.at(-1) ?? [];
   return last * 1000 >= since.getTime() && last < end - step && points.some(([at]) => at * 1000 < since.getTime());

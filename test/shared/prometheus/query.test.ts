@@ -1,6 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { lookBackSeconds, readsBareCounter, scaleOf, statisticOf } from '../../../shared/prometheus/query.ts';
+import {
+  isCondition,
+  lookBackSeconds,
+  readsBareCounter,
+  readsCores,
+  scaleOf,
+  statisticOf,
+} from '../../../shared/prometheus/query.ts';
 
 it.each([
   ['up', 0],
@@ -19,6 +26,7 @@ it.each([
   ['sum(used)\n/\nsum(limit)', 100],
   ['1 - avg(rate(node_cpu_seconds_total{mode="idle"}[1m]))', 100],
   ['instance:cpu:ratio', 100],
+  ['max(process_cpu_usage)', 100],
   ['100 * (1 - avg(rate(node_cpu_seconds_total{mode="idle"}[1m])))', 1],
   ['used / 1024 / 1024', 1],
   ['busy{mount="/var"}', 1],
@@ -41,6 +49,21 @@ it.each([
 it('tells a bare counter from its rate', () => {
   const queries = ['sum(failed_total)', 'rate(failed_total[1m])', 'job:failed_total:rate5m', 'queue_depth'];
   expect(queries.map(readsBareCounter)).toEqual([true, false, false, false]);
+});
+
+it('tells cores from a share of them', () => {
+  const cores = 'rate(process_cpu_seconds_total[1m])';
+  expect([cores, `${cores} / limit`, `100 * ${cores}`].map(readsCores)).toEqual([true, false, false]);
+});
+
+it.each([
+  ['latency > 1', true],
+  ['avg(up{job!="a"}) == 0', true],
+  ['up{job!="a", path="a>b"}', false],
+  ['a / (b > 0)', false],
+  ['latency <= bool 1', false],
+])('whether %s is a condition: %s', (query, is) => {
+  expect(isCondition(query)).toBe(is);
 });
 
 it("is not swayed by anything in a label's value", () => {

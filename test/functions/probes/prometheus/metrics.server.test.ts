@@ -23,6 +23,7 @@ describeWith('prometheus', PROMETHEUS, 'a real Prometheus, behind a password and
         history('rare_total', (ago) => 0.2 * Math.max(0, 300 - ago)),
         history('served_total', (ago) => 2 * (12_000 - ago)),
         history('used_bytes', lately(980, 400)),
+        history('ALERTS{alertname="Slow",alertstate="firing",job="shop"}', () => 1, { minutes: 2 }),
         history('limit_bytes', () => 1000),
         history('retired', (ago) => (ago > 3600 ? 1 : undefined)),
         history('pod_errors{pod="old"}', (ago) => (ago > 500 ? 7 : undefined)),
@@ -88,6 +89,31 @@ describeWith('prometheus', PROMETHEUS, 'a real Prometheus, behind a password and
       [98, undefined],
       [980, expect.stringContaining('read as a percentage')],
     ]);
+  });
+
+  it.each([
+    ['latency_seconds > 1', 'latency', /is a condition/],
+    ['used_bytes * 0.001', 'memory', /read as a percentage/],
+    ['failed_total', 'errors', /seems to read a counter/],
+  ])('takes %s for a gap, as it can hide a fault', async (query, signal, words) => {
+    expect((await look(query, signal)).partial).toMatch(words);
+  });
+
+  it.each([
+    ['rate(failed_total[1m]) > 0', 'errors'],
+    ['limit_bytes * 0.0005', 'cpu'],
+  ])('takes %s for no gap', async (query, signal) => {
+    expect(await look(query, signal)).toMatchObject({ status: 'found', partial: undefined });
+  });
+
+  it.each([
+    ['no service takes it without an external label', {}, ['The alert Slow still fires in Prometheus']],
+    ['another service takes it as it is', { cart: { alarms: ['Slow'], readAlarms: true } }, []],
+  ])('knows whose a firing alert is when %s', async (_when, others, summaries) => {
+    const alarms = [{ name: 'Slow', labels: { job: 'shop', cluster: 'eu-*' } }];
+    const shop = { alarms, metrics: [{ prometheus, query: 'latency_seconds' }] };
+    const looks = await lookAt({ shop, ...others }, { purpose: 'verify', awaitedAlarms: ['Slow'] });
+    expect(looks.filter(({ ok }) => ok === false).map(({ summary }) => summary)).toEqual(summaries);
   });
 
   it.each([
