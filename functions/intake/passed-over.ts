@@ -24,7 +24,7 @@ export async function listPassedOver(runtime: Runtime, routes: readonly Routed[]
   for (const { alert, service, quiet } of routes) {
     const fault = alert.state === 'insufficient-data' && dataFaultOf(alert);
     if (!fault && alert.state !== 'firing') continue;
-    const named = fault ? { ...alert, name: `${alert.name} (${fault})` } : alert;
+    const named = fault && fault !== alert.name ? { ...alert, name: `${alert.name} (${fault})` } : alert;
     if (!service && !alert.suppressed) unmatched.push(named);
     else if (service && (quiet || fault)) kept.push(named);
   }

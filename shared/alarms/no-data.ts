@@ -4,9 +4,9 @@ import type { Alert } from './alert.ts';
 // the rule's own name in the label `rulename`. It is read under the rule's name, and keeps its `alertname` label.
 const DATA_FAULTS = ['DatasourceNoData', 'DatasourceError'];
 
-/** The name of the rule that these labels say has no data, if they do. */
+/** The name of the rule that these labels say has no data, if they do. With no `rulename`, the alert's own. */
 export function ruleWithoutData({ alertname = '', rulename }: Readonly<Record<string, string>>): string | undefined {
-  return DATA_FAULTS.includes(alertname) ? rulename : undefined;
+  return DATA_FAULTS.includes(alertname) ? (rulename ?? alertname) : undefined;
 }
 
 /** Grafana's own name for an alert that says that a rule has no data. */

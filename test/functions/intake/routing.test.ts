@@ -66,6 +66,12 @@ describe.each(['DatasourceNoData', 'DatasourceError'])("Grafana's %s", (alertnam
     expect(await send(shop, own)).toMatchObject([{ result: 'opened' }]);
   });
 
+  it('opens nothing through a glob when it names no rule', async () => {
+    const shop = await runShop({ service: { alarms: ['*'] } });
+    expect(await send(shop, { alertname })).toMatchObject([{ state: 'insufficient-data', incident: null }]);
+    expect(namesIn((await shop.api.unheard()).muted)).toEqual([alertname]);
+  });
+
   it("never clears the rule's own alert", async () => {
     const shop = await runShop();
     const [{ incident }] = await send(shop, own);
