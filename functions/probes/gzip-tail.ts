@@ -2,7 +2,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import type { Bytes } from './file-lines.ts';
 
-const MB = 1024 * 1024;
+export const MB = 1024 * 1024;
 /** Gzip can only be read from its start, at a few hundred megabytes a second. */
 const MAX_UNPACKED = 512 * MB;
 /** A file that is still being compressed has no end yet. */

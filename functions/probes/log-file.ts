@@ -1,5 +1,6 @@
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
+import { join } from 'node:path';
 import { codeOf, messageOf } from '../../shared/errors.ts';
 import type { IntakeOptions } from '../../shared/logs/intake.ts';
 import { createReader } from '../../shared/logs/reader.ts';
@@ -38,6 +39,8 @@ export async function openLogFile(path: string, options: IntakeOptions): Promise
   const handle = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = await handle.stat();
+    if (stats.isDirectory())
+      throw new Unreadable(`is not a regular file but a folder; name its files, as in ${join(path, '*.log')}`);
     if (!stats.isFile()) throw new Unreadable('is not a regular file');
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(SAMPLE_BYTES), 0, SAMPLE_BYTES, 0);
     const gzip = isGzip(buffer);

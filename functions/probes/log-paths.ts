@@ -4,20 +4,33 @@ import { byName, isCompressed, namesOf, uncompressed } from './rotated-names.ts'
 
 const MAX_MATCHES = 10_000;
 
+const GLOB = /[*?[{]/;
+
 const statOf = (path: string) => stat(path).catch(() => undefined);
 
 /** The files that a pattern matches; nothing where the path is no pattern, or is the very name of a file. */
 export async function matchesOf(path: string, signal: AbortSignal): Promise<string[] | undefined> {
-  if (!/[*?[{]/.test(path) || (await statOf(path))) return undefined;
+  if (!GLOB.test(path) || (await statOf(path))) return undefined;
   // The folders that exist are no part of the pattern, whatever characters their names hold.
   let cwd = dirname(path);
   while (cwd !== dirname(cwd) && !(await statOf(cwd))) cwd = dirname(cwd);
   const pattern = relative(cwd, path).replaceAll(sep, '/');
-  if (!/[*?[{]/.test(pattern)) return undefined;
+  if (!GLOB.test(pattern)) return undefined;
   const { glob } = await import('tinyglobby');
-  const found = await glob(pattern.replace(/[()|!]/g, '\\$&'), { cwd, signal, expandDirectories: false });
+  // As in a shell: `[!a]` is any character but `a`, and brackets and bars are only themselves.
+  const escaped = pattern.replaceAll('[!', '[^').replace(/[()|!]/g, '\\$&');
+  const find = (wanted: string) => glob(wanted, { cwd, signal, expandDirectories: false });
+  const found = await find(escaped);
   if (found.length > MAX_MATCHES) throw new Error(`it matches over ${MAX_MATCHES.toLocaleString('en-US')} files`);
-  return found.map((match) => join(cwd, match)).sort();
+  // `*.log` must also find `app.log.1` where no new `app.log` has been made, as when its program has crashed.
+  const extension = /\.[a-z]+$/.exec(pattern)?.[0];
+  const live = new Set(found);
+  const isOrphan = (match: string) => {
+    const name = namesOf(match, live).findLast((each) => each.endsWith(extension ?? ''));
+    return name !== undefined && !live.has(name);
+  };
+  const orphans = extension ? (await find(`${escaped}[._-]*`)).filter(isOrphan).slice(0, MAX_MATCHES) : [];
+  return [...new Set([...found, ...orphans])].map((match) => join(cwd, match)).sort();
 }
 
 /**

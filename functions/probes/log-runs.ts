@@ -40,7 +40,10 @@ export async function openRuns(logs: readonly string[][], options: IntakeOptions
   return { runs, opened, unread, logsLeftOut };
 }
 
-/** Each log's newest file before any log's second. If none was written lately, the one that was written last. */
+/**
+ * The files that were written since `from`, or else the one written last. Every log's newest file comes before any
+ * log's second newest, so that the limit on files drops old parts before whole logs.
+ */
 async function recentIn(logs: readonly string[][], from: number) {
   const all = await Promise.all(
     logs.flatMap((log) =>

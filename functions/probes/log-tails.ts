@@ -2,11 +2,10 @@ import { basename } from 'node:path';
 import { exportedEvents, mayBeExport } from '../../shared/logs/exported.ts';
 import type { IntakeOptions } from '../../shared/logs/intake.ts';
 import { type Bytes, textOf } from './file-lines.ts';
-import { unpackTail } from './gzip-tail.ts';
+import { MB, unpackTail } from './gzip-tail.ts';
 import { type LogFile, timesAt, whyUnread } from './log-file.ts';
 import { BASELINE_MS, MAX_FILES, type Run } from './log-runs.ts';
 
-export const MB = 1024 * 1024;
 /** Of all the files of one source together. */
 const MAX_BYTES = 64 * MB;
 /** The tail that is read begins this long, and doubles until it reaches back to the baseline. */

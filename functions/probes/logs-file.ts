@@ -7,11 +7,12 @@ import { createRedactor } from '../../shared/redaction/redactor.ts';
 import { plural } from '../../shared/text.ts';
 import { whyUnread } from './log-file.ts';
 import { matchesOf, withRotated } from './log-paths.ts';
-import { Reading } from './log-records.ts';
+import { Reading } from './log-reading.ts';
 import { MAX_FILES, openRuns } from './log-runs.ts';
 import { tailsOf } from './log-tails.ts';
 import { Omissions } from './omissions.ts';
 import type { Probe, ProbeContext } from './probe.ts';
+import { isCompressed } from './rotated-names.ts';
 
 const unread = (summary: string): Observation => ({ status: 'failed', summary });
 
@@ -20,7 +21,8 @@ export function logFileProbe(service: Service, path: string, config?: Config): P
   const listed = service.logs.flatMap((log) => ('file' in log ? log : []));
   const namesakes = listed.filter(({ file }) => basename(file) === basename(path));
   const timeZone = listed.find(({ file }) => file === path)?.timeZone;
-  const apart = listed.map(({ file }) => file).filter((file) => file !== path);
+  // A compressed file is not read on its own, so it stays with the log that it came from.
+  const apart = listed.map(({ file }) => file).filter((file) => file !== path && !isCompressed(file));
   return {
     key: `logs:${namesakes.length > 1 ? path : basename(path)}`,
     subject: service.name,

@@ -1,14 +1,20 @@
-const COMPRESSED = /\.(?:gz|bz2|xz|zst|lz4|zip)$/;
-const DATE = String.raw`20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[T_.-]?\d[\d:._-]{0,24}Z?)?`;
-/** `app.log.1`, `app.log-20260301`, and the kubelet's `0.log.20260301-100000`. */
-const AT_END = new RegExp(String.raw`(?<=.)(?:\.\d{1,4}|\.old|[._-](?:${DATE}|1\d{9}))$`);
+const COMPRESSED = /\.(?:gz|bz2|xz|zstd?|lz4|lzma|lzo|zip|7z|br|Z)$/;
+/** `2026-03-01`, `20260301`, `03-01-2026`, or a month: `2026-03`. */
+const DAY = String.raw`(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-_.][0-3]\d[-_.]20\d\d|20\d\d-[01]\d)`;
+/** A time of day or a count may follow. */
+const DATE = String.raw`${DAY}(?:[T_.-]?\d[\d:._-]{0,24}Z?)?`;
+/** `app.log.1`, `app.log-1`, `app.log-20260301`, and the kubelet's `0.log.20260301-100000`. */
+const AT_END = new RegExp(
+  String.raw`(?<=.)(?:\.\d{1,4}|(?<=\.[a-z]{1,8})[-_]\d{1,4}|\.old|\.bak|[._-](?:${DATE}|1\d{9}))$`,
+);
 /** `app-2026-03-01.log`, `app.2026-03-01.0.log`. */
 const DATE_INSIDE = new RegExp(String.raw`[._-]{0,2}(?<!\d)${DATE}(?=\.[a-z]{1,8}$)`);
+/** `app.1.log`, `app-1.log.gz`. */
 const NUMBER_INSIDE = /\.\d{1,3}(?=\.[a-z]{1,8}$)|-\d{1,3}(?=\.[a-z]{1,8}\.gz$)/;
 
 /**
- * A file's name and each that it may have had before, the one being written last: `app.log.2.gz`, `app.log.2`,
- * `app.log`. `worker.1.log` may be one of several workers', so it is an older `worker.log` only if that is `beside` it.
+ * The names that a file may have had, back to the one under which it was written: `app.log.2.gz`, `app.log.2`, `app.log`.
+ * `worker.1.log` may belong to one of several workers, so it is an older `worker.log` only if that is `beside` it.
  */
 export function namesOf(name: string, beside: ReadonlySet<string>): string[] {
   const unnumbered = name.replace(NUMBER_INSIDE, '').replace(COMPRESSED, '');

@@ -24,6 +24,10 @@ describe('a rotated log', () => {
     ['pm2', 'app-out.log', 'app-out__2025-03-01_11-58-00.log', 'app-out__2025-03-01_11-57-00.log'],
     ['Docker', '3f2a-json.log', '3f2a-json.log.1', '3f2a-json.log.2.gz'],
     ['the kubelet', '0.log', '0.log.20250301-115800', '0.log.20250301-115700.gz'],
+    ['a number after a dash', 'app.log', 'app.log-1', 'app.log-2.gz'],
+    ['a monthly scheme', 'app.log', 'app.log.2025-03', 'app.log.2025-02'],
+    ['Log4j, with the month first', 'app.log', 'app-03-01-2025-1.log.gz', 'app-02-28-2025-1.log.gz'],
+    ['a script', 'app.log', 'app.log.bak', 'app.log.bak.1'],
     ['syslog', 'messages', 'messages.1', 'messages.2.gz'],
   ])('is read oldest first, with or without dates in it, as %s names it', async (_how, live, older, oldest) => {
     for (const lines of [
@@ -89,6 +93,11 @@ describe('a rotated log', () => {
     expect(data.lines).toBe(1);
   });
 
+  it('still reads a compressed file that is listed too, as its own probe will not', async () => {
+    const files = { 'app.log': fine(1), 'app.log.1.gz': errors };
+    expect((await look(files, 'app.log', { others: ['app.log.1.gz'] })).data.errors).toBe(5);
+  });
+
   it.each([
     ['0.log', '0.log.20250301-115800'],
     ['app-2025-03-01.log', 'app-2025-02-28.log'],
@@ -102,6 +111,7 @@ describe('a rotated log', () => {
   it.each([
     ['the new file is not there yet', { 'app.log.1': errors }, /app\.log does not exist/],
     ['one is compressed in another way', { 'app.log': errors, 'app.log.1.xz': 'x' }, /app\.log\.1\.xz is compressed/],
+    ['one is compressed the old way', { 'app.log': errors, 'app.log.1.Z': 'x' }, /app\.log\.1\.Z is compressed/],
     [
       'one is damaged',
       { 'app.log': errors, 'app.log.1.gz': Buffer.from('\x1f\x8bnonsense', 'latin1') },
@@ -131,8 +141,19 @@ describe('a glob', () => {
     ['*/*/c.log', 1],
     ['b.{log,txt}', 2],
     ['[a-b].log', 2],
+    ['[!a].log', 1],
   ])('%s reads its %i files', async (pattern, count) => {
     expect((await look(files, pattern)).data.errors).toBe(count);
+  });
+
+  it.each(['*.log', '**/*.log'])('%s reads a rotated file whose new file was never made', async (pattern) => {
+    const rotated = { 'worker.log.1': failing(9), 'worker.log.2.gz': failing(90), 'worker.log.pos': failing(8) };
+    const { data, partial } = await look({ 'web.log': fine(1), ...rotated }, pattern);
+    expect([data.errors, partial]).toEqual([2, undefined]);
+  });
+
+  it('is suggested for a folder', async () => {
+    expect((await look(files, 'x')).summary).toMatch(/a folder; name its files, as in .*x\/\*\.log$/);
   });
 
   it('is a gap when nothing matches', async () => {

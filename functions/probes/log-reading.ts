@@ -4,7 +4,8 @@ import type { LogRecord } from '../../shared/logs/structured.ts';
 import type { LogSummary } from '../../shared/logs/summary.ts';
 import { zoneGap } from '../../shared/logs/zone-gap.ts';
 import { linesOf } from './file-lines.ts';
-import { inMegabytes, MB, type Tail } from './log-tails.ts';
+import { MB } from './gzip-tail.ts';
+import { inMegabytes, type Tail } from './log-tails.ts';
 
 const NEWEST_BYTES = 2 * MB;
 const PATIENCE_MS = 6000;
@@ -15,7 +16,7 @@ export class Reading {
   #skipped = 0;
   #outOfTime = false;
   readonly #hurryAt = performance.now() + PATIENCE_MS;
-  /** Why each log whose times cannot be trusted is so, by the path of its newest file. */
+  /** The reason to doubt a log's times, by the path of its newest file. */
   readonly zoneGaps = new Map<string, string>();
 
   constructor(
