@@ -15,7 +15,7 @@ export const wordings: Wordings = {
     presumed: /too many connections/i,
   },
   phrases: {
-    'database-restarting': ['server shutdown in progress', 'wsrep has not yet prepared node'],
+    'database-restarting': ['server shutdown in progress', 'mysqld got signal', 'wsrep has not yet prepared node'],
     'database-refused': lines(`
       communications link failure
       cannot connect to (local |)mysql server
@@ -28,7 +28,10 @@ export const wordings: Wordings = {
       connection lost: the server closed the connection
       protocol connection lost
       mysql connection not available
-      cannot add new command when connection is in closed state`),
+      cannot add new command when connection is in closed state
+      cannot enqueue ... after (fatal error|invoking quit|being destroyed)
+      (mysql client is not connected|trilogy closed connection|connection was killed)
+      cannot read response from server ... expected to read`),
     'idle-connection-closed': [
       'disconnected by the server because of inactivity',
       'longer than the server configured value of wait timeout',

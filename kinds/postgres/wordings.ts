@@ -42,16 +42,22 @@ export const wordings: Wordings = {
       encountered a connection error and is not queryable
       ssl connection has been closed unexpectedly
       ssl syscall error: eof detected
-      connection was closed in the middle of operation`),
+      connection was closed in the middle of operation
+      this connection has been closed
+      (connection ended unexpectedly)`),
     'statement-timeout': ['due to statement timeout', 'canceling statement due to user request', 'query read timeout'],
     'connection-quota': lines(`
       too many connections for (role|database)
       no more connections allowed
       max client connections reached
       client connections exceeded ... max`),
-    'too-many-connections': ['too many clients already', 'remaining connection slots are reserved'],
+    'too-many-connections': [
+      '(too many clients already|sorry, too many clients)',
+      'remaining connection slots are reserved',
+    ],
     'database-login-refused': lines(`
-      (password|pam|peer|ident) authentication failed
+      (password|pam|peer|ident|ldap|scram) authentication failed
+      pam authenticate failed
       no pg_hba.conf entry
       pg_hba.conf rejects connection
       failed sasl auth
@@ -75,7 +81,7 @@ export const wordings: Wordings = {
     'bad-setting': ['fatal: database ... does not exist', 'invalid catalog name'],
   },
   whereNamed: {
-    'database-connection-lost': ['no connection to the server'],
+    'database-connection-lost': ['no connection to the server', '(pg cannot send|pq consume input)'],
     'database-login-refused': ['role ... does not exist'],
   },
 };

@@ -1,5 +1,5 @@
 import type { Signature, Wordings } from '../../shared/logs/signatures/signature.ts';
-import { CUT, NO_ANSWER, NOT_CONNECTED, REFUSED } from '../../shared/logs/signatures/sockets.ts';
+import { CUT, DEAD, NO_ANSWER, NOT_CONNECTED, REFUSED } from '../../shared/logs/signatures/sockets.ts';
 
 /** As a word, or in the name of an error, and not in "redistribute". */
 const NAMES = ['(redis|valkey|ioredis|predis|jedis|redisson|redix|io lettuce)'];
@@ -10,13 +10,19 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
     id: 'redis-memory-full',
     cause: 'cache-memory-full',
     shows: 'a cache that refuses writes for lack of memory',
-    phrases: ['command not allowed when used memory', 'oom command not allowed'],
+    phrases: ['command not allowed when used memory', 'oom command not allowed', 'used memory maxmemory'],
   },
   {
     id: 'redis-replica',
     cause: 'database-read-only',
     shows: 'writes sent to a read-only replica of a cache',
     phrases: ['against a read only (replica|slave)', 'the previous master is now a slave'],
+  },
+  {
+    id: 'redis-disk-full',
+    cause: 'disk-full',
+    shows: 'a cache that has disabled writes, as its disk is full',
+    phrases: ['misconf ... (no space left|disk quota exceeded)'],
   },
   {
     id: 'redis-writes-disabled',
@@ -52,6 +58,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
       'auth ... called without any password configured',
       'noperm no permissions',
     ],
+    also: [{ phrases: ['authentication (required|error)', 'invalid password'], near: NAMES }],
   },
   {
     id: 'redis-busy',
@@ -91,7 +98,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
     shows: 'a cache that does not answer',
     addressed: true,
     phrases: [...REFUSED, 'server closed the connection'],
-    loose: [...NOT_CONNECTED, ...CUT, 'timeout'],
+    loose: [...NOT_CONNECTED, ...CUT, ...DEAD, 'timeout'],
     near: NAMES,
   },
 ];

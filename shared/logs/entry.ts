@@ -20,6 +20,9 @@ const SERVER_DETAIL = /\b(?:STATEMENT|DETAIL|HINT|CONTEXT|QUERY): {2}/;
 /** .NET writes the level and the logger's name on one line, and the message on the next. */
 const HEADING = /^(?:trce|dbug|info|warn|fail|crit): \S{1,300}\[\d{1,9}\]$/;
 
+/** A line that ends in a colon, or that holds only its level and its process, has its message on the next. */
+const UNFINISHED = /:\s{0,9}$|^(?:\s{0,9}\[[^\]]{1,80}\]){2,6}\s{0,9}$/;
+
 const withoutDigits = (text: string) => text.replace(/\d/g, '0');
 
 /** A record that later lines may still add to. */
@@ -95,7 +98,7 @@ export class Entry {
       this.#lastSaid = text;
       return true;
     }
-    return !stamped && this.#lastSaid.endsWith(':') && !OWN_RECORD.test(text) && this.#say(text, at);
+    return !stamped && UNFINISHED.test(this.#lastSaid) && !OWN_RECORD.test(text) && this.#say(text, at);
   }
 
   /** A line of its trace has been read. */
@@ -110,11 +113,11 @@ export class Entry {
     const tagged = (text: string) => (origin.tag ? `${origin.tag} ${text}` : text);
     const level = this.level ?? origin.level;
     if (!this.troubled && !this.#trace) return { at, text: tagged(first), level };
-    const { reasons, frame } = this.trace;
+    const { text, frame } = this.trace;
     const thrown = this.troubled && this.inTrace && !/Warning\b/.test(first);
     return {
       at,
-      text: tagged(reasons.text),
+      text: tagged(text),
       level: level ?? (thrown ? 'error' : undefined),
       frame: frame ?? escapedFrame(first),
     };

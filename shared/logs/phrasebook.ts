@@ -100,7 +100,7 @@ export class Phrasebook<Entry extends Wording> {
   }
 
   #partsIn(text: string): Found {
-    const { letters, starts, places } = wordsOf(text);
+    const { letters, starts, places, ends } = wordsOf(text);
     const found: Found = new Map();
     const tryAt = (first: number, start: number, key: string) => {
       for (const spelling of this.#spellings.get(key) ?? []) {
@@ -110,8 +110,7 @@ export class Phrasebook<Entry extends Wording> {
         while ((starts[last + 1] ?? end) < end) last++;
         const endsWord = (starts[last + 1] ?? letters.length) === end;
         if (!endsWord || found.get(spelling.part)?.length === MAX_SPANS) continue;
-        const to = (places[last] ?? 0) + end - (starts[last] ?? 0) - 1;
-        append(found, spelling.part, { from: places[first] ?? 0, to });
+        append(found, spelling.part, { from: places[first] ?? 0, to: ends[last] ?? 0 });
       }
     };
     starts.forEach((start, index) => {

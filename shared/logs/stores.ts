@@ -26,7 +26,7 @@ const WITHOUT_A_KIND: readonly (Store & StoreWords)[] = [
     true,
     [27017, 27018],
     'mongo mongodb docdb documentdb',
-    /pymongo|mongo[a-z]{0,30}(?:error|exception)|com\.mongodb|mongo::|serverselectiontimeout|e11000 |replicasetnoprimary|replset|wiredtiger|scram-sha-1 |\[conn\d{1,9}\]/i,
+    /pymongo|mongo[a-z]{0,30}(?:error|exception)|com\.mongodb|reactivemongo|mongo::|serverselectiontimeout|e11000 |replicasetnoprimary|replset|wiredtiger|scram-sha-1 |\[conn\d{1,9}\]/i,
     /mongo/i,
   ),
   store(
@@ -42,7 +42,7 @@ const WITHOUT_A_KIND: readonly (Store & StoreWords)[] = [
     true,
     [1433],
     'mssql sqlserver',
-    /sqlclient|sqlserverexception|pymssql|tinytds|\[sql server\]|login failed for user '|as the deadlock victim/i,
+    /sqlclient|sqlserverexception|pymssql|tinytds|tedious|\[sql server\]|login failed for user '|as the deadlock victim/i,
     /sql ?server|mssql/i,
   ),
   store(
@@ -100,7 +100,7 @@ const wordsFor = (stores: readonly StoreWords[]) => stores.flatMap(({ codes, nam
 
 /** Any of these shows that a line is about a database. */
 export const DATABASE_WORDS = [
-  '(database|db|sql|sqlstate|jdbc|odbc|r2dbc|pdo|datasource|hikari|agroal|hibernate|orm|begin transaction|sequelize|typeorm|prisma|knex|gorm|ecto|sqlx|sqlalchemy|active record)',
+  '(database|db|sql|sqlstate|jdbc|odbc|r2dbc|pdo|datasource|hikari|agroal|hibernate|orm|begin transaction|sequelize|typeorm|prisma|knex|gorm|ecto|sqlx|sqlalchemy|active record|doctrine|dbal|jpa|jooq|mybatis|peewee|diesel|sequel|entity framework|rds|aurora|cockroach|neo 4 j|couchbase|redshift|snowflake)',
   ...wordsFor(ALL.filter(({ database }) => database)),
 ];
 
@@ -122,4 +122,13 @@ export function storeThatSays(text: string): Store | undefined {
     ALL.find(({ named, database }) => named.test(text) && (database || !/SQLException|\bjdbc/i.test(text))) ??
     ALL.find(({ presumed }) => presumed?.test(text))
   );
+}
+
+export const storeNamedIn = (text: string): Store | undefined =>
+  ALL.find(({ codes, named }) => codes.test(text) || named.test(text));
+
+/** The store that a package such as `mysql2/lib`, `pg/lib` or `io.lettuce.core` is a driver for. */
+export function storeOfPackage(name: string): Store | undefined {
+  const [first = ''] = name.split(/[/-]/, 1);
+  return storeNamedIn(name) ?? ALL.find(({ database, names }) => database && names.includes(first));
 }

@@ -111,13 +111,15 @@ export function recordOf(f: Fields, at: number | undefined, line: string, outerL
   );
   const flags = words(f.response_flags);
 
-  let text = error.includes(message) ? error : join(message, error, ': ');
-  if (route || status) text = join(text, join(route, status ? String(status) : ''));
-  if (flags && flags !== '-') text += ` response_flags=${flags}`;
   const stated = levelNamed(
     f.level ?? f.severity ?? f.levelname ?? f.lvl ?? f['log.level'] ?? f['@l'] ?? f.error_severity ?? f.s,
   );
   const level = stated ?? outerLevel ?? (error ? 'error' : undefined);
+  // On a line of information, only the word "error" shows that something failed.
+  const [reason, between] = level === 'info' ? [error || errorText(f.e), ', error: '] : [error, ': '];
+  let text = reason.includes(message) ? reason : join(message, reason, between);
+  if (route || status) text = join(text, join(route, status ? String(status) : ''));
+  if (flags && flags !== '-') text += ` response_flags=${flags}`;
   const durationMs = durationOf(f);
   if (level === 'info' || (!level && !words(said).includes('\n')))
     return { at, text: text || line, level, status, durationMs };

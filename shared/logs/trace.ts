@@ -1,3 +1,4 @@
+import { withDriver } from './drivers.ts';
 import { type Frame, frameIn, frameInMessage, goFrameIn, PYTHON_FRAME } from './frames.ts';
 import { Reasons } from './reasons.ts';
 
@@ -13,12 +14,14 @@ const FURTHER = /^\s{0,40}(?:---> |Suppressed: |Wrapped by: |Next [\w\\]{1,200}(
 /** Lines of a trace that say nothing. */
 const FILLER = anyStart(
   /\s{0,40}(?:\.\.\. \d|[\^~]{1,200}\s*$)|\^{1,200}$|\):\s*$|:$/,
+  /\s{1,40}-{20}$/, // Before the frames of the caller
   /\s{0,40}--- End of |\s{0,40}<---\s*$/, // .NET
   /\s{0,40}"?[}\]]\W{0,3}$|Node\.js v\d|<--- |----- Native stack| ?\d{1,3}: 0x|Emitted '\w{1,40}' event /, // Node
   /#\d{1,4} |\[stacktrace\]|(?:PHP )?Stack trace:|PHP {1,4}\d{1,3}\. |\s{1,9}thrown in /, // PHP
   /\[signal |Information for(?: cause)?: /, // Go, Rails
   /\[SQL: |\[parameters: |\(Background on this error/, // SQLAlchemy
 );
+const MAX_NEAREST = 16;
 const GOROUTINE = /^(?:goroutine \d|runtime stack:)/;
 const GO_CALL = /^(?:\t|created by |exit status |[\w./*()[\]-]{1,300}\(.{0,300}\)$)/;
 
@@ -29,6 +32,8 @@ export class Trace {
   hasFrames = false;
   /** Python's frames come before their exception, and a sentence announces each further exception of a chain. */
   python: 'frames' | 'message' | 'chained' | undefined;
+  /** The frames of libraries between the error and the application's own code. */
+  #nearest: string[] = [];
   #goroutines = 0;
   #settled: boolean;
   #previous = '';
@@ -41,6 +46,10 @@ export class Trace {
     this.reasons = new Reasons(first);
     this.frame = frameInMessage(first);
     this.#settled = this.frame !== undefined;
+  }
+
+  get text(): string {
+    return withDriver(this.reasons.text, this.#nearest);
   }
 
   /** What to do with a line that is surely part of the trace; nothing for any other. */
@@ -59,7 +68,7 @@ export class Trace {
 
     if (GOROUTINE.test(line)) return () => this.#goroutine();
     const frame = frameIn(line) ?? goFrameIn(line, this.#previous);
-    if (frame) return () => this.#topFirst(frame);
+    if (frame) return () => this.#topFirst(frame, line);
     if (this.#goroutines > 0 && GO_CALL.test(line)) return () => this.remember(line);
     if (CAUSE.test(line)) return () => this.begin(line);
     if (FURTHER.test(line)) return () => this.reasons.begin(line);
@@ -93,7 +102,10 @@ export class Trace {
     this.python = 'frames';
     this.#flatSource = line.startsWith('File');
     this.hasFrames = true;
-    if (!this.#settled) this.frame = frameIn(line)?.own ?? this.frame;
+    if (this.#settled) return;
+    const own = frameIn(line)?.own;
+    this.frame = own ?? this.frame;
+    this.#nearest = own ? [] : [line, ...this.#nearest.slice(0, MAX_NEAREST)];
   }
 
   #pythonException(line: string): void {
@@ -109,8 +121,9 @@ export class Trace {
     if (++this.#goroutines > 1) this.#settled = true;
   }
 
-  #topFirst({ own }: Frame): void {
+  #topFirst({ own }: Frame, line: string): void {
     this.hasFrames = true;
+    if (!this.#settled && !own && this.#nearest.length < MAX_NEAREST) this.#nearest.push(line);
     if (this.#settled || !own) return;
     this.frame = own;
     this.#settled = true;

@@ -12,17 +12,42 @@ export interface Verdict {
 
 export const NOISE: Verdict = { level: 'warn', harmless: true };
 
-/** Too weak to make a line an error, but enough to look in it for loose wordings. */
-const TROUBLE =
-  /\b(?:cannot|can't|could not|couldn't|unable to|fail(?:s|ure|ing)|fatal|refused|denied|rejected|invalid|missing|required|exceed(?:s|ed)|exhausted|timed out|unavailable|unreachable|not (?:set|defined|installed)|must be|too (?:many|large|big|long)|broken pipe|reset by peer|killed|exited with|not expected|did not|full|reached|dropp(?:ed|ing)|(?:has|is|have) expired|starv(?:ed|ing|ation)|unhealthy|missed|crashed|behind|overflow(?:ed)?)\b/i;
+const anyWord = (words: string) =>
+  new RegExp(
+    `(?<![a-z])(?:${words
+      .trim()
+      .split(/\s*[,\n]\s*/)
+      .join('|')})(?![a-z])`,
+    'i',
+  );
+
+/** Even a line that is logged as information is searched for loose wordings if it has one of these. */
+const PLAIN_TROUBLE = anyWord(`
+  cannot, can't, could not, couldn't, unable to, refused, denied, rejected, exceeded, exhausted, timed out, overloaded
+  unavailable, unreachable, not healthy, too many, too large, is full, throttled, err=(?!nil|<nil>|null)`);
+/** Too weak to make a line an error, but enough to look for loose wordings in one that has no level. */
+const TROUBLE = anyWord(`
+  can not, fail(?:s|ure|ing), fatal, error, exception, invalid, missing, required, exceed(?:s|ing), must (?:be|have)
+  (?:not|n't) (?:set|defined|installed|expected|allowed|authorized|permitted|available|reachable|responding|enough|exist|valid|configured|ready)
+  too (?:big|long|high|slow|low), broken, reset by peer, killed, exited with, did not, full, reached, dropp(?:ed|ing)
+  (?:has|is|have) expired, starv(?:ed|ing|ation), unhealthy, missed, crashed, behind, overflow(?:ed)?, insufficient
+  forbidden, unauthorized, out of, no (?:such|more|free|available|healthy), lost, is down, stalled, stuck, evicted
+  saturated, lagging, mismatch, rate limited, deadlock(?:ed)?, timeout (?:while|waiting|after|expired), died, giving up
+  not found, no longer, unexpectedly, larger than, is low, gone away, severed, violat(?:es|ion), malformed, unsupported`);
+/** The words may be run together, as in `MaxConnectionsExceeded`. */
+function hasTrouble(text: string): boolean {
+  const apart = text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+  return TROUBLE.test(apart) || PLAIN_TROUBLE.test(apart);
+}
+
 const RETRIES = /\bretr(?:y|ying|ied)\b|\b(?:try|trying) again|reconnecting|\bback(?:ing)?[ -]?off/i;
 const ADVISES =
-  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|\brecommend|\bdisabl(?:ed|ing)\b|\bwill be (?:auto.?)?(?:generated|created|used)|\bcontinuing\b|\bmay (?:fail|cause)|no longer (?!valid|avail|exist|support|work)|\b(?:recovered|restored)\b/i;
+  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|(?<!We )\brecommend|\bdisabl(?:ed|ing)\b|\bwill be (?:auto.?)?(?:generated|created|used)|\bcontinuing\b|\bmay (?:fail|cause)|no longer (?!valid|avail|exist|support|work)|(?<!being )\b(?:recovered|restored)\b/i;
 const HALTS =
   /giv(?:ing|e) up|gave up|\b(?:aborting|exiting|crashed)\b|(?:retries|attempts) (?:exceeded|exhausted)|no (?:more )?retries|(?:not|n't|cannot) (?:be )?(?:retr|continue)|after \d{1,4} (?:attempts|retries)/i;
 const THROWN = /[a-zA-Z](?:Error|Exception)\b|\bError: |\bTraceback\b/;
 /** A supervisor or a pool passes on its child's last words at a level of its own. */
-const PASSED_ON = /Fatal error: |\bUncaught /;
+const PASSED_ON = /Fatal error: |\bUncaught |failed: FATAL\b/;
 
 /** A warning counts as an error where work has stopped, and not where it only retries or advises. */
 function haltsWork(text: string, signature: Signature | undefined, failed: boolean): boolean {
@@ -39,9 +64,10 @@ export function verdictOn(text: string, written: Level | undefined): Verdict {
   }
 
   const implied = impliedLevel(text);
-  const failed = implied !== 'info' || TROUBLE.test(text);
+  const plainlyFailed = implied !== 'info' || PLAIN_TROUBLE.test(text);
+  const failed = plainlyFailed || (stated ? TROUBLE.test(text) : hasTrouble(text));
   const advises = ADVISES.test(text) && !HALTS.test(text);
-  const soundsBad = stated === 'info' ? implied !== 'info' : failed || stated === 'warn';
+  const soundsBad = stated === 'info' ? plainlyFailed : failed || stated === 'warn';
   const meaning = meaningOf(text, soundsBad && !advises);
   if (meaning === 'harmless') return (stated ?? implied) === 'info' ? { ...NOISE, level: 'info' } : NOISE;
 

@@ -17,7 +17,7 @@ export function readTrace(whole: string): { text: string; frame: string | undefi
     else if (index === 0) trace.begin(line);
     else if (line.trim()) trace.reasons.add(line);
   }
-  return { text: trace.reasons.text, frame: trace.frame };
+  return { text: trace.text, frame: trace.frame };
 }
 
 /** A trace whose line breaks were escaped, or that is a JSON list at the end of a plain line. */

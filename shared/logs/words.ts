@@ -2,15 +2,32 @@
 export interface Words {
   /** The words in lower case with nothing between them, so that `RabbitMQ` and `rabbitmq` are the same. */
   readonly letters: string;
-  /** Where each word begins in `letters`, and where in the text. */
+  /** Where each word begins in `letters`, and where it begins and ends in the text. */
   readonly starts: readonly number[];
   readonly places: readonly number[];
+  readonly ends: readonly number[];
 }
 
 const WORD = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
-const FILLERS = new Set(['a', 'an', 'the', 'is', 'are', 'was', 'were', 'has', 'have', 'been', 'be']);
+const FILLERS = 'a an the is are was were has have had been be currently';
+/** Each word is read as the first of its group, in phrases and in logs alike. */
+const ALIKE = `
+  exceeded exceed exceeds exceeding surpassed, reached reaches reaching, failed fail fails failing failure failures,
+  refused refuses refusing, denied denies denying, exhausted exhaustion depleted, starved starving starvation,
+  does do did, exist exists, match matches, canceled cancelled, authorized authorised, recognized recognised,
+  max maximum, large big, certificate certificates cert certs, config configuration, connection conn,
+  credential credentials creds, permission permissions, privilege privileges, quota quotas, migration migrations,
+  environment env, variable variables var vars, authentication auth, descriptor descriptors,
+  notavailable unavailable, notreachable unreachable, nothealthy unhealthy, notenough insufficient`;
+const READ_AS = new Map([
+  ...FILLERS.split(' ').map((word) => [word, ''] as const),
+  ...ALIKE.split(',').flatMap((group) => {
+    const [first = '', ...others] = group.trim().split(' ');
+    return others.map((word) => [word, first] as const);
+  }),
+]);
 const SYNONYMS =
-  /(timed?[ _-]?out(?! ?of ?[mb]|put))|((?<!s)can ?not|can['’]t|could ?not|couldn['’]?t|(?:unable|failed|not able)[ _]to(?![a-z]))|n['’]t\b/gi;
+  /(timed?[ _-]?out(?! ?of ?[mb]|put))|((?<!s)can ?not|can['’]t|could ?not|couldn['’]?t|(?:unable|failed|fails?|not able)[ _]to(?![a-z]))|n['’]t\b/gi;
 
 /** Each is no longer than what it stands for, so every word keeps its place. */
 const synonymFor = (found: string, timeout?: string, cannot?: string) =>
@@ -18,17 +35,19 @@ const synonymFor = (found: string, timeout?: string, cannot?: string) =>
 
 export function wordsOf(text: string): Words {
   const folded = text.replace(SYNONYMS, synonymFor);
-  const [starts, places]: [number[], number[]] = [[], []];
+  const [starts, places, ends]: [number[], number[], number[]] = [[], [], []];
   let letters = '';
   WORD.lastIndex = 0;
   for (let match = WORD.exec(folded); match; match = WORD.exec(folded)) {
-    const word = match[0].toLowerCase();
-    if (word.length <= 4 && FILLERS.has(word)) continue;
+    const written = match[0].toLowerCase();
+    const word = READ_AS.get(written) ?? written;
+    if (!word) continue;
     starts.push(letters.length);
     places.push(match.index);
+    ends.push(WORD.lastIndex - 1);
     letters += word;
   }
-  return { letters, starts, places };
+  return { letters, starts, places, ends };
 }
 
 /** What only names a thing, and says nothing of what happened to it. */

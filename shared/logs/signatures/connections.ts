@@ -1,8 +1,9 @@
 import { BROKER_WORDS, DATABASE_WORDS } from '../stores.ts';
+import { AWS_BROKEN } from './aws.ts';
 import { httpStatus, sqlState } from './codes.ts';
 import { PROXY_ANSWER, QUOTED } from './proxies.ts';
 import { lines, type Signature } from './signature.ts';
-import { CUT, NOT_CONNECTED, OUTGOING, REFUSED } from './sockets.ts';
+import { CUT, DEAD, NOT_CONNECTED, OUTGOING, REFUSED } from './sockets.ts';
 
 /** What could not be reached. */
 export const CONNECTIONS: readonly Signature[] = [
@@ -18,13 +19,18 @@ export const CONNECTIONS: readonly Signature[] = [
     id: 'database-connection-lost',
     cause: 'database-down',
     shows: 'connections to the database being cut',
+    bare: true,
     phrases: [
       sqlState('57p01|57p02|08003'),
-      'cannot validate connection',
-      'ora (03113|03114|03135)',
-      'driver bad connection',
+      /InterfaceError: \(0, \\?['"]{2}\)/,
+      ...lines(`
+        (cannot validate connection|driver bad connection|no operations allowed after connection closed)
+        ora (03113|03114|03135|01012|17002|17008)
+        (dpi 1010|dpi 1080|dpy 4011|no more data to read from socket|dbprocess is dead|communication link failed)
+        (transport level error|physical connection is not usable|connection broken and recovery is not possible)
+        (topology destroyed|topology closed|errors auto reconnect|pool cleared error)`),
     ],
-    also: [{ phrases: [], loose: CUT, near: DATABASE_WORDS, unless: ['(to|from|with|on) client'] }],
+    also: [{ phrases: [], loose: [...CUT, ...DEAD], near: DATABASE_WORDS, unless: ['(to|from|with|on) client'] }],
   },
   {
     id: 'database-unreachable',
@@ -48,10 +54,17 @@ export const CONNECTIONS: readonly Signature[] = [
         (broker may not be available|all brokers down|brokers down|run out of available brokers|broker transport failure)
         (broker unreachable|none of specified endpoints reachable|amqp connection error|broker forced connection closure)
         (endpoint connection error|cannot connect to endpoint url|client connector error|curl error 7)
-        (master not discovered|leader not available|does not have available server for client|no servers available for service|cluster is unavailable)`),
+        (master not discovered|leader not available|does not have available server for client|no servers available for service|cluster is unavailable)
+        not enough (replicas|in sync replicas)
+        (fewer in sync replicas than|primary shard not active|no shard available|unavailable shards exception|no known master node)
+        (etcdserver no leader|no cluster leader|connection loss exception|vault is sealed|smtp server disconnected|cannot retrieve routing information)`),
     ],
     also: [
-      { phrases: [], loose: [...CUT, '(unavailable|not available|missed heartbeats)'], near: BROKER_WORDS },
+      {
+        phrases: [],
+        loose: [...CUT, ...DEAD, '(unavailable|missed heartbeats|all shards failed)'],
+        near: BROKER_WORDS,
+      },
       { phrases: [PROXY_ANSWER], near: [QUOTED] },
     ],
   },
@@ -65,7 +78,10 @@ export const CONNECTIONS: readonly Signature[] = [
     loose: [
       ...NOT_CONNECTED,
       sqlState('08001|08006|08s01'),
-      '(database|db|server) (unavailable|not available|down|offline)',
+      '(database|db|server) (unavailable|down|offline|not ready|not running|not accessible|in transition|paused)',
+      'database ... (not available|not accessible|is resuming|being recovered)',
+      '(primary|master) ~ (not found|unavailable)',
+      '(cannot create transaction exception|channel not found from primary)',
       'cannot (obtain|get|create) (jdbc |database |poolable |new |)connection',
       '(connection bad|pre login handshake)',
       '(database|db|datasource) ... status down',
@@ -100,9 +116,13 @@ export const CONNECTIONS: readonly Signature[] = [
     shows: 'calls answered with a server error',
     vague: true,
     phrases: [],
-    loose: httpStatus('502|503|529'),
+    loose: httpStatus('502|503|520|521|522|523|529'),
     also: [
-      { phrases: [], loose: httpStatus('500'), near: OUTGOING },
+      AWS_BROKEN,
+      { phrases: ['(http server error exception|overloaded error|we encountered an internal error)'] },
+      { phrases: [], loose: ['(service|api) (is down|overloaded)'] },
+      { phrases: [], loose: ['(error|failed) ... 503 service unavailable'] },
+      { phrases: [], loose: [...httpStatus('500'), 'internal server error'], near: OUTGOING },
       {
         phrases: [],
         loose: ['(service unavailable|service temporarily unavailable|bad gateway)'],
@@ -117,6 +137,7 @@ export const CONNECTIONS: readonly Signature[] = [
     vague: true,
     phrases: [
       '(econnreset|socket hang up|remote end closed connection|no http response exception|other side closed)',
+      '(target server cannot respond|type error fetch failed|response ended prematurely|server closed connection without)',
       /Connection is closed\./,
     ],
     also: [{ phrases: [], loose: [...CUT, '(server disconnected|empty reply from server|eof)'], near: OUTGOING }],

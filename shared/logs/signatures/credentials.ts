@@ -23,13 +23,17 @@ export const CREDENTIALS: readonly Signature[] = [
       (reauthentication is needed|reauthentication required|signed expiry time)
       invalid grant ... expired
       (license|licence|kerberos credentials|service account key|access key|signed url) expired
-      invalid session id`),
+      invalid session id
+      (token refresh required|token must be refreshed|token past its expiration)
+      (oauth|sso|login|aws|sts) session ... expired`),
     loose: [
-      `${CREDENTIAL} ~ (expired|no longer valid)`,
+      `${CREDENTIAL} ~ (expired|no longer valid|no longer active|outdated|lapsed)`,
       '(token|credentials|api key|secret) ... (expired at|expired on)',
     ],
     // These tokens are a visitor's, or are no credentials.
-    unless: ['(csrf|page token|continuation token|iterator|reset token|invalid or expired|expired or invalid)'],
+    unless: [
+      '(csrf|page token|continuation token|iterator|reset token|reset link|lock token|lease|invalid or expired|expired or invalid)',
+    ],
   },
   {
     id: 'access-denied',
@@ -59,16 +63,25 @@ export const CREDENTIALS: readonly Signature[] = [
         (does not have authorization to perform|must be owner of|must be superuser|requested access to the resource is denied)
         (security exception|authorization) ... (action is unauthorized|no permissions for)
         (missing authentication credentials|no basic auth credentials|invalid authentication credentials)
-        (authorization violation|authentication revoked)`),
+        (authorization violation|authentication revoked)
+        (request signature we calculated|no ec 2 imds role found|cannot refresh cached credentials|not authed|error invalid auth)
+        (not allowed|not permitted) to (perform|access|assume|invoke)
+        (user|role|account|principal|project|key|token) does not have access to
+        (cannot validate the provided access credentials|kms disabled exception|unauthorized client|missing scope)`),
     ],
     loose: [
       '(credentials|credential|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
       '(permission|permissions|privilege|privileges) ~ (missing|lacks|lacking|required|not granted)',
       'access to ... denied',
+      'cannot (get|retrieve|resolve|obtain|fetch|find) ... credentials',
+      '(authorization|authentication) (error|exception|denied|required)',
+      '(no permission|lack of permission|missing scopes|read only file system)',
       '(invalid grant|invalid client|not authorized|authentication failed|cannot authenticate)',
       '(directory|folder|file|path) ... (not writable|not writeable|not readable)',
       '(error from server forbidden|must be logged in to the server)',
     ],
+    // The service is turning a visitor away.
+    unless: ['(mod security|preauth|invalid user|full authentication required|anonymous user)'],
     // Servers warn of this as they try out optional features of the kernel.
     also: [{ phrases: [], loose: ['(operation not permitted|eperm)'], unless: ['(warn|warning)'] }],
   },

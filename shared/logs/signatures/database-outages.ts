@@ -13,6 +13,9 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       (interrupted due to repl state change|primary stepped down|stepping down from primary|not becoming primary)
       (failover success|failover failed) sql exception
       active sql connection has changed
+      (node is recovering|not primary or secondary|not master or secondary|not in primary or recovering state)
+      (multi az|multi az instance|cross az|same az|rds initiated|customer initiated|db instance|db cluster) failover
+      (failover to db instance|new primary elected|electing a new primary|switch master|primary marked stale)
       (demoting self|promoted self to leader|demoted self)`),
     also: [
       {
@@ -32,7 +35,8 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
     phrases: ['(exceeded maximum idle time|ora 02396|stale connection exception)'],
     loose: [
       '(connection|connections|socket) ~ stale',
-      'connection ... closed (due to|because of|after) (inactivity|being idle|idle)',
+      'connection ... (closed|terminated|dropped) (due to|because of|after) (inactivity|being idle|idle)',
+      '(possibly consider using a shorter max lifetime|connection idle for too long|idle connection reset)',
     ],
   },
   {
@@ -42,7 +46,8 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
     phrases: [
       sqlState('57p03'),
       'ora (01033|01034|01089)',
-      '(interrupted at shutdown|database not currently available)',
+      '(interrupted at shutdown|database resuming exception|code name shutdown in progress|db instance shutdown|db instance restarted)',
+      'database ... on server ... not available',
     ],
   },
   {
@@ -62,7 +67,8 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       (listener refused the connection|tns listener|tns no listener|no hosts available in the pool|no reachable servers)
       ora (12528|12537|12543|12560)
       (error establishing a database connection|no suitable servers found|no server is available matching|not enough replicas available)
-      no primary ~ (available|found)
+      no (replica set |)primary ~ (available|found)
+      (all nodes failed exception|buffering timeout after|primary unavailable exception)
       (cannot achieve consistency level|ij 031084|ij 000604)`),
   },
   {
@@ -88,6 +94,7 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       attempt by client to checkout connection timeout
       (no managed connections available|all connections in universal connection pool in use)
       gen server call ... checkout
+      timeout waiting to (acquire|get|obtain|borrow) (database |db |)connection
       (cannot get a connection pool error|cannot get a resource from the pool)
       wait millis ... max active
       (too many waiters|max waiting clients|max wait queue size)
@@ -105,9 +112,17 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       (acquisition|acquire|checkout|check out|resource request|connection request|lease) timeout
       timeout ... waiting for connection
       cannot (provide|fetch|retrieve|lease) connection ... (within|from pool)
-      cannot open further sessions`),
+      cannot open further sessions
+      (max number of|max|all) connections ... (allocated|in use|busy|checked out|taken)
+      (connections in pool|connections of pool) ~ (busy|in use|taken)
+      (exceeded max connections|max connections exceeded|max open requests|pool has filled up|timeout getting connection)`),
     also: [{ phrases: ['all pooled connections are in use'] }],
     // The pool is also empty while nothing can be put in it. urllib3's "full" pool only drops a spare connection.
-    unless: [...REFUSED, 'discarding connection', /HTTPS?ConnectionPool\(.{1,300}(?:timed out|Max retries)/],
+    unless: [
+      ...REFUSED,
+      'discarding connection',
+      '(seat|prize|address|ip|number|entropy) pool',
+      /HTTPS?ConnectionPool\(.{1,300}(?:timed out|Max retries)/,
+    ],
   },
 ];

@@ -31,7 +31,8 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
       {
         phrases: [],
         loose: [
-          '(max connections|connection limit|connection slots|maximum connections|max sessions) ~ (reached|exceeded|exhausted)',
+          '(max connections|connection limit|connection slots|maximum connections|max sessions|connection count|number of connections) ~ (reached|exceeded|exhausted|hit)',
+          '(reached|exceeded|hit) (its |)(connection limit|max number of connections)',
         ],
         near: [...DATABASE_WORDS, ...BROKER_WORDS],
         unless: ['pool'],
@@ -45,7 +46,8 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     phrases: [
       sqlState('28p01|28000'),
       'ora (01017|28000|28001)',
-      'sequelize access denied',
+      '(sequelize access denied|invalid authorization specification|denied access on the database|rds proxy has no credentials)',
+      '(password that was provided for the role|iam authentication failed for the role)',
       'authentication failed against database',
       /Login failed for user '/,
     ],
@@ -54,7 +56,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
         phrases: ['(authentication|auth) failed', 'bad auth', 'requires authentication', 'exception authenticating'],
         loose: [
           '(password|credentials|login|logon|username) ~ (incorrect|invalid|wrong|rejected|denied|failed|bad|not valid)',
-          '(cannot authenticate|authentication error|authentication exception)',
+          '(cannot authenticate|login failed|authentication error|authentication exception)',
         ],
         near: DATABASE_WORDS,
       },

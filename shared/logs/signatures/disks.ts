@@ -5,7 +5,7 @@ import { lines, type Signature } from './signature.ts';
 const NO_SPACE = [
   errno('28|122'),
   ...lines(`
-    no space left
+    no space (left|available on|remaining)
     enospc
     edquot
     disk (full|quota exceeded)
@@ -43,7 +43,8 @@ export const DISKS: readonly Signature[] = [
             database space exceeded
           (project|cluster) size limit ... exceeded
           ora (01653|01654|01652|19809)
-            ora 00257`),
+            (ora 00257|mdb map full|filegroup is full|storage full state)
+            free storage capacity for db instance`),
         ],
       },
     ],
@@ -58,8 +59,8 @@ export const DISKS: readonly Signature[] = [
         flood stage (disk |)watermark
         high disk watermark ... exceeded
         read only allow delete
-        (disk resource limit alarm set|free disk space insufficient|low on disk|minimum free drive threshold)
-        low on resource ephemeral storage
+        (disk resource limit alarm set|free disk space insufficient|low on disk|minimum free drive threshold|minimum free disk threshold)
+        low on resource (ephemeral storage|nodefs|imagefs)
         ephemeral (local |)storage usage exceeds
         507 insufficient storage
         (disk|storage) (usage|space|capacity) ... (exceeded threshold|critically low|exhausted)
@@ -71,7 +72,8 @@ export const DISKS: readonly Signature[] = [
       SPACE_RAN_OUT,
       '(not enough|insufficient) (storage|space on|space to|space available|space left)',
       '(not enough|insufficient|out of|no|low) (free|disk|storage|free disk) space',
-      'disk pressure',
+      '(disk pressure|100 full)',
+      '(disk|storage|volume) (usage|utilization|space) ... (over limit|above threshold|too high|is low|exceeded)',
     ],
   },
 ];

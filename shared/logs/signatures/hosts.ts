@@ -27,7 +27,7 @@ export const HOSTS: readonly Signature[] = [
       application start failure`),
     loose: [
       '(startup|start up|boot|bootstrap) (failed|failure|error)',
-      '(error|exception|crashed|failed) (during|on|at) (startup|boot)',
+      '(error|exception|crashed|died|failed) (during|on|at) (startup|boot)',
       '(cannot start|fail to start) (program|process|service|up)',
     ],
   },
@@ -38,7 +38,7 @@ export const HOSTS: readonly Signature[] = [
     vague: true,
     phrases: lines(`
       exit status ... not expected
-      (scheduled restart job|restart counter is at|hold off time over)
+      (scheduled restart job|restart counter is at|hold off time over|scheduling restart)
       (died|crashed|exited|terminated) ... (trying respawn|respawning|restarting it|will be restarted)
       app ... exited with code ... via signal
       state changed from (starting|up) to crashed
@@ -46,7 +46,9 @@ export const HOSTS: readonly Signature[] = [
     loose: [
       '(keeps|repeatedly|constantly) (crashing|restarting|failing)',
       '(restart|reboot|boot) loop',
-      '(too many|max|maximum) restarts',
+      '(too many|max) restarts',
+      'restarted ... times in',
+      '(exited|died|crashed) (immediately|shortly after start|right after start)',
     ],
     unless: [exitCode('0')],
   },
@@ -61,6 +63,8 @@ export const HOSTS: readonly Signature[] = [
       instance ... failed at least the unhealthy threshold
       (node not ready|kubelet stopped posting node status|pleg is not healthy|instance retirement|degraded hardware)
       (blocked for more than 120 seconds|kernel panic)
+      (hard lockup|self detected stall on cpu|detected stalls on cpus|remounting filesystem read only|ext 4 fs error|machine check exception)
+      (blk update request|buffer io error on dev|netdev watchdog|instance failed elb health)
       environment health has transitioned ... to (severe|degraded)
       not healthy on ... instances`),
     loose: ['(instance|node|host|vm) ~ (unhealthy|impaired|not healthy)'],
@@ -72,6 +76,7 @@ export const HOSTS: readonly Signature[] = [
     phrases: [
       '(eaddrinuse|address already in use|address in use|image pull back off|err image pull)',
       'port ... already (in use|allocated)',
+      'is unhealthy in (target group|elb)',
     ],
   },
   {
@@ -85,7 +90,7 @@ export const HOSTS: readonly Signature[] = [
       (exited prematurely|application state changed to stopped|no web processes running)`),
     loose: [
       '(health check|healthcheck|health checks) (failed|failing|timeout)',
-      '(container|task|target|service|pod) ~ unhealthy',
+      '(container|task|target|service|pod) ~ (unhealthy|not running)',
     ],
     unless: ['status 0 success'],
   },

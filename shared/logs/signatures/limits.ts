@@ -1,8 +1,12 @@
+import { AWS_OVER_LIMIT } from './aws.ts';
 import { errno, httpStatus } from './codes.ts';
 import { lines, type Signature } from './signature.ts';
 
 const SIZED =
   '(payload|body|message|request|record|entity|file|upload|document|packet|frame|item|batch|response|header|headers|content|object|event|attachment|size|content length)';
+
+/** A shop's or a bank's own rules have limits too. */
+const BUSINESS = '(card|withdrawal|withdrawals|basket|cart|coupon|voucher|booking|guests|overdraft)';
 
 /** A limit that someone else sets. A size or a quota comes before a rate, as all three may be answered with 429. */
 export const LIMITS: readonly Signature[] = [
@@ -33,7 +37,10 @@ export const LIMITS: readonly Signature[] = [
         (max bytes error|length limit exceeded|exceeds its maximum permitted size|payload string too long)
         (request uri|uri|header line|request line) too (long|large)
         exceeds the (upload max filesize|capacity limit)
-        scanner token too long`),
+        scanner token too long
+        (input too long for|request size exceeded|response too large|exceeded the frame size|frame size exceeded|read limit exceeded)
+        (size|requests|request|message|payload|body) (must be smaller|must be less|cannot be longer|cannot be larger) than ... (bytes|kb|mb)
+        bytes when serialized which is larger than`),
     ],
     loose: [
       ...httpStatus('413|431'),
@@ -42,8 +49,9 @@ export const LIMITS: readonly Signature[] = [
       `${SIZED} (exceeds|exceeded) ... (size|bytes|kb|mb|kib|mib)`,
       `(max|maximum) ${SIZED} (size |length |)(exceeded|reached)`,
       'row size ... exceeds',
+      'string value length ... exceeded',
     ],
-    unless: ['(call stack|for column|pool size|queue size|result window|cache size)'],
+    unless: ['(call stack|for column|pool size|queue size|result window|cache size|invalid receive)'],
   },
   {
     id: 'over-quota',
@@ -53,9 +61,10 @@ export const LIMITS: readonly Signature[] = [
       quota (exceeded|exhausted|reached|limit reached|limit exceeded)
       (exceeded|exceeds|exceeding|over|insufficient|out of) (your |your current |its |approved |)quota
       (daily|monthly|usage|billing hard|spending|plan|account|vcpu|instance|address|code storage|resource|daily request|max daily requests) limit (exceeded|reached)
-      (credit balance too low|insufficient credits|maximum credits exceeded|402 payment required)
+      (credit balance too low|insufficient credits|out of credits|maximum credits exceeded|402 payment required)
       (reached|hit|used up) (your|its|the) (current |monthly |daily |)quota
       (exceeded|reached|hit) (your|its) (daily|monthly|usage|plan|spending|free tier)
+      (exceeded|reached|hit) (daily|weekly|monthly|usage) (usage |)(quota|limit)
       (cannot exceed quota|over query limit|maximum number of addresses|billing not active)
       more vcpu capacity than your current`),
     loose: [
@@ -68,6 +77,7 @@ export const LIMITS: readonly Signature[] = [
       '(maximum shards open|limit exceeded fault|limit reached exception|over the account limit)',
     ],
     also: [
+      AWS_OVER_LIMIT,
       {
         phrases: [],
         // AWS names each quota in the error's code.
@@ -75,17 +85,21 @@ export const LIMITS: readonly Signature[] = [
           /\b[A-Z][A-Za-z]{2,60}LimitExceeded|\bTooMany[A-Z][A-Za-z]{2,40}(?:Exception)?[:)]/,
           '(reached|exceeded|hit) your ... (limit|limits)',
           '(maximum|max) (number of|permitted|allowed number) ... (reached|exceeded)',
-          '(reached|exceeded|exceeds) (maximum|max) (number of|permitted)',
+          '(reached|exceeded) max (number of|permitted)',
+          'exceeded max ... (count|per account|per user|per region)',
+          '(limit on number of|per user|per account|per tenant) ... exceeded',
+          '(upgrade your plan|request a limit increase|request a quota increase|service limit)',
           'no (available|free) ip ... addresses',
           '(insufficient|not enough) free addresses',
         ],
         unless: [
           '(rate limit|retry|retries|tries|attempts|redirects|iterations|recursion|depth|time limit|errors|failures)',
+          BUSINESS,
           '(connections|clients|sessions|threads|workers|requests|restarts|results|rows|arguments|values|characters)',
         ],
       },
     ],
-    unless: ['(retry quota|time limit|size limit)'],
+    unless: ['(retry quota|time limit|size limit)', BUSINESS],
   },
   {
     id: 'throttled',
@@ -113,10 +127,12 @@ export const LIMITS: readonly Signature[] = [
     ],
     loose: [
       ...httpStatus('429'),
-      '(throttled|throttling|rate limited|resource exhausted|flood wait|flood control exceeded)',
+      '(throttled|throttling|rate limited|due to rate limiting|spike arrest|resource exhausted|flood wait|flood control exceeded)',
       '(rate limit|rate limits|request rate|requests per second|requests per minute) ~ (exceeded|exceeds|reached|hit|too high)',
       'rate limit ... (exceeded|reached)',
       '(server busy|slow down)',
+      'too many (api |)(calls|queries|messages|tokens|attempts) ... (try again|retry|wait|per second|per minute)',
+      'try again later ... too many',
       '(throughput|throughput limit|throughput limits) ~ exceeded',
       'unprocessed (items|keys|reads|writes)',
     ],

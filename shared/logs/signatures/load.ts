@@ -24,7 +24,7 @@ export const LOAD: readonly Signature[] = [
     warns: true,
     phrases: lines(`
       thread starvation or clock leap
-      soft lockup
+      (soft lockup|heartbeat took longer than|heartbeat has been running for)
       (sigxcpu|cpu time limit exceeded|exceeded cpu limit|exceeded cpu time limit|cpu throttling high)`),
     loose: [
       ...CPU_SHORT,
@@ -78,7 +78,10 @@ export const LOAD: readonly Signature[] = [
       (max instances|maximum instance count) ... (reached|limit)
       no available instance
       cannot (fork|create thread|spawn thread|spawn worker)
-      (async queue is full)
+      async queue is full
+      (reset reason overflow|upstream overflow|too many goroutines|waiting for a free worker|waiting for an available worker)
+      rejected from ... thread pool executor ... running
+      max (number of |)concurrent (requests|streams|jobs) ... (reached|exceeded)
       blocked thread pool
       (low on threads|cannot apply process slot|out of threads|out of workers)
       resource temporarily unavailable ... (fork|pthread create)

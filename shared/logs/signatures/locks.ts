@@ -23,13 +23,19 @@ export const LOCKS: readonly Signature[] = [
         cannot serialize access
         resource busy and acquire with nowait
         (too much contention|transaction was aborted due to contention|transaction retry with proto refresh)
-        cannot acquire ... lock on ... within`),
+        cannot acquire ... lock on ... within
+        (cannot acquire|cannot obtain|timeout waiting for) (access |row |)(share|exclusive) lock
+        (tuple concurrently updated|transaction conflict exception|conflict with another transaction)
+        (migration table already locked|concurrent migration error)`),
     ],
     unless: ['deadlock'],
     also: [
       {
         phrases: [],
-        loose: ['(lock|locks) ~ (timeout|contention|cannot acquire|cannot obtain|cannot get|waiting for|not granted)'],
+        loose: [
+          '(lock|locks) ~ (timeout|contention|cannot acquire|cannot obtain|cannot get|waiting for|not granted|held by|blocked)',
+          'blocked by (pid|process|session|transaction)',
+        ],
         near: DATABASE_WORDS,
       },
     ],
@@ -38,13 +44,13 @@ export const LOCKS: readonly Signature[] = [
     id: 'lock-wait-reported',
     cause: 'database-lock-contention',
     shows: 'queries waiting for locks',
-    phrases: ['still waiting for ... (share|exclusive) lock'],
+    phrases: ['still waiting for ... (share|exclusive) lock', 'acquired ... (share|exclusive) lock on ... after'],
   },
   {
     id: 'deadlock',
     cause: 'database-lock-contention',
     shows: 'deadlocks',
-    phrases: [sqlState('40p01'), 'deadlock (victim|loser)', 'ora 00060', 'active record deadlocked'],
+    phrases: [sqlState('40p01|40001'), 'deadlock (victim|loser)', 'ora 00060', 'active record deadlocked'],
     also: [{ phrases: [], loose: ['(deadlock|deadlocked|write conflict)'], near: [...DATABASE_WORDS, 'transaction'] }],
   },
 ];

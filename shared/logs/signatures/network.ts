@@ -1,3 +1,4 @@
+import { AWS_OUT_OF_REACH } from './aws.ts';
 import { errno } from './codes.ts';
 import { lines, type Signature } from './signature.ts';
 
@@ -29,10 +30,12 @@ export const NETWORK: readonly Signature[] = [
       (timeout while contacting|cannot contact) dns servers
       (resolving timeout after|temporary error in name resolution|name lookup timeout|no data record of requested type)
       (unresolvable address|resolv error|err name not resolved)
-      (failed host lookup|produced zero addresses|name resolver error)`),
+      (failed host lookup|produced zero addresses|name resolver error)
+      (cannot resolve proxy|wget bad address|nc bad address|ping bad address|no such domain|cannot resolve service name)
+      getaddrinfo (no such|error|thread failed)`),
     loose: [
       '(dns|name server|hostname lookup) ~ (timeout|failed|failure|unreachable|cannot resolve|not found)',
-      '(enotfound|unknown host|host not found|unresolvable host)',
+      '(error resolving host|enotfound|unknown host|host not found|unresolvable host)',
       /(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Cc]annot) resolve:? ['"]?[a-z][\w-]{0,60}(?:\.[a-z][\w-]{0,60}){0,8}(?:['"] (?:after|[([])|\.(?:com|net|org|io|local|internal|svc)\b)/,
       /\S\.[a-z]{2,12} could not be resolved|could not be resolved \(\d/,
     ],
@@ -72,6 +75,8 @@ export const NETWORK: readonly Signature[] = [
       (peer certificate|server certificate) ... (cannot be authenticated|not recognized|not trusted|does not match)
       hostname ... (does not match either of|not verified)
       no trusted certificate found
+      (hostname in certificate does not match|does not match the server certificate|certificate issuer not recognized)
+      (trust anchors parameter must be non empty|validity check failed|tls certificate required|unknown certificate authority)
       does not match any of (dns names|ip addresses)`),
     loose: [
       '(certificate|cert|certificates) ~ (expired|invalid|not valid|untrusted|unknown|rejected|mismatch|self signed|bad|cannot verify|cannot validate)',
@@ -79,6 +84,7 @@ export const NETWORK: readonly Signature[] = [
       '(unknown ca|hostname mismatch|unknown issuer)',
       'certificate ... (did not validate|has expired|expired on|is not valid|not trusted)',
     ],
+    unless: ['(gift|birth|course|medical) certificate', 'ah 01909'],
   },
   {
     id: 'network-blocked',
@@ -101,9 +107,12 @@ export const NETWORK: readonly Signature[] = [
     ],
     loose: [
       '(firewall|network policy|security group|egress) ~ (blocked|denied|blocks|rejected)',
-      'ip ~ not (whitelisted|allowlisted)',
+      'ip ~ (not whitelisted|not allowlisted|blocked|banned|blacklisted|not allowed)',
+      '(outbound|egress|outgoing) (traffic|connection|connections|access|request|requests) ~ (blocked|denied|not allowed)',
+      '(blocked|denied) by (proxy|waf|cloudflare|acl|network)',
       '(check|verify) ... (security group|security groups|firewall rules|vpc endpoint|nat gateway)',
     ],
+    also: [AWS_OUT_OF_REACH],
     // A client that tries each address of a host meets this on IPv6, whatever is wrong with the others.
     unless: ['(connection refused|econnrefused|etimedout)'],
   },

@@ -30,7 +30,7 @@ export const PROXIES: readonly Signature[] = [
         (cannot connect to backend|backend connection closed before data sent|cannot pick backend)
         no (endpoints available for service|active endpoint|available server)
         (failure to get a peer from the ring balancer|invalid response was received from the upstream)
-        (cannot reach the origin service|cannot proxy request|error occurred while trying to proxy)`),
+        (application cannot respond|cannot reach the origin service|cannot proxy request|error occurred while trying to proxy)`),
     ],
     also: [
       { phrases: ['ah (01102|00898)'], unless: ['timeout specified'] },

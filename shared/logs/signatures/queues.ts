@@ -16,10 +16,11 @@ export const QUEUES: readonly Signature[] = [
       (kicked out of the group|consumer crash|fatal exception during processing stopping container|stopping container due to)
       (consumer raised exception|consumer thread error|consumer failed to start|basic cancel received)
       (unknown member id|coordinator is not aware of this member)
-      timeout waiting for delivery acknowledgement`),
+      timeout waiting for delivery acknowledgement
+      (consumer ack timeout|consumer removed from the group|consumer is not part of an active group|consumer no longer part of)`),
     loose: [
       '(consumer|consumers|subscriber|listener container|poller) ~ (stopped|crashed|died|exited|dead|stalled|stuck|not consuming)',
-      '(stopped|stops|not) (consuming|polling)',
+      '(stopped|stops|not|no longer) (consuming|polling|receiving messages|processing messages|processing jobs)',
       'no (active |)consumers',
     ],
   },
@@ -29,10 +30,13 @@ export const QUEUES: readonly Signature[] = [
     shows: 'messages being given up on',
     vague: true,
     phrases: [
-      '(moved|moving|sent|sending|routed|routing|published|publishing) ... to (dead letter|dlq|dlt|dead set|failed queue|error queue)',
+      '(moved|moving|sent|sending|routed|routing|published|publishing) ... to (dead letter|dlq|dlt|dead set|failed queue|error queue|failure transport|failed transport|parking lot|morgue)',
       '(dead lettered|max delivery count exceeded|max receive count exceeded|has reached max dequeue count)',
     ],
-    loose: ['(dead letter|dead letters|dlq|poison queue|poison message)'],
+    loose: [
+      '(dead letter|dead letters|dlq|poison queue|poison message)',
+      'message ... (max retries|max attempts|retries exhausted) ... (discarded|dropped|discarding|dropping)',
+    ],
   },
   {
     id: 'consumer-lag',
@@ -40,7 +44,7 @@ export const QUEUES: readonly Signature[] = [
     shows: 'consumers falling behind',
     vague: true,
     phrases: ['(consumer lag|messages behind|queue backlog)'],
-    loose: ['(queue depth|queue length|queue size|backlog)'],
+    loose: ['(queue depth|queue length|queue size|queue latency|backlog|age of oldest message|messages visible)'],
     near: ['(high|exceed|exceeds|exceeded|growing|increasing|critical)'],
   },
   {
@@ -51,8 +55,8 @@ export const QUEUES: readonly Signature[] = [
       '(slow consumer detected|buffer overflow error|buffer space has too many data|queue full exception|local queue full)',
     ],
     loose: [
-      '(queue|queues|mailbox|backlog) ~ (full|overflow|overflowed|overflowing|backed up|backing up|at capacity|limit exceeded|too long)',
-      '(consumer|consumers|subscriber|processing) ~ (falling behind|fallen behind|lagging|too slow|cannot keep up)',
+      '(queue|queues|mailbox|backlog) ~ (full|overloaded|overflow|overflowed|overflowing|backed up|backing up|at capacity|limit exceeded|too long)',
+      '(consumer|consumers|subscriber|processing|workers) ~ (falling behind|fallen behind|lagging|too slow|cannot keep up)',
       '(slow consumer|too many pending messages|too many pending tasks|too many pending jobs)',
     ],
   },

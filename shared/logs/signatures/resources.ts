@@ -9,9 +9,10 @@ export const RESOURCES: readonly Signature[] = [
     shows: 'the limit on open files being met',
     phrases: [
       errno('23|24'),
+      '(code|error|errno) 10024',
       ...lines(`
         too many (open files|files open|open sockets|file descriptors|open file descriptors)
-        (emfile|enfile)
+        (emfile|enfile|wsaemfile)
         (out of|no|no free|no more) file descriptors
         file descriptor out of range in select
         file table overflow
@@ -26,14 +27,15 @@ export const RESOURCES: readonly Signature[] = [
         file descriptor limit alarm set`),
     ],
     loose: [
-      '(file descriptor|file descriptors|file handles|open files|open file|fds|fd limit|nofile) ~ (exhausted|exhaustion|exceeded|reached|ran out|run out)',
+      '(file descriptor|file descriptors|file handles|open files|open file|fds|fd limit|nofile) ~ (exhausted|exceeded|reached|hit|ran out|run out|too low|leak)',
     ],
   },
   {
     id: 'cache-full',
     cause: 'cache-memory-full',
     shows: 'a cache that refuses writes for lack of memory',
-    phrases: ['out of memory storing object', 'server error out of memory'],
+    phrases: ['out of memory storing object', 'server error out of memory', '(apc|apcu) ... cannot allocate memory'],
+    loose: ['cache (is full|out of space|capacity exceeded|memory full)'],
   },
   {
     id: 'worker-killed',
@@ -85,6 +87,10 @@ export const RESOURCES: readonly Signature[] = [
         worker (exceeded|reached) ... memory (budget|limit)
         memory (resource limit alarm set|high watermark set)
         direct buffer memory
+        (beyond physical memory limits|beyond virtual memory limits|malloc failed|cannot malloc)
+        data too large ... would be
+        exceeded ... memory limit of
+        gc ... overhead spent ... collecting in the last
         paging file is too small`),
       /\bMemoryError\b|ArrayMemoryError/,
     ],

@@ -37,7 +37,9 @@ export const SCHEMA: readonly Signature[] = [
         (missing destination name|no column found for name)
         (detected applied migration not resolved|detected resolved migration not applied|detected failed migration)
         field ... does not have a default value
-        (liquibase exception validation failed|change sets check sum|changesets check sum)`),
+        (liquibase exception validation failed|change sets check sum|changesets check sum)
+        columns but ... values supplied
+        (created|migrated|written) (by|with) a newer version`),
     ],
     also: [
       {
@@ -46,7 +48,7 @@ export const SCHEMA: readonly Signature[] = [
           '(column|columns|table|tables|relation|keyspace) ~ (not found|missing|unknown|does not exist)',
           '(column|table|relation) ... already exists',
           '(type|function|schema|sequence|view) ~ does not exist',
-          '(schema|schema version|database version) ~ (mismatch|out of date|outdated|too old|too new|newer|incompatible)',
+          '(schema|schema version|database version) ~ (mismatch|out of date|not up to date|outdated|behind|too old|too new|newer|incompatible)',
           '(pending|unapplied) migrations',
         ],
         near: [...DATABASE_WORDS, '(migration|migrations)'],
@@ -54,7 +56,8 @@ export const SCHEMA: readonly Signature[] = [
       },
     ],
     loose: [
-      '(migration|migrations) ~ (failed|not applied|required|missing)',
+      'migration ~ (failed|not applied|not run|required|missing)',
+      '(please|need to|must|forget to|cannot) (run|apply) (pending |database |)migrations',
       '(error|exception|failed) (when |while |)(running|applying|executing) (migration|migrations)',
       'schema ~ (mismatch|out of sync|out of date|drift|incompatible)',
     ],

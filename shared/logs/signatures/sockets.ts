@@ -19,16 +19,24 @@ export const NOT_CONNECTED = lines(`
   connection to ... (failed|refused|timeout|cannot be established)
   (error|timeout|timeout while|failed) connecting
   timeout during connection
-  no servers available
+  no (server|servers|instances|hosts|nodes) available
+  (exception opening socket|cannot ping|cannot dial|error dialing|connection establishment failed)
   (dial error|dial tcp|dial unix|open timeout|etimedout)
-  (host|server|service|endpoint|node|broker|cluster|api|database|db) ~ (unreachable|not reachable)`);
+  (host|server|service|endpoint|node|broker|cluster|api|database|db) ~ (unreachable|not responding|marked dead|marked down)
+  (endpoint|api|upstream|provider|backend|remote server|remote service) (unavailable|down|offline)`);
 
 /** A connection was made, and then lost. */
 export const CUT = lines(`
   (broken pipe|epipe|connection reset|econnreset|forcibly closed|unexpected eof|eof detected)
-  connection (unexpectedly |already |)(closed|lost|terminated|aborted|dropped|broken)
+  connection (unexpectedly |already |)(closed|lost|terminated|aborted|dropped|broken|severed|interrupted)
   connection (to|with) ... (lost|dropped|broken)
-  (lost|closed) connection`);
+  (lost|closed|broken) connection`);
+
+/** What a driver says when it is asked to use a connection that has died. Too common to mean anything elsewhere. */
+export const DEAD = lines(`
+  (not connected|no longer connected|client closed|connection ended|connection loss|connection not open|connection unusable)
+  (end of stream|eof|socket closed|socket exception|socket error|network error|server disconnected|server went away)
+  connection ... (closed|reset|terminated|killed)`);
 
 /** A connection was made, and no answer came over it in time. */
 export const NO_ANSWER = [

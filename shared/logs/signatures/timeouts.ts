@@ -18,7 +18,7 @@ export const TIMEOUTS: readonly Signature[] = [
       'terminated because it has reached the maximum request timeout',
       '(exceeded maximum execution time|execution time limit exceeded|function execution timeout|serverless function has timed out)',
     ],
-    loose: ['(function|lambda|invocation) (execution |invocation |)timeout'],
+    loose: ['(function|lambda|invocation) (execution |invocation |)(timeout|about to timeout|exceeded its time limit)'],
   },
   {
     id: 'statement-timeout',
@@ -31,13 +31,24 @@ export const TIMEOUTS: readonly Signature[] = [
         (query|sql|statement) timeout (exception|error|expired|exceeded)
         (execution timeout expired|operation exceeded time limit|max time ms expired|ora 01013)
         timeout period elapsed prior to completion of operation
-        queued and checked out connection for longer than
+        (queued and checked out|owned) connection for longer than
+        (defined query timeout|transaction timeout exception|on an expired transaction|query canceled error)
         (query exceeded|query execution exceeded|query was cancelled|query has been canceled) ... (time|timeout)
         (timeout during read query|timeout during write query|database failed to respond to a query)
         (statement was canceled due to timeout|statement cancelled due to timeout|timeout exceeded elapsed)
         too many parts ... slower than inserts`),
     ],
-    also: [{ phrases: NO_ANSWER, loose: ['(query|statement|command|operation|read) ~ timeout'], near: DATABASE_WORDS }],
+    also: [
+      {
+        phrases: NO_ANSWER,
+        loose: [
+          '(query|statement|command|operation|read|request|transaction) ~ timeout',
+          '(query canceled|deadline exceeded)',
+        ],
+        near: DATABASE_WORDS,
+        unless: ['(lambda|fast cgi)'],
+      },
+    ],
   },
   {
     id: 'cache-or-broker-timeout',
@@ -67,7 +78,12 @@ export const TIMEOUTS: readonly Signature[] = [
         timeout and no fallback available
         read timeout on endpoint url`),
     ],
-    loose: [...httpStatus('504'), 'execution expired'],
+    loose: [
+      ...httpStatus('504|524'),
+      '(execution expired|time limiter|timeout rejected exception|model timeout exception)',
+      '(call to|request to|calling|fetching|response from|waiting on) ... timeout',
+      '(upstream|server|service|api|backend|provider) (does not respond|took too long|does not answer)',
+    ],
     also: [{ phrases: [], loose: ['(timeout|deadline exceeded)'], near: OUTGOING }],
   },
   {
@@ -94,6 +110,18 @@ export const TIMEOUTS: readonly Signature[] = [
     phrases: ['(gateway timeout|context deadline exceeded)', /(?:[Rr]equest|[Cc]ommand) timed out|timed out after/],
     loose: ['(request|read|operation) timeout', 'timeout (error|exception|after)'],
   },
+  {
+    id: 'request-stuck',
+    cause: 'service-slow',
+    shows: 'work that the server itself reports as stuck',
+    vague: true,
+    warns: true,
+    phrases: [
+      'executing too slow',
+      'thread ... has been blocked for',
+      '(may be stuck|stuck thread|hung thread|may be hung)',
+    ],
+  },
   // A line also gets one of these by the long duration that it reports.
   {
     id: 'slow-query',
@@ -109,6 +137,6 @@ export const TIMEOUTS: readonly Signature[] = [
     shows: 'slow requests',
     vague: true,
     warns: true,
-    phrases: ['executing too slow', 'thread ... has been blocked for', 'may be stuck', 'slow request detected'],
+    phrases: ['slow request detected'],
   },
 ];
