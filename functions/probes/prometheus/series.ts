@@ -12,7 +12,7 @@ const LONGEST_NAME = 200;
 export type NamedQuery = PrometheusMetric & { readonly name: string; readonly component: string };
 
 /** The rows that have numbers, as series. Those that are furthest from their usual level, for the worse, come first. */
-export function seriesOf(query: NamedQuery, all: readonly Row[], range: Range, since: Date): Series[] {
+export function seriesOf(query: NamedQuery, all: readonly Row[], range: Range, since: Date, closeUp?: Range): Series[] {
   const { component, signal } = query;
   const rows = all.filter(({ points }) => points.length > 0);
   const [scale, statistic] = [scaleOf(query), statisticOf(query)];
@@ -21,10 +21,10 @@ export function seriesOf(query: NamedQuery, all: readonly Row[], range: Range, s
   const series = rows.map(({ points }, index) => {
     const whole = [...(startsAtZero ? zerosBefore(points, range, since) : []), ...points];
     // A point describes the time before it, and on whole steps it lines up with those of every other query.
-    const placed = whole.map(([at, value]): Points[number] => [
-      Math.floor(at / range.step) * range.step,
-      scale * value,
-    ]);
+    const placed = whole.map(([at, value]): Points[number] => {
+      const { step } = closeUp && at >= closeUp.start ? closeUp : range;
+      return [Math.floor(at / step) * step, scale * value];
+    });
     return makeSeries(
       { component, namespace: 'Prometheus', name: names[index] ?? '', statistic, signal },
       placed,

@@ -3,11 +3,13 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { changeOf } from '../../../../shared/metrics/change.ts';
 import { alertGroup } from '../../../support/alarm-event.ts';
 import { runEngine } from '../../../support/engine.ts';
 import { eventually, scratchFolder } from '../../../support/pizarra.ts';
 import { describeWith } from '../../../support/programs.ts';
 import { history, PROMETHEUS, startPrometheus } from '../../../support/prometheus.ts';
+import { lookAt, minutesAgo } from './look.ts';
 
 const FAILING_FOR = 150;
 const BEFORE = { requests: 20, errors: 8 };
@@ -135,5 +137,28 @@ describeWith('prometheus', PROMETHEUS, 'services whose only evidence is a real P
     expect((await run.api.incident(id)).status).toBe('awaiting-approval');
     errors = 0;
     expect(await run.closed(id)).toMatchObject({ status: 'recovered', outcome: { result: 'withdrawn' } });
+  });
+
+  it('show a fault that is only seconds old, also where Prometheus has just started', async () => {
+    const now = new Date();
+    const justNow = (bad, good) => (ago) => (ago < 12 ? bad : good);
+    const server = await startPrometheus({
+      past: [
+        history('errors', justNow(8, 0), { every: 5 }),
+        history('first_errors', justNow(8, undefined), { minutes: 1, every: 1 }),
+        history('young_latency', justNow(2, 0.1), { minutes: 0.3, every: 1 }),
+        history('young_and_well', () => 0.1, { minutes: 0.3, every: 1 }),
+      ],
+    });
+    onTestFinished(server.stop);
+    const signals = { errors: 'errors', first_errors: 'errors', young_latency: 'latency', young_and_well: 'latency' };
+    const metrics = Object.entries(signals).map(([query, signal]) => ({
+      prometheus: `http://${server.host}`,
+      query,
+      signal,
+    }));
+    const looks = await lookAt({ shop: { metrics } }, { now });
+    const changed = looks.map(({ data }) => changeOf(data.series[0], minutesAgo(15))?.ongoing);
+    expect(changed).toEqual([true, true, true, undefined]);
   });
 });
