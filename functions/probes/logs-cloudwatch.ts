@@ -35,11 +35,8 @@ export function logGroupProbe({ service, config }: ProbeScope, groupName: string
       if (reached !== undefined && reached > since.getTime()) {
         // A busy log spends the limit on its last minutes, and the line that matters may be the first of the incident.
         const older = { startTime: Math.max(since.getTime(), EARLIEST), endTime: reached };
-        const read = `only the newest ${plural(events.length, 'event')} were read, back to ${new Date(reached).toISOString()}`;
         const errors = await searchForErrors(group, older, signal, omissions);
-        omissions.note(
-          `${read}, and before that ${errors.whole ? 'those with' : 'at most some that have'} a word for an error`,
-        );
+        omissions.note(wordsForCut(events.length, reached, errors.whole));
         for (const event of errors.events) events.push(event);
       } else if (reached !== undefined) {
         omissions.note(`the lines from before the incident were read back to ${new Date(reached).toISOString()} only`);
@@ -56,6 +53,13 @@ export function logGroupProbe({ service, config }: ProbeScope, groupName: string
       };
     },
   };
+}
+
+function wordsForCut(events: number, reached: number, errorsAreWhole: boolean): string {
+  const errors = `${errorsAreWhole ? 'those with' : 'at most some that have'} a word for an error`;
+  if (events === 0) return `the search was cut short before its first event, and the only lines read were ${errors}`;
+  const newest = events === 1 ? 'event was' : `${plural(events, 'event')} were`;
+  return `only the newest ${newest} read, back to ${new Date(reached).toISOString()}, and before that ${errors}`;
 }
 
 /** The lines of a stack trace share a millisecond, and their ids, which are numbers, keep them in order. */

@@ -55,7 +55,10 @@ it('says that nothing was logged only after a whole read', async () => {
     if (front.calls.length === 4) deadline.abort();
     return { events: [], nextToken: `${front.calls.length}` };
   }, deadline.signal);
-  expect(cut).toMatchObject({ summary: 'No line was found in the part that was read', partial: expect.any(String) });
+  expect(cut).toMatchObject({
+    summary: 'No line was found in the part that was read',
+    partial: expect.stringContaining('cut short before its first event'),
+  });
 });
 
 it('joins the traces of tasks that log at the same moment', async () => {
