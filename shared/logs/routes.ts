@@ -1,4 +1,5 @@
 import type { RouteTraffic } from '../evidence/logs.ts';
+import { familyOf, isServerFault, isTurnedAway, isWork } from './requests.ts';
 import { surgeIn, type Timeline } from './surge.ts';
 import { iso, Tally } from './tally.ts';
 
@@ -9,18 +10,8 @@ const KEPT_SECONDS = 3600;
 /** A 4xx is the client's own doing, unless a route that used to work gives nothing else this many times. */
 const REFUSALS_IN_A_ROW = 10;
 
-/** A proxy or a dying service can still answer these, so they do not show the service at work. */
-const NO_WORK =
-  /\/(?:_?health(?:z|check|_check)?|ping|ready[z]?|livez?|metrics)\/?$|\/(?:static|assets)\/|\.(?:css|js|png|jpg|svg|ico|woff2?|txt)$/i;
-const SIGNING_IN = /log[_-]?in|sign[_-]?in|auth|token|session/i;
-
-export const isWork = (route: string) => !NO_WORK.test(route);
-/** 501 and 505 are how a server turns away a scanner's odd method or protocol. */
-export const isServerFault = (status: number) => status >= 500 && status !== 501 && status !== 505;
-
 interface Route {
   readonly name: string;
-  /** The same with any last word, for paths such as /products/blue-shoe. */
   readonly family: string | undefined;
   readonly isWork: boolean;
   readonly timeline: Timeline;
@@ -32,14 +23,6 @@ interface Route {
   varied: boolean;
   served: number;
   requests: number;
-}
-
-/** Whether a run of this 4xx would be the service's fault, and not that of somebody guessing ids or passwords. */
-function isTurnedAway({ name, served }: Route, status: number): boolean {
-  // The client gave up waiting.
-  if (status === 499) return true;
-  if (status === 404) return served > 0 && !/[#*]/.test(name);
-  return served > 0 && !SIGNING_IN.test(name);
 }
 
 const failuresDuring = ({ count, before }: { count: number; before: number }) => count - before;
@@ -88,7 +71,7 @@ export class RouteTable {
     } else if (status < 400) {
       route.served++;
       route.refusals = undefined;
-    } else if (status < 500 && isTurnedAway(route, status)) {
+    } else if (status < 500 && isTurnedAway(route.name, status, route.served)) {
       route.refusals ??= new Tally();
       route.refusals.add(at, this.since, route.served);
       route.lastRefusal = status;
@@ -136,7 +119,7 @@ export class RouteTable {
     const route: Route = {
       // A slice would keep alive the whole chunk of the file that it was cut from.
       name: structuredClone(name),
-      family: /^\S+ \/.+\/[^/#*]+$/.test(name) ? `${name.slice(0, name.lastIndexOf('/'))}/*` : undefined,
+      family: familyOf(name),
       isWork: isWork(name),
       varied: /[#*]/.test(name),
       timeline: { seconds: [], counts: [] },

@@ -54,7 +54,7 @@ export function createClock(now: Date, timeZone?: string): (line: string) => Sta
         `${minute.slice(0, 10).replaceAll('/', '-')}T${minute.slice(11).trim().padStart(5, '0')}Z`,
       );
       if (Number.isNaN(shown)) return undefined;
-      const { moments, assumed } = momentsOf(shown, zone.trim(), timeZone);
+      const { moments, assumed } = momentsOf(shown, zone.replace(/^ ?[([]?|[)\]]$/g, ''), timeZone);
       last = { minute, zone, at: choose(moments), assumed };
     }
     const at = last.at + Math.round(Number(seconds.replace(',', '.')) * 1000);

@@ -7,8 +7,8 @@ export interface Wrapped {
   readonly text: string;
   readonly stream: string;
   readonly level?: Level | undefined;
-  /** It is a piece of a line, and more follow. */
-  readonly more: boolean;
+  /** It is a piece of a line, and more follow. It is `perhaps` one where only a missing line break says so. */
+  readonly more: boolean | 'perhaps';
 }
 
 /** Docker splits at 16,384 bytes. A character that it cuts in two changes the count a little. */
@@ -23,12 +23,14 @@ function journalText(message: unknown): unknown {
   return isBytes ? new TextDecoder().decode(Uint8Array.from(message)) : message;
 }
 
-function isPiece(f: Fields, text: string): boolean {
+function isPiece(f: Fields, text: string): Wrapped['more'] {
   const tag = f._p ?? f.logtag;
   if (tag) return tag === 'P';
   if (f.partial_message) return isTrue(f.partial_message) && !isTrue(f.partial_last);
+  if (text.endsWith('\n')) return false;
+  if (text.length >= PIECE_BYTES / 3 && new TextEncoder().encode(text).length >= PIECE_BYTES) return true;
   // Docker ends each whole line with a line break, but collectors strip it, so its absence alone proves nothing.
-  return text.length >= PIECE_BYTES / 3 && !text.endsWith('\n') && new TextEncoder().encode(text).length >= PIECE_BYTES;
+  return f.log && f.stream && f.time && !f.kubernetes ? 'perhaps' : false;
 }
 
 /** Docker's, Fluent Bit's, CloudWatch Logs', the journal's and GELF's. */

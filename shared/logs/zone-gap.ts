@@ -25,9 +25,11 @@ export function zoneGap(
   if (timeZone || writtenAt < since.getTime()) return undefined;
   // Where something else was written last, the line may really be old, unless it is behind by just a zone's offset.
   const byAnOffset = behind <= MOST_MS && afterZoneless < 50 && (behind + MINUTE) % (30 * MINUTE) < 4 * MINUTE;
-  if (!(exact && afterZoneless === 0) && !byAnOffset) return undefined;
   const mend = 'and names no zone; set timeZone on this log';
-  if (behind <= MOST_MS) return `it was just written, but its newest time is ${span(behind)} earlier ${mend}`;
+  if (behind <= MOST_MS) {
+    const isNewest = (exact && afterZoneless === 0) || byAnOffset;
+    return isNewest ? `it was just written, but its newest time is ${span(behind)} earlier ${mend}` : undefined;
+  }
   // A copy of an old log, which ends where only a zone may have kept it out of the incident.
   const early = since.getTime() - zonelessAt;
   return early > 0 && early <= MOST_MS ? `its newest time is ${span(early)} before the incident ${mend}` : undefined;

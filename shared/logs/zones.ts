@@ -17,6 +17,7 @@ const ABBREVIATIONS = new Map(
 /** No one meaning of these is safe to assume. */
 const DOUBTFUL = ['CST', 'IST'];
 
+const REGIONS = '(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)';
 const OFFSET = String.raw`[+-](?:0\d|1[0-4])(?::?[0-5]\d)?`;
 /** What may follow a time: `Z`, `-03`, `+05:30`, `GMT+2`, `+0100 CET`, `CEST` or `Europe/Berlin`. */
 export const ZONE = `(?:${[
@@ -24,7 +25,9 @@ export const ZONE = `(?:${[
   String.raw` ?(?:UTC|GMT)[+-]\d\d?(?::?[0-5]\d)?(?!\d)`,
   String.raw` ?${OFFSET}(?![\w.])(?:\[[\w/+-]{1,40}\])?`,
   String.raw` (?:${[...ABBREVIATIONS.keys()].join('|')})(?![\w/])`,
-  String.raw` (?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)/[\w/+-]{1,40}`,
+  String.raw` \((?:${[...ABBREVIATIONS.keys()].join('|')})\)`,
+  String.raw`\[${REGIONS}/[\w/+-]{1,40}\]`,
+  String.raw` ${REGIONS}/[\w/+-]{1,40}`,
 ].join('|')})`;
 
 const formats = new Map<string, Intl.DateTimeFormat | undefined>();

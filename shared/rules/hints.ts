@@ -2,7 +2,7 @@ import { type EvidenceOf, ofKind } from '../evidence/evidence.ts';
 import type { LogPattern } from '../evidence/logs.ts';
 import type { Citation } from '../incident/diagnosis.ts';
 import { portIn } from '../logs/classify.ts';
-import { isServerFault } from '../logs/routes.ts';
+import { isServerFault } from '../logs/requests.ts';
 import { matchSignature, signatureNamed } from '../logs/signatures.ts';
 import { goesOn, type Scene, type Standing } from '../logs/standing.ts';
 import { TELLS, tellingOf } from '../logs/telling.ts';

@@ -1,10 +1,14 @@
 import { ofKind } from '../evidence/evidence.ts';
+import type { Series } from '../evidence/metrics.ts';
 import { goesOn } from '../logs/standing.ts';
 import { plural } from '../text.ts';
 import { cite } from './citations.ts';
 import type { Facts } from './facts.ts';
 import type { Finding, Gap } from './finding.ts';
 import { list, quote, told } from './wording.ts';
+
+/** No rule finds a fault in these of a service, so they cannot show that there is none. */
+const UNJUDGED = ['other', 'requests'];
 
 /** The verdict when no rule found anything: healthy only if that was seen, and no alarm says otherwise. */
 export function noCause(facts: Facts, gaps: readonly Gap[]): Finding {
@@ -16,9 +20,10 @@ export function noCause(facts: Facts, gaps: readonly Gap[]): Finding {
       (status === 'failed' && (tool === 'check_service' || tool === 'check_dependency')),
   );
   // That a service which it calls is well says nothing of this one.
-  const isOwn = (component: string) => component === service.name || Object.hasOwn(service.dependencies, component);
+  const speaks = ({ component, signal }: Series) =>
+    component === service.name ? !UNJUDGED.includes(signal) : Object.hasOwn(service.dependencies, component);
   const measured = metrics.filter(
-    ({ series }) => isOwn(series.component) && (series.points.at(-1)?.[0] ?? 0) * 1000 >= since.getTime(),
+    ({ series }) => speaks(series) && (series.points.at(-1)?.[0] ?? 0) * 1000 >= since.getTime(),
   );
   const citations = [
     ...passed.flatMap((check) => cite(check, 'ok', check.summary)),

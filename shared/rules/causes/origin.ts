@@ -34,7 +34,7 @@ export const originRule: Rule = (facts) => {
   const names = new Set([first ?? [], ranked.map(({ component }) => component), faulty].flat());
 
   const findings = [...names].slice(0, MAX_ORIGINS).flatMap((name): Finding[] => {
-    const leads = troubled && name === first;
+    const leads = (troubled || isLinked) && name === first;
     const origin = ranked.find(({ component }) => component === name);
     const own = calleeNamed(name)?.findings.filter(({ cause }) => !VAGUE.includes(cause)) ?? [];
     const cause = own.find(({ role }) => role !== 'aside');

@@ -104,6 +104,23 @@ describe('a line that was split', () => {
     expect(recordsIn(['one', 'two'].map((log) => json({ log, stream: 'stdout', time: AT })))).toHaveLength(2);
   });
 
+  it('is joined from short pieces too, where its stream goes on to end the line', () => {
+    const pieces = [
+      ['ERROR dead', 'stderr'],
+      ['served\n', 'stdout'],
+      ['lock detected\n', 'stderr'],
+    ];
+    const records = recordsIn(pieces.map(([log, stream]) => json({ log, stream, time: AT })));
+    expect(records.map(({ text }) => text).sort()).toEqual(['ERROR deadlock detected', 'served']);
+  });
+
+  it('keeps every line, in order, of a long log whose line breaks were stripped', () => {
+    const lines = times(30, (n) => `line ${n}`);
+    expect(recordsIn(lines.map((log) => json({ log, stream: 'stdout', time: AT }))).map(({ text }) => text)).toEqual(
+      lines,
+    );
+  });
+
   it('counts though its last piece never came', () => {
     expect(summarised([`${AT} stderr P ERROR deadlock detected`]).data.errors).toBe(1);
   });

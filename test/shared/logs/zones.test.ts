@@ -22,6 +22,8 @@ it.each([
   ['Sat Mar 01 2025 12:00:00 GMT+0100 x', '11:00'],
   ['Sat, 01 Mar 2025 12:00:00 GMT x', '12:00'],
   ['[01-Jul-2025 12:00:00 Europe/Berlin] x', '10:00'],
+  ['2025-07-01T12:00:00[Europe/Berlin] x', '10:00'],
+  ['2025-07-01 12:00:00 (CEST) x', '10:00'],
   // These name no zone, so they are in the configured one.
   ['2025-03-01 12:00:00 GET /a', '20:00'],
   ['2025-03-01 12:00:00 ESTABLISHED', '20:00'],
