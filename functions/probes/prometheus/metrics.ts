@@ -8,9 +8,9 @@ import { OWN_QUERY } from '../../../shared/prometheus/recovery.ts';
 import { oneLine, span } from '../../../shared/text.ts';
 import type { Probe, ProbeContext, ProbeScope } from '../probe.ts';
 import { type Answer, queryRange, type Range } from './client.ts';
-import { closeUpOf, needsCloseUp, withCloseUp } from './close-up.ts';
+import { seriesCloseUp } from './close-up.ts';
 import { doubtAbout } from './doubts.ts';
-import { type NamedQuery, seriesOf } from './series.ts';
+import type { NamedQuery } from './series.ts';
 import { addressOf, needsOf } from './server.ts';
 
 /** A series takes up to 2 KB, and a piece of evidence may hold 24 KB. */
@@ -66,25 +66,16 @@ const askedOf = (query: NamedQuery) => `${addressOf(query)} ${query.query.trim()
 
 /** CloudWatch's window and baseline, in steps that end at this very moment. */
 function incidentRange({ since, now }: ProbeContext): Range {
-  const end = Math.floor(now.getTime() / 1000);
+  // Not rounded down, or the sample that has just set off an alert could be left out.
+  const end = now.getTime() / 1000;
   const period = periodFor(since, now);
   const step = end - since.getTime() / 1000 <= FINE_UP_TO_SECONDS ? FINE_STEP : period;
   return { start: end - step * Math.max(0, Math.floor((end - baselineStart(since, period)) / step)), end, step };
 }
 
-async function read(query: NamedQuery, range: Range, { purpose, since, signal }: ProbeContext) {
-  const answer = await queryRange(query, query.query, range, signal);
-  const all = seriesOf(query, answer.rows, range, since);
-  if (purpose === 'verify' || !all.some((series) => needsCloseUp(series, range))) return { answer, all };
-  const closeUp = closeUpOf(range);
-  // The first answer is whole without it.
-  const close = await queryRange(query, query.query, closeUp, signal).catch(() => undefined);
-  const rows = withCloseUp(answer.rows, close?.rows ?? [], closeUp);
-  return { answer, all: seriesOf(query, rows, range, since, closeUp) };
-}
-
 async function observe(query: NamedQuery, range: Range, context: ProbeContext): Promise<Observation> {
-  const { answer, all } = await read(query, range, context);
+  const answer = await queryRange(query, query.query, range, context.signal);
+  const all = await seriesCloseUp(query, answer.rows, range, context);
   const series = all.slice(0, context.purpose === 'verify' ? MAX_SERIES_VERIFIED : MAX_SERIES);
   // Remarks on a query's style say nothing of whether its answer is whole.
   const warnings = answer.warnings.filter((text) => !text.startsWith('PromQL info'));

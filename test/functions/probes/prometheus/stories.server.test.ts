@@ -140,18 +140,24 @@ describeWith('prometheus', PROMETHEUS, 'services whose only evidence is a real P
   });
 
   it('show a fault that is only seconds old, also where Prometheus has just started', async () => {
-    const now = new Date();
     const justNow = (bad, good) => (ago) => (ago < 12 ? bad : good);
-    const server = await startPrometheus({
-      past: [
-        history('errors', justNow(8, 0), { every: 5 }),
-        history('first_errors', justNow(8, undefined), { minutes: 1, every: 1 }),
-        history('young_latency', justNow(2, 0.1), { minutes: 0.3, every: 1 }),
-        history('young_and_well', () => 0.1, { minutes: 0.3, every: 1 }),
-      ],
-    });
+    const past = [
+      history('errors', justNow(8, 0), { every: 5 }),
+      history('first_errors', justNow(8, undefined), { minutes: 1, every: 1 }),
+      history('young_latency', justNow(2, 0.1), { minutes: 0.3, every: 1 }),
+      history('this_second', (ago) => (ago < 1 ? 8 : 0), { minutes: 5, every: 1 }),
+      history('young_and_well', () => 0.1, { minutes: 0.3, every: 1 }),
+    ];
+    const now = new Date();
+    const server = await startPrometheus({ past });
     onTestFinished(server.stop);
-    const signals = { errors: 'errors', first_errors: 'errors', young_latency: 'latency', young_and_well: 'latency' };
+    const signals = {
+      errors: 'errors',
+      first_errors: 'errors',
+      young_latency: 'latency',
+      this_second: 'errors',
+      young_and_well: 'latency',
+    };
     const metrics = Object.entries(signals).map(([query, signal]) => ({
       prometheus: `http://${server.host}`,
       query,
@@ -159,6 +165,6 @@ describeWith('prometheus', PROMETHEUS, 'services whose only evidence is a real P
     }));
     const looks = await lookAt({ shop: { metrics } }, { now });
     const changed = looks.map(({ data }) => changeOf(data.series[0], minutesAgo(15))?.ongoing);
-    expect(changed).toEqual([true, true, true, undefined]);
+    expect(changed).toEqual([true, true, true, true, undefined]);
   });
 });
