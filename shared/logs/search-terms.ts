@@ -22,7 +22,8 @@ export const TROUBLE_FILTERS = [
     refused, ECONN, ETIMEDOUT, ENOTFOUND, EAI_AGAIN, ENOSPC, EMFILE, ENOMEM, EACCES, UNREACH, EADDR, EPIPE
     ut of memory, OutOfMemory, o space left, oo many, Too Many, eadlock, egmentation fault, core dumped, SIGKILL, SIGSEGV
     signal 9, code 137, status 137, WORKER TIMEOUT, HARAKIRI, max_children, seems busy, MaxRequestWorkers, ORA-, SQLSTATE
-    READONLY, MISCONF, CLUSTERDOWN, NOAUTH, WRONGPASS, LOADING, max number of, connection slots, gone away, No module`),
+    READONLY, MISCONF, CLUSTERDOWN, NOAUTH, WRONGPASS, LOADING, max number of, connection slots, gone away, No module
+    QueuePool, isten queue, SYN flood, ot permitted, too quickly, was missed, igh CPU`),
   // The words of known errors that are logged as warnings, or with no level.
   anyOf(`
     FAIL, ailed, ailure, fail:, annot, an't, ould not, ouldn't, nable to, enied, orbidden, nauthorized, ot authorized

@@ -29,6 +29,8 @@ export interface DiagnosisInput {
 
 export interface Measured {
   readonly series: Series;
+  /** It was read only in part, or in a form that can hide a fault. */
+  readonly partial: boolean;
   /** Cites the value of one of its points. */
   cite(index: number, note: string): Citation[];
 }
@@ -77,6 +79,7 @@ export function factsOf(given: DiagnosisInput): Facts {
     metrics: ofKind(input.evidence, 'metrics').flatMap((item) =>
       item.data.series.map((series, position) => ({
         series,
+        partial: item.partial !== undefined,
         cite: (index: number, note: string) => cite(item, `data.series.${position}.points.${index}.1`, note),
       })),
     ),

@@ -23,7 +23,7 @@ export function noCause(facts: Facts, gaps: readonly Gap[]): Finding {
   const speaks = ({ component, signal }: Series) =>
     component === service.name ? !UNJUDGED.includes(signal) : Object.hasOwn(service.dependencies, component);
   const measured = metrics.filter(
-    ({ series }) => speaks(series) && (series.points.at(-1)?.[0] ?? 0) * 1000 >= since.getTime(),
+    ({ series, partial }) => !partial && speaks(series) && (series.points.at(-1)?.[0] ?? 0) * 1000 >= since.getTime(),
   );
   const citations = [
     ...passed.flatMap((check) => cite(check, 'ok', check.summary)),

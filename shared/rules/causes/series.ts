@@ -2,7 +2,7 @@ import { ofKind } from '../../evidence/evidence.ts';
 import type { Series } from '../../evidence/metrics.ts';
 import type { Cause } from '../../incident/causes.ts';
 import { halfwayAt, harmOf, presentOf } from '../../metrics/change.ts';
-import { isPercent } from '../../metrics/strain.ts';
+import { FULL, isPercent } from '../../metrics/strain.ts';
 import { describeDependencies } from '../../resources/describe.ts';
 import { type Facts, type Measured, metricsOf } from '../facts.ts';
 import type { Finding } from '../finding.ts';
@@ -24,8 +24,6 @@ const OF_A_DEPENDENCY: Causes = { ...OF_A_SERVICE, latency: 'dependency-slow', c
 const OF_A_DATABASE: Causes = { ...OF_A_SERVICE, latency: 'database-slow', cpu: 'database-cpu-saturation' };
 const OF_A_CACHE: Causes = { ...OF_A_DEPENDENCY, memory: 'cache-memory-full' };
 
-/** In percent. */
-const FULL: Partial<Record<Series['signal'], number>> = { cpu: 90, memory: 95 };
 const USUALLY_FULL = 90;
 
 export function ownFindings(facts: Facts): Finding[] {

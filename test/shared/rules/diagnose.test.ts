@@ -133,6 +133,10 @@ describe('not seen is not healthy', () => {
     ['nothing was gathered', []],
     ['only a log was read', [logs(healthy())]],
     ['only the host was measured', [busyHost()]],
+    [
+      'its only metric can hide a fault',
+      [{ ...metrics(series('checkout', 'Load', 'cpu', 0.5, [0.9])), partial: 'in cores' }],
+    ],
     ['no rule judges its only metric', [metrics(series('checkout', 'Baskets', 'other', 5, [5]))]],
     ['a direct check crashed', [up, unseen('check_dependency', 'dependency:db')]],
   ])('is inconclusive, with a next check, when %s', (_when, evidence) => {
