@@ -15,7 +15,12 @@ export const wordings: Wordings = {
     presumed: /too many connections/i,
   },
   phrases: {
-    'database-restarting': ['server shutdown in progress', 'mysqld got signal', 'wsrep has not yet prepared node'],
+    'database-restarting': [
+      'server shutdown in progress',
+      'mysqld got signal',
+      'mysql shutdown unexpectedly',
+      'wsrep has not yet prepared node',
+    ],
     'database-refused': lines(`
       communications link failure
       cannot connect to (local |)mysql server
@@ -54,7 +59,12 @@ export const wordings: Wordings = {
       public key retrieval is not allowed`),
     'access-denied': ['command denied to user'],
     'read-only': ['running with the (super |)read only option', 'running in read only mode'],
-    'replication-stopped': ['got fatal error 1236', '(slave|replica) sql thread aborted'],
+    'replication-stopped': [
+      'got fatal error 1236',
+      '(slave|replica) sql thread aborted',
+      'cannot execute (write|update|delete) rows event',
+      '(slave|replica) io ... error (connecting|reconnecting)',
+    ],
     'lock-wait': [
       'lock wait timeout exceeded',
       'waiting for table metadata lock',
@@ -82,6 +92,6 @@ export const wordings: Wordings = {
     deadlock: [numbered('1213')],
     'unknown-column': [numbered('1054|1146')],
     'database-refused': [numbered('2002|2003'), 'sqlstate hy000 2002'],
-    'database-connection-lost': [numbered('2006|2013'), 'invalid connection', 'closing bad idle connection'],
+    'database-connection-lost': [numbered('2006|2013'), 'invalid connection'],
   },
 };

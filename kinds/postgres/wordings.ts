@@ -19,6 +19,7 @@ export const wordings: Wordings = {
       because of crash of another server process
       cannot locate a valid checkpoint record
       aborting startup due to startup process failure
+      received (fast|immediate) shutdown request
       pooler is shutting down`),
     'database-refused': lines(`
       is the server running (on that host|on host|locally)
@@ -30,7 +31,7 @@ export const wordings: Wordings = {
       client login timeout: server down`),
     'database-disk-full': ['check free disk space', 'cannot extend file'],
     'failing-over': ['received promote request', 'selected new timeline id'],
-    'idle-connection-closed': ['due to idle (session|in transaction) timeout'],
+    'idle-connection-closed': ['due to idle (session|in transaction) timeout', 'client idle timeout'],
     'pool-timeout': ['query wait timeout'],
     'database-connection-lost': lines(`
       terminating connection due to (administrator command|unexpected postmaster exit)
@@ -73,6 +74,8 @@ export const wordings: Wordings = {
     'replication-stopped': lines(`
       cannot (receive data from wal stream|start wal streaming)
       requested wal segment ... has already been removed
+      terminating (walreceiver|walsender process) due to (replication |)timeout
+      replication slot ... invalidated
       due to conflict with recovery`),
     'lock-wait': ['due to lock timeout', 'cannot obtain lock on (relation|row)', 'lock not available'],
     deadlock: ['deadlock detected'],

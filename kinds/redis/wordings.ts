@@ -130,6 +130,7 @@ export const wordings: Wordings = {
   ],
   // These come after the common reasons, so a line that also tells of DNS or a certificate is about that.
   phrases: {
+    'replication-stopped': ['connection with (replica|slave) ... lost', 'master <-> replica sync ... (failed|timeout)'],
     'cache-unavailable': [
       'reached the max retries per request limit',
       "stream isn't writeable",

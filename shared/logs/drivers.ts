@@ -4,7 +4,7 @@ import { storeNamedIn, storeOfPackage } from './stores.ts';
 const PACKAGE =
   /(?:node_modules|-packages|gems|vendor|pkg\/mod\/[\w.]{1,40})\/((?:[@\w.-]{1,60}\/)?[\w.-]{1,60})(?!.{0,200}(?:node_modules|gems)\/)|\bat (?:[\w.@-]{0,60}\/){0,2}(\w{1,30}\.\w{1,30}\.\w{1,30})[\w$.<>]{0,200}\(/;
 /** The system words these the same way, whatever was at the other end. */
-const OF_A_SOCKET = /ECONN|EPIPE|ETIMEDOUT|EOF|[Cc]onnect|[Ss]ocket|[Bb]roken pipe|[Tt]ime(?:d )?out/;
+const OF_A_SOCKET = /ECONN|EPIPE|ETIMEDOUT|EOF|[Cc]onnect|[Ss]ocket|closed|[Bb]roken pipe|[Tt]ime(?:d )?out/;
 
 /** Adds the store to an error such as "read ECONNRESET", where only the frames nearest to it name the driver. */
 export function withDriver(text: string, frames: readonly string[]): string {

@@ -9,7 +9,11 @@ import { escapedFrame } from './whole-traces.ts';
 const SAME_MOMENT_MS = 2000;
 /** `java.io.IOException: ...`, `System.TimeoutException (0x1): ...` */
 const QUALIFIED = /^(?:[A-Za-z]\w{0,40}\.){1,12}[A-Z][\w$]{0,80}(?::| \(\w{1,12}\):|\s*$)/;
-const EXCEPTION = /Error|Exception|\w::[A-Z]|\bpanic|^fatal error|^\S{1,300}:in /;
+/** `TypeError: ...`, as Node and Ruby write it. */
+const PLAIN = /^(?:[A-Z][\w:]{0,80})?(?:Error|Exception)(?:: | \()/;
+/** It says only that an exception follows. */
+const ANNOUNCES = /(?:[Uu]nhandled|[Uu]ncaught|[Uu]nexpected) ?(?:[Ee]rror|[Ee]xception|[Rr]ejection)[^:]{0,60}$/;
+const EXCEPTION = /Error|Exception|\w::[A-Z]|\bpanic|^fatal error|(?:failed|terminated)(?: with)?:$|^\S{1,300}:in /;
 const FAILURE = /err|exc|fail|retr|unable|could ?n|can ?n|time|lost|refus|:\s*$/i;
 /** A line with a level or an answered request of its own, though some loggers indent it. */
 const OWN_RECORD = /^\s{0,8}\[?(?:INFO|WARN|ERROR|FATAL|DEBUG)| HTTP\/[\d.]{1,3}" \d/;
@@ -20,8 +24,8 @@ const SERVER_DETAIL = /\b(?:STATEMENT|DETAIL|HINT|CONTEXT|QUERY): {2}/;
 /** .NET writes the level and the logger's name on one line, and the message on the next. */
 const HEADING = /^(?:trce|dbug|info|warn|fail|crit): \S{1,300}\[\d{1,9}\]$/;
 
-/** A line that ends in a colon, or that holds only its level and its process, has its message on the next. */
-const UNFINISHED = /:\s{0,9}$|^(?:\s{0,9}\[[^\]]{1,80}\]){2,6}\s{0,9}$/;
+/** A message goes on after a colon, after a bare level and process, and after the space at which it was wrapped. */
+const UNFINISHED = /:\s{0,9}$| $(?<=.{50}[^\s.] )|^(?:\s{0,9}\[[^\]]{1,80}\]){2,6}\s{0,9}$/;
 
 const withoutDigits = (text: string) => text.replace(/\d/g, '0');
 
@@ -93,7 +97,8 @@ export class Entry {
     if (indented) return this.#say(text, at);
     if (!stamped && GOES_ON.test(text) && (this.inTrace || EXCEPTION.test(this.#lastSaid))) return this.#say(text, at);
     const isFirst = this.level && this.#lastSaid === this.line.text && !this.inTrace && this.#mayHaveThrown;
-    if ((isFirst && QUALIFIED.test(text)) || this.#isRubyCause(text)) {
+    const thrown = QUALIFIED.test(text) || (!line.stamped && ANNOUNCES.test(this.line.text) && PLAIN.test(text));
+    if ((isFirst && thrown) || this.#isRubyCause(text)) {
       this.trace.begin(text);
       this.#lastSaid = text;
       return true;

@@ -28,6 +28,8 @@ const SHOUTED =
   /\b(FATAL|PANIC|CRITICAL|CRIT|FTL|SEVERE|ERROR|ERR|WARNING|WARN|WRN|NOTICE|INFO|INF|DEBUG|DBG|TRACE|LOG(?=:))\b/;
 const MARKED =
   /(?:^\W{0,3}|[[:]|\bPHP (?=warning|notice))(fatal|panic|emerg|alert|crit|critical|error|fail|warning|warn|notice|note|info|debug)[\]:\t ]/i;
+/** librdkafka begins a line with its syslog level. */
+const RDKAFKA_FAILED = /^%[0-3]\|[\d.]{1,20}\|/;
 const KLOG_LINE = /^[IWEF] {1,9}\d{1,9} \S{1,80}:\d{1,6}\]/;
 const KLOG: Record<string, Level> = { I: 'info', W: 'warn', E: 'error', F: 'fatal' };
 /** PostgreSQL says FATAL when it ends one session, and PANIC when the server stops. */
@@ -36,6 +38,7 @@ const SESSION_ENDED = /FATAL: {2}/;
 /** The level that a plain line states near its start. */
 export function statedLevel(text: string): Level | undefined {
   const head = text.slice(0, 120);
+  if (head[0] === '%' && RDKAFKA_FAILED.test(head)) return 'error';
   const shouted = SHOUTED.exec(head);
   const marked = shouted && shouted.index < 3 ? null : MARKED.exec(head);
   const first = marked && (!shouted || marked.index < shouted.index) ? marked : shouted;
@@ -45,7 +48,7 @@ export function statedLevel(text: string): Level | undefined {
 
 const CRASH = /\b(?:segmentation fault|core dumped|uncaught ?exception|exception in thread "main")/i;
 const FAILURE =
-  /[a-zA-Z](?:Error|Exception)\b|\b(?:[Ee]rror|[Ee]xception|[Ff]ailed|FAILED|Traceback|[Uu]nhandled|panicked)\b|^(?:Cannot|Can't|Could not|Unable to) |^(?:[A-Z]\w{1,40}::){1,5}[A-Z]\w{1,60}(?:: | \()|_exception\b|^[a-z][\w.]{0,60}\.(?:err|errors?|exc|exceptions?)\.[A-Z]|^[a-z]\w{1,30}\.[A-Z]\w{0,30}Timeout\b/;
+  /[a-zA-Z](?:Error|Exception)\b|\b(?:[Ee]rror|[Ee]xception|[Ff]ailed|FAILED|Traceback|[Uu]nhandled|panicked)\b|^(?:Cannot|Can't|Could not|Unable to) |_exception[":]|^[a-z][\w.]{0,60}\.(?:err|errors?|exc|exceptions?)\.[A-Z]\w{1,60}(?::|$)|^[a-z]\w{1,30}\.[A-Z]\w{0,30}Timeout\b/;
 const NO_FAILURE =
   /\b(?:0|no|without) (?:errors?|exceptions?|failed)|\b(?:error|failed)"?[=:] ?(?:0|null|nil|<nil>|false|none)\b|\/error\b|-XX:\S{1,99}/gi;
 

@@ -12,6 +12,7 @@ import { LIMITS } from './signatures/limits.ts';
 import { LOAD } from './signatures/load.ts';
 import { LOCKS } from './signatures/locks.ts';
 import { NETWORK } from './signatures/network.ts';
+import { POOLS } from './signatures/pools.ts';
 import { PROXIES } from './signatures/proxies.ts';
 import { QUEUES } from './signatures/queues.ts';
 import { RESOURCES } from './signatures/resources.ts';
@@ -39,6 +40,7 @@ export const COMMON_SIGNATURES: readonly Signature[] = [
   ...PROXIES,
   ...HOSTS,
   ...DATABASE_OUTAGES,
+  ...POOLS,
   ...CONNECTIONS,
   ...TIMEOUTS,
   ...QUEUES,

@@ -24,7 +24,7 @@ const anyWord = (words: string) =>
 /** Even a line that is logged as information is searched for loose wordings if it has one of these. */
 const PLAIN_TROUBLE = anyWord(`
   cannot, can't, could not, couldn't, unable to, refused, denied, rejected, exceeded, exhausted, timed out, overloaded
-  unavailable, unreachable, not healthy, too many, too large, is full, throttled, err=(?!nil|<nil>|null)`);
+  unavailable, unreachable, not healthy, too many, too large, is full, err=(?!nil|<nil>|null)`);
 /** Too weak to make a line an error, but enough to look for loose wordings in one that has no level. */
 const TROUBLE = anyWord(`
   can not, fail(?:s|ure|ing), fatal, error, exception, invalid, missing, required, exceed(?:s|ing), must (?:be|have)
@@ -32,8 +32,8 @@ const TROUBLE = anyWord(`
   too (?:big|long|high|slow|low), broken, reset by peer, killed, exited with, did not, full, reached, dropp(?:ed|ing)
   (?:has|is|have) expired, starv(?:ed|ing|ation), unhealthy, missed, crashed, behind, overflow(?:ed)?, insufficient
   forbidden, unauthorized, out of, no (?:such|more|free|available|healthy), lost, is down, stalled, stuck, evicted
-  saturated, lagging, mismatch, rate limited, deadlock(?:ed)?, timeout (?:while|waiting|after|expired), died, giving up
-  not found, no longer, unexpectedly, larger than, is low, gone away, severed, violat(?:es|ion), malformed, unsupported`);
+  saturated, throttled, marked dead, lagging, mismatch, rate limited, deadlock(?:ed)?, timeout (?:while|waiting|after|expired), died, giving up
+  not found, max(?:imum)? number, disconnected, terminated, blocked, more than, no longer, unexpectedly, larger than, is low, gone away, severed, violat(?:es|ion), malformed, unsupported`);
 /** The words may be run together, as in `MaxConnectionsExceeded`. */
 function hasTrouble(text: string): boolean {
   const apart = text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
@@ -42,10 +42,12 @@ function hasTrouble(text: string): boolean {
 
 const RETRIES = /\bretr(?:y|ying|ied)\b|\b(?:try|trying) again|reconnecting|\bback(?:ing)?[ -]?off/i;
 const ADVISES =
-  /deprecat|\bfall(?:ing)? ?back|\bignor(?:ed|ing)\b|\boptional\b|\bskipping\b|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|(?<!We )\brecommend|\bdisabl(?:ed|ing)\b|\bwill be (?:auto.?)?(?:generated|created|used)|\bcontinuing\b|\bmay (?:fail|cause)|no longer (?!valid|avail|exist|support|work)|(?<!being )\b(?:recovered|restored)\b/i;
+  /deprecat|\bfall(?:ing)? ?back|\bignor(?:e|ed|ing)\b|\boptional\b|\bskipping\b(?! (?:pod|job|run))|using (?:the )?default|\bdefaulting|\b(?:refresh|renew)ing\b|(?<!We )\brecommend|\bdisabl(?:ed|ing)\b|\bwill be (?:auto.?)?(?:generated|created|used)|\bcontinuing\b|(?:found|exist)[,;.] (?:creating|will create|using|trying)|\bmay (?:fail|cause)|no longer (?!valid|avail|exist|support|work)|(?<!being )\b(?:recovered|restored)\b/i;
 const HALTS =
   /giv(?:ing|e) up|gave up|\b(?:aborting|exiting|crashed)\b|(?:retries|attempts) (?:exceeded|exhausted)|no (?:more )?retries|(?:not|n't|cannot) (?:be )?(?:retr|continue)|after \d{1,4} (?:attempts|retries)/i;
 const THROWN = /[a-zA-Z](?:Error|Exception)\b|\bError: |\bTraceback\b/;
+/** What a program can put right by itself, by renewing a token or creating a bucket. */
+const MENDED: readonly unknown[] = ['credentials-expired', 'configuration-error'];
 /** A supervisor or a pool passes on its child's last words at a level of its own. */
 const PASSED_ON = /Fatal error: |\bUncaught |failed: FATAL\b/;
 
@@ -72,7 +74,7 @@ export function verdictOn(text: string, written: Level | undefined): Verdict {
   if (meaning === 'harmless') return (stated ?? implied) === 'info' ? { ...NOISE, level: 'info' } : NOISE;
 
   // "No module named ujson, falling back to json" and "token expired, refreshing" are how things are meant to go.
-  const isHandled = advises && (stated === 'info' || meaning?.inCode || meaning?.cause === 'credentials-expired');
+  const isHandled = advises && (stated === 'info' || meaning?.inCode || MENDED.includes(meaning?.cause));
   // A program that only remarks on a missing setting or module runs without it.
   const isRemark = stated && meaning?.inCode && !meaning.vague && !THROWN.test(text) && !HALTS.test(text);
   const signature = isHandled || isRemark ? undefined : meaning;

@@ -33,9 +33,10 @@ export const AWS_OUT_OF_REACH: Saying = {
     'connect (timeout|etimedout)',
     'connect connection timeout',
     'dial tcp ... io timeout',
-    'connection to ... timeout',
+    'connection to ... (timeout|execution expired)',
+    'request canceled while waiting for connection',
   ],
   near: [
-    /(?<![\w-])(?:s3|sts|sqs|sns|ssm|kms|ec2|ecs|ecr|logs|lambda|events|states|dynamodb|kinesis|firehose|monitoring|secretsmanager|bedrock-runtime|cognito-idp|email)[.-][\w.-]{0,40}amazonaws\.com/,
+    /(?<![\w-])(?:s3|dkr|sts|sqs|sns|ssm|kms|ec2|ecs|ecr|logs|lambda|events|states|dynamodb|kinesis|firehose|monitoring|secretsmanager|bedrock-runtime|cognito-idp|email)[.-][\w.-]{0,40}amazonaws\.com/,
   ],
 };

@@ -24,7 +24,7 @@ export const CONNECTIONS: readonly Signature[] = [
       sqlState('57p01|57p02|08003'),
       /InterfaceError: \(0, \\?['"]{2}\)/,
       ...lines(`
-        (cannot validate connection|driver bad connection|no operations allowed after connection closed)
+        (driver bad connection|no operations allowed after connection closed)
         ora (03113|03114|03135|01012|17002|17008)
         (dpi 1010|dpi 1080|dpy 4011|no more data to read from socket|dbprocess is dead|communication link failed)
         (transport level error|physical connection is not usable|connection broken and recovery is not possible)
@@ -50,6 +50,7 @@ export const CONNECTIONS: readonly Signature[] = [
       ...lines(`
         request socket did not establish connection
         (code|14|status code) unavailable
+        unavailable (io exception|network closed)
         no (brokers|node|living|alive nodes|usable nodes) (available|connections|found)
         (broker may not be available|all brokers down|brokers down|run out of available brokers|broker transport failure)
         (broker unreachable|none of specified endpoints reachable|amqp connection error|broker forced connection closure)
@@ -57,13 +58,20 @@ export const CONNECTIONS: readonly Signature[] = [
         (master not discovered|leader not available|does not have available server for client|no servers available for service|cluster is unavailable)
         not enough (replicas|in sync replicas)
         (fewer in sync replicas than|primary shard not active|no shard available|unavailable shards exception|no known master node)
-        (etcdserver no leader|no cluster leader|connection loss exception|vault is sealed|smtp server disconnected|cannot retrieve routing information)`),
+        (etcdserver no leader|no cluster leader|connection loss exception|vault is sealed|smtp server disconnected|cannot retrieve routing information)
+        (connection forced|not leader or follower|not leader for partition|coordinator not available|no responders available)
+        (cannot retrieve version information from|state not recovered|does not contain an instance for the service)`),
     ],
     also: [
       {
         phrases: [],
         loose: [...CUT, ...DEAD, '(unavailable|missed heartbeats|all shards failed)'],
         near: BROKER_WORDS,
+      },
+      {
+        phrases: [],
+        loose: ['(broker|node|vhost|cluster) ... (disconnected|is down)', 'no leader'],
+        near: [...BROKER_WORDS, 'vhost'],
       },
       { phrases: [PROXY_ANSWER], near: [QUOTED] },
     ],
@@ -83,6 +91,7 @@ export const CONNECTIONS: readonly Signature[] = [
       '(primary|master) ~ (not found|unavailable)',
       '(cannot create transaction exception|channel not found from primary)',
       'cannot (obtain|get|create) (jdbc |database |poolable |new |)connection',
+      '(database|db|server) (shutdown unexpectedly|crashed|does not come up)',
       '(connection bad|pre login handshake)',
       '(database|db|datasource) ... status down',
     ],
@@ -120,7 +129,14 @@ export const CONNECTIONS: readonly Signature[] = [
     also: [
       AWS_BROKEN,
       { phrases: ['(http server error exception|overloaded error|we encountered an internal error)'] },
-      { phrases: [], loose: ['(service|api) (is down|overloaded)'] },
+      {
+        phrases: [],
+        loose: [
+          '(service|api) (is down|overloaded|under maintenance)',
+          'too many (500|502|503|504) error responses',
+          '(server had an error while processing|error occurred with our connection to)',
+        ],
+      },
       { phrases: [], loose: ['(error|failed) ... 503 service unavailable'] },
       { phrases: [], loose: [...httpStatus('500'), 'internal server error'], near: OUTGOING },
       {
@@ -137,6 +153,9 @@ export const CONNECTIONS: readonly Signature[] = [
     vague: true,
     phrases: [
       '(econnreset|socket hang up|remote end closed connection|no http response exception|other side closed)',
+      '(premature close exception|prematurely closed before response|server sent goaway|unexpected end of stream on)',
+      '(header parser received no bytes|socket closed unexpectedly|closed before we received a valid response)',
+      '(heartbeats missed|missed heartbeats|heartbeat timeout|transport is closing|stream lost error)',
       '(target server cannot respond|type error fetch failed|response ended prematurely|server closed connection without)',
       /Connection is closed\./,
     ],

@@ -32,7 +32,7 @@ export const CREDENTIALS: readonly Signature[] = [
     ],
     // These tokens are a visitor's, or are no credentials.
     unless: [
-      '(csrf|page token|continuation token|iterator|reset token|reset link|lock token|lease|invalid or expired|expired or invalid)',
+      '(csrf|page token|next token|continuation token|iterator|reset token|reset link|lock token|lease|invalid or expired|expired or invalid)',
     ],
   },
   {
@@ -41,6 +41,7 @@ export const CREDENTIALS: readonly Signature[] = [
     shows: 'a permission or credential being refused',
     phrases: [
       sqlState('42501'),
+      'unexpected status ... (401 unauthorized|403 forbidden)',
       ...lines(`
         not authorized (to perform|to access|to execute|to use|on)
         (access|permission) denied
@@ -67,23 +68,32 @@ export const CREDENTIALS: readonly Signature[] = [
         (request signature we calculated|no ec 2 imds role found|cannot refresh cached credentials|not authed|error invalid auth)
         (not allowed|not permitted) to (perform|access|assume|invoke)
         (user|role|account|principal|project|key|token) does not have access to
+        (email address is not verified|invalid identity token|account suspended)
         (cannot validate the provided access credentials|kms disabled exception|unauthorized client|missing scope)`),
     ],
     loose: [
       '(credentials|credential|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
       '(permission|permissions|privilege|privileges) ~ (missing|lacks|lacking|required|not granted)',
-      'access to ... denied',
-      'cannot (get|retrieve|resolve|obtain|fetch|find) ... credentials',
+      'access to ... (denied|refused)',
       '(authorization|authentication) (error|exception|denied|required)',
-      '(no permission|lack of permission|missing scopes|read only file system)',
+      '(no permission|lack of permission|missing scopes)',
       '(invalid grant|invalid client|not authorized|authentication failed|cannot authenticate)',
       '(directory|folder|file|path) ... (not writable|not writeable|not readable)',
       '(error from server forbidden|must be logged in to the server)',
     ],
     // The service is turning a visitor away.
-    unless: ['(mod security|preauth|invalid user|full authentication required|anonymous user)'],
+    unless: [
+      '(mod security|preauth|invalid user|sshd|smtpd|dovecot|auth guard|full authentication required|anonymous user)',
+    ],
     // Servers warn of this as they try out optional features of the kernel.
-    also: [{ phrases: [], loose: ['(operation not permitted|eperm)'], unless: ['(warn|warning)'] }],
+    also: [
+      { phrases: [], loose: ['(operation not permitted|eperm)'], unless: ['(warn|warning)'] },
+      {
+        phrases: [],
+        loose: ['cannot (get|retrieve|resolve|obtain|fetch|find) (aws |iam role |role |default |)credentials'],
+        unless: ['(timeout|connection|send request failed)'],
+      },
+    ],
   },
   {
     id: 'call-refused',

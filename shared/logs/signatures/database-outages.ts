@@ -1,7 +1,6 @@
 import { DATABASE_WORDS } from '../stores.ts';
 import { sqlState } from './codes.ts';
 import { lines, type Signature } from './signature.ts';
-import { REFUSED } from './sockets.ts';
 
 /** Why no connection to a database could be had, or kept. */
 export const DATABASE_OUTAGES: readonly Signature[] = [
@@ -16,7 +15,8 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       (node is recovering|not primary or secondary|not master or secondary|not in primary or recovering state)
       (multi az|multi az instance|cross az|same az|rds initiated|customer initiated|db instance|db cluster) failover
       (failover to db instance|new primary elected|electing a new primary|switch master|primary marked stale)
-      (demoting self|promoted self to leader|demoted self)`),
+      (demoting self|promoted self to leader|demoted self)
+      (failed over to a new writer|reparent operation in progress|instance state changed master|error code 40197)`),
     also: [
       {
         phrases: [],
@@ -32,12 +32,21 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
     id: 'idle-connection-closed',
     cause: 'stale-connections',
     shows: 'connections that the other end closed while they were idle',
-    phrases: ['(exceeded maximum idle time|ora 02396|stale connection exception)'],
+    phrases: [
+      '(exceeded maximum idle time|ora 02396|stale connection exception|server closed idle connection|idle connections will be closed)',
+    ],
     loose: [
       '(connection|connections|socket) ~ stale',
       'connection ... (closed|terminated|dropped) (due to|because of|after) (inactivity|being idle|idle)',
       '(possibly consider using a shorter max lifetime|connection idle for too long|idle connection reset)',
     ],
+  },
+  {
+    id: 'pooled-connection-dead',
+    cause: 'stale-connections',
+    shows: 'pooled connections that were dead when they were next used',
+    bare: true,
+    phrases: ['(cannot validate connection|connection validation failed|closing bad idle connection)'],
   },
   {
     id: 'database-restarting',
@@ -69,60 +78,7 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       (error establishing a database connection|no suitable servers found|no server is available matching|not enough replicas available)
       no (replica set |)primary ~ (available|found)
       (all nodes failed exception|buffering timeout after|primary unavailable exception)
-      (cannot achieve consistency level|ij 031084|ij 000604)`),
-  },
-  {
-    id: 'pool-timeout',
-    cause: 'pool-exhausted',
-    shows: 'requests waiting in vain for a pooled connection',
-    phrases: lines(`
-      timeout exceeded when trying to connect
-      cannot get connection after
-      queue pool limit of size
-      connection not available (request timeout|and request dropped from queue)
-      connection leak detection triggered
-      (queue limit reached|socket usage at capacity|pool probably full|max pool size reached|pool empty)
-      pool (exhausted|exhaustion|timeout|acquire timeout|acquire pending limit)
-      pool (reached maximum size|size reached)
-      timeout (acquiring|fetching new|waiting for|while waiting for|waiting for idle|waiting for free|while checking out) connection
-      timeout waiting for idle object
-      (obtaining|obtain|acquire|get|check out) connection from (connection |)pool ... (timeout|within|in use)
-      timeout ... (obtaining|obtain|checking out|checkout|acquiring) connection from (connection |)pool
-      (sequelize connection acquire timeout|wait queue timeout|wait queue full|empty pool error|connection pool timeout)
-      acquire operation took longer than
-      pending acquire queue reached
-      attempt by client to checkout connection timeout
-      (no managed connections available|all connections in universal connection pool in use)
-      gen server call ... checkout
-      timeout waiting to (acquire|get|obtain|borrow) (database |db |)connection
-      (cannot get a connection pool error|cannot get a resource from the pool)
-      wait millis ... max active
-      (too many waiters|max waiting clients|max wait queue size)
-      (pool|connection pool) ... (reached its maximum|no free connections|all connections are in use|all pooled connections were in use)
-      waited ... (for a connection|for an available connection|for connection from)
-      timeout (occurred |)(while |)waiting for (a slot|an open connection|an available connection|a pooled connection)`),
-    loose: lines(`
-      (pool|pooled connections) ~ (exhausted|depleted|saturated|starved|starvation|at capacity)
-      (connection|db|database) pool (full|limit reached|limit exceeded)
-      no (free|available|idle|more) connections
-      no (connection|connections) available
-      cannot (acquire|obtain|get|check out|borrow) (jdbc |database |db |free |)(connection|resource) from
-      cannot acquire (jdbc |database |db |)connection
-      timeout ~ (acquire|acquiring|checkout|borrow) connection
-      (acquisition|acquire|checkout|check out|resource request|connection request|lease) timeout
-      timeout ... waiting for connection
-      cannot (provide|fetch|retrieve|lease) connection ... (within|from pool)
-      cannot open further sessions
-      (max number of|max|all) connections ... (allocated|in use|busy|checked out|taken)
-      (connections in pool|connections of pool) ~ (busy|in use|taken)
-      (exceeded max connections|max connections exceeded|max open requests|pool has filled up|timeout getting connection)`),
-    also: [{ phrases: ['all pooled connections are in use'] }],
-    // The pool is also empty while nothing can be put in it. urllib3's "full" pool only drops a spare connection.
-    unless: [
-      ...REFUSED,
-      'discarding connection',
-      '(seat|prize|address|ip|number|entropy) pool',
-      /HTTPS?ConnectionPool\(.{1,300}(?:timed out|Max retries)/,
-    ],
+      (cannot achieve consistency level|ij 031084|ij 000604)
+      (handshake inactivity timeout|script upgrade mode|cannot connect to compute node)`),
   },
 ];

@@ -95,7 +95,8 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     loose: [
       '(replication|replica|standby|slave) (lag|delay) ~ (high|exceeded|exceeds|above|too)',
       '(replica|standby|replication) ~ (lagging|too far behind|fallen behind|falling behind)',
-      '(replication|replica|standby|secondary|follower) ... (seconds|bytes|minutes) behind',
+      '(replication|replica|standby|secondary|follower) ... behind',
+      '(replica|replicas|slave|standby) ... catch up',
       '(replication lag|replica lag|seconds behind master|seconds behind source)',
       '(replica|standby|replication) ~ (out of sync|stale|broken|stopped)',
     ],

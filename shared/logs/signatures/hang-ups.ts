@@ -29,6 +29,7 @@ export const HUNG_UP: readonly Wording[] = [
       aborted connection ... to db
       (prefetch request body failed|error reading request entity data|reading input brigade)
       (client reset the stream|timeout waiting to read data from client)
+      (error accepting a client connection|user aborted a request|destination stream closed early|runtime error no response returned|when role server and state)
       (client unexpectedly closed|socket error on client)
       (close now exception|stream not writable|response already committed|cannot call send error after)
       (error reading communication packets|timeout reading communication packets|cannot accept ssl connection)
@@ -48,15 +49,25 @@ export const HUNG_UP: readonly Wording[] = [
       (unexpected eof read on the socket|eof exception early eof|ut 010029|bandit transport error|bandit http error)
       (http 2 stream closed|aborting with incomplete response|stream reset cancel)
       (closed|reset|aborted|terminated) by (foreign host|remote peer|remote|peer|browser|visitor)
-      (websocket close 1005|websocket close 1006|connection closed error|abnormal closure|close going away)
+      (websocket close 1005|websocket close 1006|exceptions connection closed error|abnormal closure|close going away)
       (premature close|idle timeout expired|illegal state exception aborted|stream ended unexpectedly|incomplete chunked read)
-      (cannot write|cannot send|cannot flush|error writing|error sending|failed writing|failed sending) ... (response|reply) ... (null|closed|reset|aborted)
-      (cannot write|cannot send|cannot flush|error writing|error sending|failed writing|failed sending) (http |)response
-      (use of closed network connection|transport endpoint not connected|socket not connected|enotconn|write after end|err stream destroyed)
+      (cannot write|cannot send|cannot flush|error writing|error sending|failed writing|failed sending) ... (response|reply) ... (null|closed|reset|aborted|io timeout|eof)
+            (use of closed network connection|transport endpoint not connected|socket not connected|enotconn|write after end|err stream destroyed)
       (stream error stream id|client connection lost|connection closed before message completed)
-      (abort incoming|econnaborted|software caused connection abort|connection prematurely closed|aborted exception)
+      (abort incoming|econnaborted|software caused connection abort|aborted exception)
       (status|code|http) 499`),
     unless: OWN_CONNECTION,
+  },
+  {
+    phrases: [
+      '(eof|timeout|connection closed|reason closed|connection reset|connection lost|disconnected|ssl routines)',
+    ],
+    // The other end is named as the one that came to the service.
+    near: [
+      /\b(?:[Cc]lient|from|peer|remote)[ :=[/]{1,3}\d{1,3}\.\d{1,3}\.\d/,
+      '(client connection|incoming connection|inbound connection|tls accept|ranch listener)',
+    ],
+    unless: [...OWN_CONNECTION, '(read from|reading from|response from|fastcgi|fcgi|proxy|cgi|script|lookup|dial)'],
   },
   { phrases: ['operation canceled exception'], unless: [...OUTGOING, 'timeout'] },
   {

@@ -19,6 +19,7 @@ const ADVICE: readonly Wording[] = [
       '(max listeners exceeded warning|cannot load native hadoop library|cannot reliably determine the server)',
       '(not use it in a production deployment|not for production use|running pip as the root user|new release of pip)',
       '(update available|new version available|no error occurred|error success)',
+      '(not all bytes were read from|too old resource version|password on the command line interface|left in connection|buffered to a temporary file)',
       'worker pid ... was sent (sigterm|sighup)',
       '(deprecation warning|deprecated and will be removed|illegal reflective access|superfluous response write header)',
     ],
@@ -33,7 +34,7 @@ const STOPPING: readonly Wording[] = [
       /http: Server closed|^(?:\S{1,40} )?(?:KeyboardInterrupt|SystemExit: 0|SignalException: SIGTERM)/,
       ...lines(`
         (received|caught|got|handling|signal|by signal) (sigterm|sigint|sighup|term signal|signal terminated|signal interrupt)
-        (shutting down gracefully|graceful shutdown complete|gracefully stopping|server closed idle connection)
+        (shutting down gracefully|graceful shutdown complete|gracefully stopping)
         accept ... use of closed network connection
         (exit|exited|exited with)( code| status|) 143`),
     ],

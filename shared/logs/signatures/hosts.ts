@@ -28,7 +28,8 @@ export const HOSTS: readonly Signature[] = [
     loose: [
       '(startup|start up|boot|bootstrap) (failed|failure|error)',
       '(error|exception|crashed|died|failed) (during|on|at) (startup|boot)',
-      '(cannot start|fail to start) (program|process|service|up)',
+      'cannot start (program|process|service|up)',
+      /[Ff]ailed to start \S{1,40} (?:Server|Service|service|server)\b/,
     ],
   },
   {
@@ -48,6 +49,8 @@ export const HOSTS: readonly Signature[] = [
       '(restart|reboot|boot) loop',
       '(too many|max) restarts',
       'restarted ... times in',
+      '(restarting too often|restarting too fast)',
+      '(died|crashed) ... (spawning|starting|forking) (new|another)',
       '(exited|died|crashed) (immediately|shortly after start|right after start)',
     ],
     unless: [exitCode('0')],
@@ -62,12 +65,15 @@ export const HOSTS: readonly Signature[] = [
       instance ... taken out of service
       instance ... failed at least the unhealthy threshold
       (node not ready|kubelet stopped posting node status|pleg is not healthy|instance retirement|degraded hardware)
-      (blocked for more than 120 seconds|kernel panic)
+      task ... blocked for more than ... seconds
+      (kernel panic|container runtime is down|keep alive watchdog timeout|target not connected|spot instance interruption)
+      (none of the instances are sending data|health is failing or not available for all instances)
+      nvme ... timeout aborting
       (hard lockup|self detected stall on cpu|detected stalls on cpus|remounting filesystem read only|ext 4 fs error|machine check exception)
       (blk update request|buffer io error on dev|netdev watchdog|instance failed elb health)
       environment health has transitioned ... to (severe|degraded)
       not healthy on ... instances`),
-    loose: ['(instance|node|host|vm) ~ (unhealthy|impaired|not healthy)'],
+    loose: ['(instance|node|host|vm) ~ (unhealthy|impaired)'],
   },
   {
     id: 'task-stopped',
@@ -104,6 +110,9 @@ export const HOSTS: readonly Signature[] = [
       skipped maximum number of running instances
       scheduler does not appear to be running
       (trigger|triggers|job) misfired`),
-    loose: ['(job|cron|schedule|scheduled run|scheduled task|backup) ~ (missed|overdue|did not run|not run|misfire)'],
+    loose: [
+      '(job|cron|schedule|scheduled run|scheduled task|backup) ~ (missed|overdue|did not run|not run|misfire)',
+      'previous (run|execution|invocation) ... still (running|in progress)',
+    ],
   },
 ];

@@ -50,8 +50,16 @@ export const LIMITS: readonly Signature[] = [
       `(max|maximum) ${SIZED} (size |length |)(exceeded|reached)`,
       'row size ... exceeds',
       'string value length ... exceeded',
+      '(more than|larger than) (allowed|max) (response |request |message |)size',
     ],
-    unless: ['(call stack|for column|pool size|queue size|result window|cache size|invalid receive)'],
+    also: [
+      {
+        phrases: [],
+        loose: ['(exceeded|larger than) ... (max|limit) ... (bytes|kb|mb|kib|mib)'],
+        unless: ['(memory|disk|heap|quota|storage)'],
+      },
+    ],
+    unless: ['(call stack|for column|pool size|queue size|result window|cache size)'],
   },
   {
     id: 'over-quota',
@@ -73,6 +81,7 @@ export const LIMITS: readonly Signature[] = [
       '(daily|monthly|subscription|free tier) ... limit (exceeded|reached)',
       'reached the limit on the number of',
       'limit exceeded exception',
+      '(than your current instance limit|too many certificates|limit of total fields|plan allows only|plan only allows)',
       '(more|too many) (buckets|instances|shards|projects) than allowed',
       '(maximum shards open|limit exceeded fault|limit reached exception|over the account limit)',
     ],
@@ -93,7 +102,8 @@ export const LIMITS: readonly Signature[] = [
           '(insufficient|not enough) free addresses',
         ],
         unless: [
-          '(rate limit|retry|retries|tries|attempts|redirects|iterations|recursion|depth|time limit|errors|failures)',
+          '(rate limit|retry|retries|tries|attempts|redirects|iterations|recursion|depth|time limit|errors)',
+          /failures/,
           BUSINESS,
           '(connections|clients|sessions|threads|workers|requests|restarts|results|rows|arguments|values|characters)',
         ],
@@ -108,7 +118,7 @@ export const LIMITS: readonly Signature[] = [
     phrases: [
       /\((?:Throttling|SlowDown)\)|\bSlowDown\b/,
       ...lines(`
-        (throttling|throttled|throttle|rate limit|rate limited) (exception|error)
+        (throttling|throttled|throttle|throttle requests|rate limit|rate limited) (exception|error)
         (request|requests) throttled
         too many requests
         provisioned throughput exceeded

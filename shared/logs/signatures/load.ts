@@ -3,7 +3,10 @@ import { lines, type Signature } from './signature.ts';
 
 const CPU_SHORT = [
   'cpu ~ (starving|starved|starvation|saturated|overloaded|exhausted|exceeded|exceeds|too high|throttled|throttling|pegged|maxed)',
-  '(high|excessive|insufficient) cpu',
+  '(high|excessive|insufficient|too much) cpu',
+  'cpu (usage|utilization|load) (at |)(95|96|97|98|99|100)',
+  '(of cpu is in use|out of cpu credits)',
+  'cpu (credits|credit balance) ~ (exhausted|low)',
   'cpu (usage|utilization|utilisation|load) ~ (high|critical|above|over)',
 ];
 
@@ -29,7 +32,8 @@ export const LOAD: readonly Signature[] = [
     loose: [
       ...CPU_SHORT,
       'event loop ~ (blocked|lag|lagging|delay|starved|unresponsive)',
-      'load average ~ (high|exceeds|above)',
+      '(load average|system load) ~ (high|exceeds|above)',
+      '(thread starvation|no gcs detected)',
     ],
   },
   {
@@ -45,7 +49,8 @@ export const LOAD: readonly Signature[] = [
     loose: [
       '(traffic|request|requests|load) (spike|surge)',
       '(spike|surge|flood) (in|of) (traffic|requests)',
-      '(load shedding|shedding load|ddos)',
+      '(load shedding|shedding load|shedding requests|ddos|under heavy load|server too busy)',
+      '(increase in traffic|too many incoming connections|too many incoming requests)',
     ],
   },
   {
@@ -79,6 +84,8 @@ export const LOAD: readonly Signature[] = [
       no available instance
       cannot (fork|create thread|spawn thread|spawn worker)
       async queue is full
+      (too many simultaneous queries|fork rejected by pids controller|rejected by the executor)
+      all ... (threads|workers) (busy|blocked|occupied)
       (reset reason overflow|upstream overflow|too many goroutines|waiting for a free worker|waiting for an available worker)
       rejected from ... thread pool executor ... running
       max (number of |)concurrent (requests|streams|jobs) ... (reached|exceeded)

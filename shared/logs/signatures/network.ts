@@ -102,12 +102,15 @@ export const NETWORK: readonly Signature[] = [
         (tunnel connection failed|connect tunnel failed response|cannot tunnel through proxy) ... 403
         received http code 403 from proxy
         (ufw block|packet filtered|egress denied)
+        (vpc service controls|public network access disabled|host not in allowlist|proxy authentication required)
         ip address ... (not allowed to access|is not whitelisted|is not on your)`),
+      / REJECT OK\b|\b(?:DROP|REJECT|DENIED)\W{1,3}IN=/,
       /(?:connect\(\) to|attempt to connect to|dial tcp|connect EACCES) [\d.]{7,15}:\d{1,5}(?: failed \(\d+|: connect): [Pp]ermission denied/,
     ],
     loose: [
       '(firewall|network policy|security group|egress) ~ (blocked|denied|blocks|rejected)',
-      'ip ~ (not whitelisted|not allowlisted|blocked|banned|blacklisted|not allowed)',
+      'ip ~ (not whitelisted|not allowlisted|not allowed)',
+      'your ip ~ (blocked|banned|blacklisted)',
       '(outbound|egress|outgoing) (traffic|connection|connections|access|request|requests) ~ (blocked|denied|not allowed)',
       '(blocked|denied) by (proxy|waf|cloudflare|acl|network)',
       '(check|verify) ... (security group|security groups|firewall rules|vpc endpoint|nat gateway)',

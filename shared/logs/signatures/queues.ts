@@ -17,10 +17,13 @@ export const QUEUES: readonly Signature[] = [
       (consumer raised exception|consumer thread error|consumer failed to start|basic cancel received)
       (unknown member id|coordinator is not aware of this member)
       timeout waiting for delivery acknowledgement
-      (consumer ack timeout|consumer removed from the group|consumer is not part of an active group|consumer no longer part of)`),
+      (consumer ack timeout|consumer removed from the group|consumer is not part of an active group|consumer no longer part of)
+      (expired iterator exception|shard iterator expired|offset commit failed|commit failed exception|lost lease for shard)
+      (will not recover until manually restarted|all stream threads have died|job stalled more than)`),
     loose: [
-      '(consumer|consumers|subscriber|listener container|poller) ~ (stopped|crashed|died|exited|dead|stalled|stuck|not consuming)',
+      '(consumer|consumers|subscriber|listener container|poller) ~ (stopped|crashed|died|exited|terminated|dead|stalled|stuck|not consuming)',
       '(stopped|stops|not|no longer) (consuming|polling|receiving messages|processing messages|processing jobs)',
+      '(stopping|shutting down) (consumer|polling) ... (error|failed|exception)',
       'no (active |)consumers',
     ],
   },
@@ -31,10 +34,10 @@ export const QUEUES: readonly Signature[] = [
     vague: true,
     phrases: [
       '(moved|moving|sent|sending|routed|routing|published|publishing) ... to (dead letter|dlq|dlt|dead set|failed queue|error queue|failure transport|failed transport|parking lot|morgue)',
-      '(dead lettered|max delivery count exceeded|max receive count exceeded|has reached max dequeue count)',
+      '(dead lettered|max delivery count exceeded|max receive count exceeded|has reached max dequeue count|has been attempted too many times)',
     ],
     loose: [
-      '(dead letter|dead letters|dlq|poison queue|poison message)',
+      '(dead letter|dead letters|dlq|dlt|not requeueing|poison queue|poison message)',
       'message ... (max retries|max attempts|retries exhausted) ... (discarded|dropped|discarding|dropping)',
     ],
   },
@@ -43,7 +46,7 @@ export const QUEUES: readonly Signature[] = [
     cause: 'queue-backlog',
     shows: 'consumers falling behind',
     vague: true,
-    phrases: ['(consumer lag|messages behind|queue backlog)'],
+    phrases: ['(consumer lag|consumer group lag|messages behind|queue backlog)'],
     loose: ['(queue depth|queue length|queue size|queue latency|backlog|age of oldest message|messages visible)'],
     near: ['(high|exceed|exceeds|exceeded|growing|increasing|critical)'],
   },
@@ -53,11 +56,14 @@ export const QUEUES: readonly Signature[] = [
     shows: 'a queue that takes no more',
     phrases: [
       '(slow consumer detected|buffer overflow error|buffer space has too many data|queue full exception|local queue full)',
+      '(mem buf overlimit|by buffer overflow|within the configured max blocking time)',
     ],
     loose: [
-      '(queue|queues|mailbox|backlog) ~ (full|overloaded|overflow|overflowed|overflowing|backed up|backing up|at capacity|limit exceeded|too long)',
+      '(queue|queues|mailbox|backlog|send buffer|ring buffer|event buffer|event channel) ~ (full|overloaded|overflow|overflowed|overflowing|backed up|backing up|at capacity|limit exceeded|too long)',
       '(consumer|consumers|subscriber|processing|workers) ~ (falling behind|fallen behind|lagging|too slow|cannot keep up)',
-      '(slow consumer|too many pending messages|too many pending tasks|too many pending jobs)',
+      '(slow consumer|too many pending messages|too many pending tasks|too many pending jobs|too many messages in queue)',
+      '(buffer|channel) full ... (dropping|dropped|discarding)',
+      '(back pressure|behind latest|cannot keep up)',
     ],
   },
 ];

@@ -35,7 +35,19 @@ export const RESOURCES: readonly Signature[] = [
     cause: 'cache-memory-full',
     shows: 'a cache that refuses writes for lack of memory',
     phrases: ['out of memory storing object', 'server error out of memory', '(apc|apcu) ... cannot allocate memory'],
-    loose: ['cache (is full|out of space|capacity exceeded|memory full)'],
+    also: [
+      {
+        phrases: ['(out of memory|cannot allocate object)'],
+        near: ['(dalli|memcached|pylibmc|pymemcache)'],
+        unless: ['out of memory error'],
+      },
+    ],
+    loose: [
+      'no memory in cache',
+      'cache max memory ... exceeded',
+      '(evict|evicting|evictions) ... max memory',
+      'cache (is full|out of space|capacity exceeded|memory full)',
+    ],
   },
   {
     id: 'worker-killed',
@@ -101,6 +113,6 @@ export const RESOURCES: readonly Signature[] = [
       '(low|critically low) (on |)memory',
       'memory pressure',
     ],
-    unless: ['perhaps out of memory'],
+    unless: ['(perhaps out of memory|max blocking time)'],
   },
 ];

@@ -22,7 +22,7 @@ export const SCHEMA: readonly Signature[] = [
       ...lines(`
         no such (column|table)
         no column named
-        schema validation (missing|wrong column)
+        (schema validation missing|wrong column type|hibernate exception missing column|hibernate exception missing table)
         invalid (column|object) name
         (table or view does not exist|base table or view not found|unconfigured table|undefined column name)
         ora (00904|00942)

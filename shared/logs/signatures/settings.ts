@@ -44,6 +44,7 @@ export const SETTINGS: readonly Signature[] = [
         invalid value ... for configuration
         value cannot be null parameter connection string
         api key client option must be set
+        (should be scoped to a valid region|because it was marked for deletion|because it is pending deletion)
         (no database provider has been configured|must be addressed using the specified endpoint|authorization header malformed)
         (unknown flag|unknown shorthand flag|following arguments are required|unrecognized arguments|strategy requires a secret or key)
         (unsupported protocol scheme|no scheme supplied|invalid bucket name|value error invalid endpoint|invalid region|illegal location constraint)
@@ -57,7 +58,7 @@ export const SETTINGS: readonly Signature[] = [
       '(configuration|config|config validation|settings|configuration errors|options validation) (error|exception)',
       // A flag, a setting or its file, which only its shape gives away.
       /(?:supplied|provided|specified|set|[Mm]issing|required|[Ii]nvalid value)\b[^-]{0,30}[ '"`]--[a-z]|--[a-z][\w-]{1,40}['"`]? (?:is required|must be)/,
-      /\b[a-z]{2,20}(?:[_.-](?:key|secret|url|uri|dsn|host|endpoint)|Key|Secret|Url|Dsn)['"`]? (?:is )?(?:not (?:found|set|defined|configured)|required|must be set)/,
+      /\b[a-z]{2,20}(?:[_-](?:key|secret|url|uri|dsn|host|endpoint)|Key|Secret|Url|Dsn)['"`]? (?:is )?(?:not (?:found|set|defined|configured)|(?:a )?required|must be set)/,
       /(?:ENOENT|[Nn]o such file|FileNotFound|does not exist|not found).{0,120}(?:(?:config|settings|application|secrets)[\w/.-]{0,40}\.(?:ya?ml|json|toml|ini|properties|php|xml)|\.conf|\/\.env)\b/,
       new RegExp(
         String.raw`${NAME}\W{1,4}(?:must (?:be|not|have)|should be|is (?:invalid|not a? ?valid)|cannot be (?:empty|blank))`,

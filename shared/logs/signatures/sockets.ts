@@ -8,7 +8,8 @@ export const REFUSED = [
     (econnrefused|connection refused|actively refused|refused the connection|ehostunreach|ehostdown|no route to host|host unreachable)
     connect (etimedout|timeout)
     connect connection timeout
-    dial tcp ... io timeout`),
+    dial tcp ... io timeout
+    request canceled while waiting for connection`),
 ];
 
 /** What clients say of one. The line may go on to give a better reason. */
@@ -36,6 +37,7 @@ export const CUT = lines(`
 export const DEAD = lines(`
   (not connected|no longer connected|client closed|connection ended|connection loss|connection not open|connection unusable)
   (end of stream|eof|socket closed|socket exception|socket error|network error|server disconnected|server went away)
+  (channel closed|disconnect exception|disconnected after|read error on connection|error while reading line)
   connection ... (closed|reset|terminated|killed)`);
 
 /** A connection was made, and no answer came over it in time. */

@@ -50,7 +50,9 @@ export const STARTUP: readonly Signature[] = [
       '(cannot load|cannot import) ~ (module|library)',
     ],
     // A class whose initialiser threw is there, and so is a module that imports itself.
-    unless: ['(cannot initialize class|circular import|partially initialized module|chunk load error)'],
+    unless: [
+      '(cannot initialize class|circular import|partially initialized module|chunk load error|libcudart|libcuda|libnvinfer)',
+    ],
   },
   ...SETTINGS,
   {

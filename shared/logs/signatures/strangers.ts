@@ -4,6 +4,8 @@ import { lines } from './signature.ts';
 
 /** What is not a request at all, or not one that the server speaks. */
 export const SCANNED: readonly Wording[] = [
+  // Kafka takes the first bytes of an HTTP request or a TLS greeting for a size.
+  { phrases: ['invalid receive size (1195725856|1347375956|369295616|369295617|369295618|369296128|369296129)'] },
   {
     phrases: lines(`
       tls handshake error from
@@ -18,6 +20,8 @@ export const SCANNED: readonly Wording[] = [
       invalid (method in request|header token|header name|header value char|http format|http version|chunk size|host header|startup packet)
       (malformed http|malformed request line|malformed host header|bad status line 400|illegal request|invalid preface|invalid protocol identification)
       (mod security|first record does not look like a tls handshake from|possible security attack detected)
+      (user name specified in startup packet|does not conform to rfc|not a multipart request|cannot find server action|not ssl record exception)
+      (error reading the headers|client denied by server config|attempt to invoke directory as script|client sent malformed|client used wrong)
       (bad protocol version identification|banner exchange|no matching key exchange method|unknown protocol from)
       (illegal hex characters in escape|invalid url escape|uri malformed|invalid byte sequence in request)
       (kex exchange identification|did not receive identification string|failed password for invalid user|ip spoof attack)
@@ -47,7 +51,7 @@ export const NOT_THERE: readonly Wording[] = [
         (primary script unknown|directory index of|access forbidden by rule|not found or cannot stat)
         (werkzeug exceptions not found|method not allowed http exception|http request method not supported)
         (invalid authenticity token|csrf token missing|csrf verification failed|csrf cookie not set)
-        (invalid receive exception|controller unknown http method|mime negotiation invalid type|query parser invalid parameter|invalid cross origin request)
+        (controller unknown http method|mime negotiation invalid type|query parser invalid parameter|invalid cross origin request)
         (http media type not acceptable|http media type not supported|missing servlet request parameter|no mapping for|no mapping found for http)
         (controller for path|public action method) ... not found
         (http 404|requested url not found|route not found|page not found|no route found for|no matching route|ws rs not found exception|ws rs not allowed exception)
@@ -70,7 +74,7 @@ export const NOT_THERE: readonly Wording[] = [
 export const BAD_LOGINS: readonly Wording[] = [
   {
     phrases: [
-      /\[preauth\]|user "[^"]{0,99}"(?: was not found in|: password mismatch)/,
+      /\[preauth\]|\bsshd:auth\b|SASL (?:LOGIN|PLAIN) authentication failed: |UnauthorizedException: Unauthorized$|user "[^"]{0,99}"(?: was not found in|: password mismatch)/,
       ...lines(`
         (no user password provided for basic authentication|failed password for|possible break in attempt)
         ah (01617|01618|01614|01631)`),

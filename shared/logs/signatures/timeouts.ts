@@ -76,7 +76,9 @@ export const TIMEOUTS: readonly Signature[] = [
         timeout awaiting (request|response|socket)
         (response timeout of|did not observe any item or terminal signal|network timeout at|aborted due to timeout)
         timeout and no fallback available
-        read timeout on endpoint url`),
+        read timeout on endpoint url
+        (client execution timeout|listener timeout after waiting|ask timeout exception|timeout performing|milliseconds timeout on connection)
+        (apply request took too long|etcdserver request timeout)`),
     ],
     loose: [
       ...httpStatus('504|524'),
@@ -105,10 +107,18 @@ export const TIMEOUTS: readonly Signature[] = [
   {
     id: 'upstream-timeout',
     cause: 'service-slow',
-    shows: 'calls running out of time',
+    shows: 'requests running out of time',
     vague: true,
-    phrases: ['(gateway timeout|context deadline exceeded)', /(?:[Rr]equest|[Cc]ommand) timed out|timed out after/],
-    loose: ['(request|read|operation) timeout', 'timeout (error|exception|after)'],
+    phrases: ['gateway timeout', /[Rr]equest timed out/],
+    loose: ['request timeout'],
+  },
+  {
+    id: 'wait-timeout',
+    cause: 'dependency-slow',
+    shows: 'waits for something else running out of time',
+    vague: true,
+    phrases: ['context deadline exceeded', /[Cc]ommand timed out|timed out after/],
+    loose: ['(read|operation) timeout', 'timeout (error|exception|after)'],
   },
   {
     id: 'request-stuck',
