@@ -41,7 +41,7 @@ export const HUNG_UP: readonly Wording[] = [
   },
   {
     phrases: lines(`
-      (broken pipe|epipe|request aborted|error aborted|err stream premature close|closed channel exception)
+      (broken pipe|epipe|request aborted|error aborted|closed channel exception)
       (client|browser|peer) ~ (disconnect|disconnected|aborted|went away|gone away|hung up)
       (io exception|failed) connection reset by peer
       (connection aborted error|established connection was aborted by|remote host closed the connection)
@@ -50,7 +50,7 @@ export const HUNG_UP: readonly Wording[] = [
       (http 2 stream closed|aborting with incomplete response|stream reset cancel)
       (closed|reset|aborted|terminated) by (foreign host|remote peer|remote|peer|browser|visitor)
       (websocket close 1005|websocket close 1006|exceptions connection closed error|abnormal closure|close going away)
-      (premature close|idle timeout expired|illegal state exception aborted|stream ended unexpectedly|incomplete chunked read)
+      (idle timeout expired|illegal state exception aborted|stream ended unexpectedly|incomplete chunked read)
       (cannot write|cannot send|cannot flush|error writing|error sending|failed writing|failed sending) ... (response|reply) ... (null|closed|reset|aborted|io timeout|eof)
             (use of closed network connection|transport endpoint not connected|socket not connected|enotconn|write after end|err stream destroyed)
       (stream error stream id|client connection lost|connection closed before message completed)
@@ -69,6 +69,7 @@ export const HUNG_UP: readonly Wording[] = [
     ],
     unless: [...OWN_CONNECTION, '(read from|reading from|response from|fastcgi|fcgi|proxy|cgi|script|lookup|dial)'],
   },
+  { phrases: ['premature close'], unless: [...OWN_CONNECTION, 'before response', 'close exception'] },
   { phrases: ['operation canceled exception'], unless: [...OUTGOING, 'timeout'] },
   {
     phrases: ['(connection reset|econnreset|forcibly closed)'],
