@@ -29,7 +29,7 @@ export const wordings: Wordings = {
       server login has been failing
       pgbouncer cannot connect to server
       client login timeout: server down`),
-    'database-disk-full': ['check free disk space', 'cannot extend file'],
+    'database-disk-full': ['check free disk space', 'cannot extend file', 'cannot write ... wrote only'],
     'failing-over': ['received promote request', 'selected new timeline id'],
     'idle-connection-closed': ['due to idle (session|in transaction) timeout', 'client idle timeout'],
     'pool-timeout': ['query wait timeout'],
@@ -44,7 +44,6 @@ export const wordings: Wordings = {
       ssl connection has been closed unexpectedly
       ssl syscall error: eof detected
       connection was closed in the middle of operation
-      this connection has been closed
       (connection ended unexpectedly)`),
     'statement-timeout': ['due to statement timeout', 'canceling statement due to user request', 'query read timeout'],
     'connection-quota': lines(`

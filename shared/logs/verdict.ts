@@ -33,11 +33,11 @@ const TROUBLE = anyWord(`
   (?:has|is|have) expired, starv(?:ed|ing|ation), unhealthy, missed, crashed, behind, overflow(?:ed)?, insufficient
   forbidden, unauthorized, out of, no (?:such|more|free|available|healthy), lost, is down, stalled, stuck, evicted
   saturated, throttled, marked dead, lagging, mismatch, rate limited, deadlock(?:ed)?, timeout (?:while|waiting|after|expired), died, giving up
-  not found, max(?:imum)? number, disconnected, terminated, blocked, more than, no longer, unexpectedly, larger than, is low, gone away, severed, violat(?:es|ion), malformed, unsupported`);
+  not (?:be )?found, max(?:imum)? number, disconnected, terminated, blocked, more than, no longer, unexpectedly, larger than, is low, gone away, severed, violat(?:es|ion), malformed, unsupported`);
 /** The words may be run together, as in `MaxConnectionsExceeded`. */
 function hasTrouble(text: string): boolean {
   const apart = text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
-  return TROUBLE.test(apart) || PLAIN_TROUBLE.test(apart);
+  return TROUBLE.test(apart) || (apart !== text && PLAIN_TROUBLE.test(apart));
 }
 
 const RETRIES = /\bretr(?:y|ying|ied)\b|\b(?:try|trying) again|reconnecting|\bback(?:ing)?[ -]?off/i;

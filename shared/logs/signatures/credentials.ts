@@ -2,7 +2,7 @@ import { httpStatus, sqlState } from './codes.ts';
 import { lines, type Signature } from './signature.ts';
 
 const CREDENTIAL =
-  '(token|jwt|credentials|credential|api key|access key|secret|secret key|secret keys|password|signature|ticket|sas)';
+  '(token|jwt|credentials|api key|access key|secret|secret key|secret keys|password|signature|ticket|sas)';
 
 export const CREDENTIALS: readonly Signature[] = [
   {
@@ -23,11 +23,13 @@ export const CREDENTIALS: readonly Signature[] = [
       (reauthentication is needed|reauthentication required|signed expiry time)
       invalid grant ... expired
       (license|licence|kerberos credentials|service account key|access key|signed url) expired
-      invalid session id
       (token refresh required|token must be refreshed|token past its expiration)
       (oauth|sso|login|aws|sts) session ... expired`),
     loose: [
-      `${CREDENTIAL} ~ (expired|no longer valid|no longer active|outdated|lapsed)`,
+      /INVALID_SESSION_ID/,
+      `${CREDENTIAL} ~ (expired|no longer valid|no longer active|not active|outdated|lapsed)`,
+      'expired ... (reauthenticate|log in again)',
+      '(used after expiration|refresh token revoked)',
       '(token|credentials|api key|secret) ... (expired at|expired on)',
     ],
     // These tokens are a visitor's, or are no credentials.
@@ -52,13 +54,13 @@ export const CREDENTIALS: readonly Signature[] = [
         security token included in request invalid
         (invalid client token id|unrecognized client exception|invalid access key id|signature does not match)
         forbidden user ... cannot
-        (insufficient|not enough) (privilege|privileges|permission|permissions|scope|scopes|authentication scopes)
-        (does not|do not) have (permission|permissions|sufficient permissions|required permissions)
+        insufficient (privilege|permission|scope|scopes|authentication scopes)
+        does not have (permission|sufficient permissions|required permissions)
         (authorization failed|authorization permission mismatch|topic authorization|group authorization|sasl authentication)
         (code|statuscode) unauthenticated
         (incorrect|invalid) api key
         (username and password not accepted|smtp authentication error|resource not accessible by integration)
-        cannot assume (the |)role
+        cannot assume the role
         role ... cannot be assumed
         (caller does not have|no identity based policy allows|explicit deny in|execution role does not have)
         (does not have authorization to perform|must be owner of|must be superuser|requested access to the resource is denied)
@@ -68,12 +70,13 @@ export const CREDENTIALS: readonly Signature[] = [
         (request signature we calculated|no ec 2 imds role found|cannot refresh cached credentials|not authed|error invalid auth)
         (not allowed|not permitted) to (perform|access|assume|invoke)
         (user|role|account|principal|project|key|token) does not have access to
-        (email address is not verified|invalid identity token|account suspended)
+        (invalid identity token|message rejected email address not verified)
         (cannot validate the provided access credentials|kms disabled exception|unauthorized client|missing scope)`),
     ],
     loose: [
-      '(credentials|credential|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
-      '(permission|permissions|privilege|privileges) ~ (missing|lacks|lacking|required|not granted)',
+      '(credentials|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
+      '(permission|privilege) ~ (missing|lacks|lacking|required|not granted)',
+      'your account ~ (suspended|deactivated)',
       'access to ... (denied|refused)',
       '(authorization|authentication) (error|exception|denied|required)',
       '(no permission|lack of permission|missing scopes)',

@@ -21,7 +21,7 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       {
         phrases: [],
         loose: [
-          '(failover|failing over|failed over|switchover)',
+          '(failover|failing over|switchover)',
           '(election|primary|leader) ~ (failed|lost|changed|stepped down|stepping down)',
         ],
         near: DATABASE_WORDS,

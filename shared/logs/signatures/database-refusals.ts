@@ -31,7 +31,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
       {
         phrases: [],
         loose: [
-          '(max connections|connection limit|connection slots|maximum connections|max sessions|connection count|number of connections) ~ (reached|exceeded|exhausted|hit)',
+          '(max connections|connection limit|connection slots|max sessions|connection count|number of connections) ~ (reached|exceeded|exhausted|hit)',
           '(reached|exceeded|hit) (its |)(connection limit|max number of connections)',
         ],
         near: [...DATABASE_WORDS, ...BROKER_WORDS],
@@ -53,7 +53,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     ],
     also: [
       {
-        phrases: ['(authentication|auth) failed', 'bad auth', 'requires authentication', 'exception authenticating'],
+        phrases: ['authentication failed', 'bad auth', 'requires authentication', 'exception authenticating'],
         loose: [
           '(password|credentials|login|logon|username) ~ (incorrect|invalid|wrong|rejected|denied|failed|bad|not valid)',
           '(cannot authenticate|login failed|authentication error|authentication exception)',
@@ -69,7 +69,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     phrases: [
       sqlState('25006'),
       ...lines(`
-        read only connection
+        (read only connection|connection is read only|write query attempted while in read only)
         write (to |)read only database
         database read only
         sqlite read only
@@ -93,7 +93,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     shows: 'a standby that cannot follow its primary',
     phrases: ['too stale to catch up', 'waiting for replication timeout'],
     loose: [
-      '(replication|replica|standby|slave) (lag|delay) ~ (high|exceeded|exceeds|above|too)',
+      '(replication|replica|standby|slave) (lag|delay) ~ (high|exceeded|above|too)',
       '(replica|standby|replication) ~ (lagging|too far behind|fallen behind|falling behind)',
       '(replication|replica|standby|secondary|follower) ... behind',
       '(replica|replicas|slave|standby) ... catch up',

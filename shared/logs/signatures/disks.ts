@@ -12,7 +12,7 @@ const NO_SPACE = [
     not enough (free |)(disk space|space on disk)
     (insufficient|out of|no free|no more) disk space
     file system full
-    no (free|more) inodes
+    (no free|no more|out of) inodes
     (kind|error kind) storage full`),
 ];
 const SPACE_RAN_OUT =
@@ -70,8 +70,9 @@ export const DISKS: readonly Signature[] = [
     ],
     loose: [
       SPACE_RAN_OUT,
-      '(not enough|insufficient) (storage|space on|space to|space available|space left)',
-      '(not enough|insufficient|out of|no|low) (free|disk|storage|free disk) space',
+      'not enough (storage|space on|space to|space available|space left)',
+      '(not enough|out of|no|low) (free|disk|storage|free disk) space',
+      '(free|available) (disk |)space ... (below|less than|too low)',
       '(disk pressure|100 full)',
       '(disk|storage|volume) (usage|utilization|space) ... (over limit|above threshold|too high|is low|exceeded)',
     ],

@@ -5,6 +5,7 @@ import { OUTGOING } from './sockets.ts';
 
 /** A broken pipe that nothing catches ends the process, in Node and in Ruby. */
 const UNCAUGHT = /Unhandled 'error' event|^(?:\S{1,80} )?\S{1,300}\.rb:\d{1,6}:in /;
+const BUG = /TypeError|AttributeError|NullPointer|NullReference|NoMethodError|nil pointer/;
 /** The connection was not a visitor's. */
 export const OWN_CONNECTION = [
   ...OUTGOING,
@@ -20,20 +21,20 @@ export const HUNG_UP: readonly Wording[] = [
     phrases: lines(`
       client (abort|prematurely closed|closed connection|closed request|unexpected eof)
       (async request not usable|unreadable post error|jetty io eof exception|unexpected end of request content)
-      (aborted|canceled|cancelled|closed|terminated) by (client|user)
-      context (canceled|cancelled)
-      (code|status code) (canceled|cancelled)
+      (aborted|canceled|closed|terminated) by (client|user)
+      context canceled
+      (code|status code) canceled
       (cannot send data to client|cannot receive data from client|connection to client lost|unexpected eof on client connection)
       (writing to closed pipe|uwsgi response write|uwsgi response writev|os error write error|ignoring epipe)
       (client timeout|connection reset by peer|broken pipe) ... while (waiting for request|reading client|sending to client|ssl handshaking)
       aborted connection ... to db
       (prefetch request body failed|error reading request entity data|reading input brigade)
       (client reset the stream|timeout waiting to read data from client)
-      (error accepting a client connection|user aborted a request|destination stream closed early|runtime error no response returned|when role server and state)
+      (likely client has closed socket|error accepting a client connection|user aborted a request|destination stream closed early|runtime error no response returned|when role server and state)
       (client unexpectedly closed|socket error on client)
       (close now exception|stream not writable|response already committed|cannot call send error after)
       (error reading communication packets|timeout reading communication packets|cannot accept ssl connection)
-      (request body|request content|multipart|upload) ... (ended unexpectedly|truncated|cut off|aborted|incomplete)
+      (request body|request content) ... (ended unexpectedly|truncated|cut off|aborted|incomplete)
       (partial results are valid but|reading the request body timeout|request data read timeout)
       ah (01084|01095|01097|01225|02609|01382|01991|01992|01998|02008)
       (abort handler|closed before send operation)`),
@@ -54,7 +55,9 @@ export const HUNG_UP: readonly Wording[] = [
       (cannot write|cannot send|cannot flush|error writing|error sending|failed writing|failed sending) ... (response|reply) ... (null|closed|reset|aborted|io timeout|eof)
             (use of closed network connection|transport endpoint not connected|socket not connected|enotconn|write after end|err stream destroyed)
       (stream error stream id|client connection lost|connection closed before message completed)
-      (abort incoming|econnaborted|software caused connection abort|aborted exception)
+      (abort incoming|econnaborted|software caused connection abort|channel aborted exception)
+      (connection done|closed cleanly|remote peer closed connection|http closed exception|vertx exception connection closed)
+      (on hijacked connection|unexpected end of form|empty content error|js disconnected exception|goaway from client)
       (status|code|http) 499`),
     unless: OWN_CONNECTION,
   },
@@ -67,9 +70,18 @@ export const HUNG_UP: readonly Wording[] = [
       /\b(?:[Cc]lient|from|peer|remote)[ :=[/]{1,3}\d{1,3}\.\d{1,3}\.\d/,
       '(client connection|incoming connection|inbound connection|tls accept|ranch listener)',
     ],
-    unless: [...OWN_CONNECTION, '(read from|reading from|response from|fastcgi|fcgi|proxy|cgi|script|lookup|dial)'],
+    unless: [
+      ...OWN_CONNECTION,
+      BUG,
+      '(read from|reading from|response from|fastcgi|fcgi|proxy|cgi|script|lookup|dial)',
+    ],
   },
   { phrases: ['premature close'], unless: [...OWN_CONNECTION, 'before response', 'close exception'] },
+  {
+    phrases: ['(closed|closing|close frame|disconnected|reset|eof|ping timeout)'],
+    near: ['(websocket|socket io|sockjs|server sent events|sse emitter|upgraded connection)'],
+    unless: ['(cannot connect|reconnect|reconnecting|refused)', BUG, ...DATABASE_WORDS],
+  },
   { phrases: ['operation canceled exception'], unless: [...OUTGOING, 'timeout'] },
   {
     phrases: ['(connection reset|econnreset|forcibly closed)'],

@@ -4,6 +4,8 @@ import { lines } from './signature.ts';
 import { BAD_LOGINS, NOT_THERE, SCANNED } from './strangers.ts';
 
 const ADVICE: readonly Wording[] = [
+  // Python says so of an error in a finaliser, and goes on.
+  { phrases: [/^(?:\S{1,40} )?Exception ignored (?:in|on)\b/] },
   // Apache and nginx log whatever PHP prints as an error of theirs.
   {
     phrases: [/PHP (?:message: PHP )?(?:Warning|Notice|Strict Standards): /],
@@ -18,8 +20,11 @@ const ADVICE: readonly Wording[] = [
       'web application ... (appears to have started a thread|registered the jdbc driver|created a thread local)',
       '(max listeners exceeded warning|cannot load native hadoop library|cannot reliably determine the server)',
       '(not use it in a production deployment|not for production use|running pip as the root user|new release of pip)',
-      '(update available|new version available|no error occurred|error success)',
+      '(update available|new version available)',
       '(not all bytes were read from|too old resource version|password on the command line interface|left in connection|buffered to a temporary file)',
+      '(unclosed client session|unclosed connector|task was destroyed but it is pending|inappropriate ioctl for device)',
+      '(while requesting certificate status|please apply your changes to the latest version|cannot get cgroup stats)',
+      '(harmless|safe to ignore|safely ignored|safely ignore|can be ignored|non fatal)',
       'worker pid ... was sent (sigterm|sighup)',
       '(deprecation warning|deprecated and will be removed|illegal reflective access|superfluous response write header)',
     ],

@@ -26,7 +26,7 @@ export const HOSTS: readonly Signature[] = [
       (cannot spawn process for application|host terminated unexpectedly)
       application start failure`),
     loose: [
-      '(startup|start up|boot|bootstrap) (failed|failure|error)',
+      '(startup|boot|bootstrap) (failed|error)',
       '(error|exception|crashed|died|failed) (during|on|at) (startup|boot)',
       'cannot start (program|process|service|up)',
       /[Ff]ailed to start \S{1,40} (?:Server|Service|service|server)\b/,
@@ -60,7 +60,7 @@ export const HOSTS: readonly Signature[] = [
     cause: 'instance-unhealthy',
     shows: 'a machine failing its checks',
     phrases: lines(`
-      (instance|system) (status|reachability) (check|checks) (failed|failure)
+      (instance|system) (status|reachability) (check|checks) failed
       status check failed
       instance ... taken out of service
       instance ... failed at least the unhealthy threshold
@@ -95,7 +95,9 @@ export const HOSTS: readonly Signature[] = [
       (failed with result|unit entered failed state|control process exited)
       (exited prematurely|application state changed to stopped|no web processes running)`),
     loose: [
-      '(health check|healthcheck|health checks) (failed|failing|timeout)',
+      '(health check|health checks) (failed|timeout)',
+      '(server|service|application|app|process) (stopped|exited|terminated) unexpectedly',
+      'no running (tasks|instances|pods|replicas)',
       '(container|task|target|service|pod) ~ (unhealthy|not running)',
     ],
     unless: ['status 0 success'],

@@ -17,11 +17,11 @@ export const LIMITS: readonly Signature[] = [
     phrases: [
       errno('90'),
       ...lines(`
-        (payload|entity|record|record batch|message|message size|request|body|content|document|frame|item|header|header fields|response size|request data) too (large|big)
+        (payload|entity|record|record batch|message|message size|request|body|content|document|frame|item|header|header fields|response size|request data) too large
         (message too long|emsgsize|too large body|too big header|too long frame|too large frame|request too long)
         (message|message size) ... larger than (max|configured max)
         (max upload size|size limit|file size limit|max size|max payload size|max message size|max request size) exceeded
-        (exceeded|exceeds|exceed) (max|maximum|maximum allowed|maximum permitted) (payload |message |request |body |upload |item |)size
+        exceeded (max|maximum allowed|maximum permitted) (payload |message |request |body |upload |item |)size
         (exceeded limit on max bytes to buffer|data buffer limit exception|limit file size)
         (body|content length|request body) (larger than max body length|exceeded settings)
         max content length size of ... exceeded
@@ -31,7 +31,7 @@ export const LIMITS: readonly Signature[] = [
         (maximum request length|context length) exceeded
         (maximum context length|prompt too long)
         bson ... too large
-        (object|value|data|payload) too (large|big) for (cache|item|buffer)
+        (object|value|data|payload) too large for (cache|item|buffer)
         (item too big|value too big|data limit exceeded|message size exceeds|max body size exceeded)
         (multipart body length|request body size) limit
         (max bytes error|length limit exceeded|exceeds its maximum permitted size|payload string too long)
@@ -44,10 +44,10 @@ export const LIMITS: readonly Signature[] = [
     ],
     loose: [
       ...httpStatus('413|431'),
-      `${SIZED} ~ (too large|too big|oversized|larger than|bigger than)`,
-      `${SIZED} (size|length) ... (exceeds|exceeded|over limit|greater than)`,
-      `${SIZED} (exceeds|exceeded) ... (size|bytes|kb|mb|kib|mib)`,
-      `(max|maximum) ${SIZED} (size |length |)(exceeded|reached)`,
+      `${SIZED} ~ (too large|oversized|larger than|bigger than)`,
+      `${SIZED} (size|length) ... (exceeds|over limit|greater than)`,
+      `${SIZED} exceeds ... (size|bytes|kb|mb|kib|mib)`,
+      `max ${SIZED} (size |length |)(exceeded|reached)`,
       'row size ... exceeds',
       'string value length ... exceeded',
       '(more than|larger than) (allowed|max) (response |request |message |)size',
@@ -67,7 +67,7 @@ export const LIMITS: readonly Signature[] = [
     shows: 'a quota being used up',
     phrases: lines(`
       quota (exceeded|exhausted|reached|limit reached|limit exceeded)
-      (exceeded|exceeds|exceeding|over|insufficient|out of) (your |your current |its |approved |)quota
+      (exceeded|over|insufficient|out of) (your |your current |its |approved |)quota
       (daily|monthly|usage|billing hard|spending|plan|account|vcpu|instance|address|code storage|resource|daily request|max daily requests) limit (exceeded|reached)
       (credit balance too low|insufficient credits|out of credits|maximum credits exceeded|402 payment required)
       (reached|hit|used up) (your|its|the) (current |monthly |daily |)quota
@@ -77,7 +77,7 @@ export const LIMITS: readonly Signature[] = [
       more vcpu capacity than your current`),
     loose: [
       ...httpStatus('402'),
-      '(quota|quotas|allowance|credits) ~ (exceeded|exceeds|exceed|exhausted|reached|used up|depleted|insufficient)',
+      '(quota|allowance|credits) ~ (exceeded|exhausted|reached|used up|insufficient)',
       '(daily|monthly|subscription|free tier) ... limit (exceeded|reached)',
       'reached the limit on the number of',
       'limit exceeded exception',
@@ -93,13 +93,13 @@ export const LIMITS: readonly Signature[] = [
         loose: [
           /\b[A-Z][A-Za-z]{2,60}LimitExceeded|\bTooMany[A-Z][A-Za-z]{2,40}(?:Exception)?[:)]/,
           '(reached|exceeded|hit) your ... (limit|limits)',
-          '(maximum|max) (number of|permitted|allowed number) ... (reached|exceeded)',
+          'maximum (number of|permitted|allowed number) ... (reached|exceeded)',
           '(reached|exceeded) max (number of|permitted)',
           'exceeded max ... (count|per account|per user|per region)',
           '(limit on number of|per user|per account|per tenant) ... exceeded',
           '(upgrade your plan|request a limit increase|request a quota increase|service limit)',
           'no (available|free) ip ... addresses',
-          '(insufficient|not enough) free addresses',
+          'insufficient free addresses',
         ],
         unless: [
           '(rate limit|retry|retries|tries|attempts|redirects|iterations|recursion|depth|time limit|errors)',
@@ -138,9 +138,11 @@ export const LIMITS: readonly Signature[] = [
     loose: [
       ...httpStatus('429'),
       '(throttled|throttling|rate limited|due to rate limiting|spike arrest|resource exhausted|flood wait|flood control exceeded)',
-      '(rate limit|rate limits|request rate|requests per second|requests per minute) ~ (exceeded|exceeds|reached|hit|too high)',
+      '(rate limit|rate limits|request rate|requests per second|requests per minute) ~ (exceeded|reached|hit|too high)',
       'rate limit ... (exceeded|reached)',
       '(server busy|slow down)',
+      '(api|request|requests|call|calls|qps|rpm|concurrency|burst) limit (reached|exceeded|hit)',
+      '(enhance your calm|m limit exceeded)',
       'too many (api |)(calls|queries|messages|tokens|attempts) ... (try again|retry|wait|per second|per minute)',
       'try again later ... too many',
       '(throughput|throughput limit|throughput limits) ~ exceeded',

@@ -2,7 +2,7 @@ import { DATABASE_WORDS } from '../stores.ts';
 import { lines, type Signature } from './signature.ts';
 
 const CPU_SHORT = [
-  'cpu ~ (starving|starved|starvation|saturated|overloaded|exhausted|exceeded|exceeds|too high|throttled|throttling|pegged|maxed)',
+  'cpu ~ (starving|saturated|overloaded|exhausted|exceeded|too high|throttled|throttling|pegged|maxed)',
   '(high|excessive|insufficient|too much) cpu',
   'cpu (usage|utilization|load) (at |)(95|96|97|98|99|100)',
   '(of cpu is in use|out of cpu credits)',
@@ -66,7 +66,7 @@ export const LOAD: readonly Signature[] = [
       request queue (full|overflow)
       all (server |worker |)(threads|workers) ... (currently busy|in use)
       all (server |worker |)(threads|workers) busy
-      (thread|worker|executor) pool (exhausted|full|saturated|starvation|exhaustion)
+      (thread|worker|executor) pool (exhausted|full|saturated|starvation)
       cannot (start|create|spawn) (new |native |new native |new os |worker )thread
       pthread create ... (eagain|resource temporarily unavailable)
       fork (retry |failed |)(resource temporarily unavailable|eagain)
@@ -94,7 +94,7 @@ export const LOAD: readonly Signature[] = [
       resource temporarily unavailable ... (fork|pthread create)
       failed 11 resource temporarily unavailable while connecting to upstream`),
     loose: [
-      '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|executors|concurrency limit|work queue|task queue) ~ (exhausted|exhaustion|saturated|busy|full|starved|starvation|reached|at capacity)',
+      '(workers|worker pool|threads|thread pool|executor|thread limit|max threads|executors|concurrency limit|work queue|task queue) ~ (exhausted|saturated|busy|full|starved|reached|at capacity)',
       '(too many|maximum number of) (threads|workers|processes)',
       '(process|child|children|worker|thread) limit ~ (reached|exceeded)',
     ],
@@ -103,7 +103,7 @@ export const LOAD: readonly Signature[] = [
       {
         phrases: ['(rejected execution|task rejected) (exception|error)'],
         // An executor that is being shut down rejects tasks too.
-        unless: ['(terminated|shutting down|shutdown|shut down|es rejected)'],
+        unless: ['(terminated|shutting down|shutdown|es rejected)'],
       },
     ],
   },

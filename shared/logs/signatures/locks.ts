@@ -18,7 +18,7 @@ export const LOCKS: readonly Signature[] = [
         sqlite (busy|locked)
         ora (00054|30006|04021|02049)
         timeout trying to lock table
-        (cannot acquire|cannot obtain|waiting for) (change log|changelog|advisory|migration|table|row|metadata) lock
+        (cannot acquire|cannot obtain|waiting for) (change log|advisory|migration|table|row|metadata) lock
         timeout trying to acquire ... advisory lock
         cannot serialize access
         resource busy and acquire with nowait

@@ -13,7 +13,7 @@ export const NETWORK: readonly Signature[] = [
       query (srv|txt) (enotfound|etimeout|eservfail|enodata|econnrefused)
       (eai again|eai noname|gaierror|nxdomain|servfail|php network getaddresses)
       cannot (translate|resolve|look up) (host|hostname|address|server|dns name|domain)
-      (hostname resolving|name resolution|dns resolution|dns lookup|dns) (error|failed|failure|exception)
+      (hostname resolving|name resolution|dns resolution|dns lookup|dns) (error|failed|exception)
       (unknown host|unresolved address|host not found|invalid dns|dns name resolver timeout) (exception|error)
       (host|hostname|remote name) ... cannot be resolved
       host not found in
@@ -32,13 +32,16 @@ export const NETWORK: readonly Signature[] = [
       (unresolvable address|resolv error|err name not resolved)
       (failed host lookup|produced zero addresses|name resolver error)
       (cannot resolve proxy|wget bad address|nc bad address|ping bad address|no such domain|cannot resolve service name)
-      getaddrinfo (no such|error|thread failed)`),
+      getaddrinfo (no such|error|thread cannot)
+      errno 3 try again`),
     loose: [
-      '(dns|name server|hostname lookup) ~ (timeout|failed|failure|unreachable|cannot resolve|not found)',
+      '(dns|name server|hostname lookup) ~ (timeout|failed|unreachable|cannot resolve|not found)',
       '(error resolving host|enotfound|unknown host|host not found|unresolvable host)',
       /(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Cc]annot) resolve:? ['"]?[a-z][\w-]{0,60}(?:\.[a-z][\w-]{0,60}){0,8}(?:['"] (?:after|[([])|\.(?:com|net|org|io|local|internal|svc)\b)/,
       /\S\.[a-z]{2,12} could not be resolved|could not be resolved \(\d/,
     ],
+    // MySQL looks up the name of each client, and goes on without it.
+    unless: [/\[Warning\].{0,40} (?:IP address|Host ?name) '/],
   },
   {
     id: 'dns-server',
@@ -52,16 +55,16 @@ export const NETWORK: readonly Signature[] = [
     cause: 'certificate-invalid',
     shows: 'a certificate being refused',
     phrases: lines(`
-      (certificate|cert) (expired|not yet valid|revoked|untrusted|not trusted)
-      (expired|self signed|revoked|untrusted) (certificate|cert) (error|exception|in chain|in certificate chain)
-      (error|alert|failed|reason|tls) (expired|self signed|bad) (certificate|cert)
+      certificate (expired|not yet valid|revoked|untrusted|not trusted)
+      (expired|self signed|revoked|untrusted) certificate (error|exception|in chain|in certificate chain)
+      (error|alert|failed|reason|tls) (expired|self signed|bad) certificate
       depth zero self signed cert
       pkix path
       cannot find valid certification path
-      certificate (verify|verification|validation) (failed|error|failure)
+      certificate (verify|verification|validation) (failed|error)
       x509 (cannot validate certificate|cannot verify|certificate valid for|certificate not valid|certificate relies on|certificate specifies)
       cannot verify (first certificate|certificate|leaf signature|server certificate)
-      cannot get (local |)issuer (certificate|cert)
+      cannot get (local |)issuer certificate
       (ssl validation failed|ssl certificate problem|ssl cert verification error|ssl peer unverified)
       certificate (error|exception)
       (cert altname invalid|does not match certificate|no subject alternative|no alternative certificate subject name)
@@ -79,9 +82,9 @@ export const NETWORK: readonly Signature[] = [
       (trust anchors parameter must be non empty|validity check failed|tls certificate required|unknown certificate authority)
       does not match any of (dns names|ip addresses)`),
     loose: [
-      '(certificate|cert|certificates) ~ (expired|invalid|not valid|untrusted|unknown|rejected|mismatch|self signed|bad|cannot verify|cannot validate)',
+      'certificate ~ (expired|invalid|not valid|untrusted|unknown|rejected|mismatch|self signed|bad|cannot verify|cannot validate)',
       'certificate ... does not match',
-      '(unknown ca|hostname mismatch|unknown issuer)',
+      '(chain validation failed|private key does not match|key too small|unknown ca|hostname mismatch|unknown issuer)',
       'certificate ... (did not validate|has expired|expired on|is not valid|not trusted)',
     ],
     unless: ['(gift|birth|course|medical) certificate', 'ah 01909'],

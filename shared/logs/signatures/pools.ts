@@ -13,7 +13,7 @@ export const POOLS: readonly Signature[] = [
       connection not available (request timeout|and request dropped from queue)
       connection leak detection triggered
       (queue limit reached|socket usage at capacity|pool probably full|max pool size reached|pool empty)
-      pool (exhausted|exhaustion|timeout|acquire timeout|acquire pending limit)
+      pool (exhausted|timeout|acquire timeout|acquire pending limit)
       pool (reached maximum size|size reached)
       timeout (acquiring|fetching new|waiting for|while waiting for|waiting for idle|waiting for free|while checking out) connection
       timeout waiting for idle object
@@ -37,14 +37,14 @@ export const POOLS: readonly Signature[] = [
       waited ... (for a connection|for an available connection|for connection from)
       timeout (occurred |)(while |)waiting for (a slot|an open connection|an available connection|a pooled connection)`),
     loose: lines(`
-      (pool|pooled connections) ~ (exhausted|depleted|saturated|starved|starvation|at capacity)
+      (pool|pooled connections) ~ (exhausted|saturated|starved|at capacity)
       (connection|db|database) pool (full|limit reached|limit exceeded)
       no (free|available|idle|more) connections
       no (connection|connections) available
       cannot (acquire|obtain|get|check out|borrow) (jdbc |database |db |free |)(connection|resource) from (connection |)pool
       cannot acquire (jdbc |database |db |)connection
       timeout ~ (acquire|acquiring|checkout|borrow) connection
-      (acquisition|acquire|checkout|check out|resource request|connection request|lease) timeout
+      (acquisition|acquire|checkout|resource request|connection request|lease) timeout
       timeout ... waiting for connection
       cannot (provide|fetch|retrieve|lease) connection ... (within|from pool)
       cannot open further sessions

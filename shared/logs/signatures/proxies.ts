@@ -21,6 +21,8 @@ export const PROXIES: readonly Signature[] = [
         (connection reset by peer|broken pipe) while (reading response header from|reading|sending request to) upstream
         ah (00957|00959|00940|01114|01079|02454|01067)
         (backend|proxy) ... no server available
+        no server is available to handle this request
+        bad gateway error dial
         response flags (uh|uf|uc|urx)
         502 bad gateway (caused by|error) (dial|eof)
         code h (13|21)

@@ -11,7 +11,7 @@ export const QUEUES: readonly Signature[] = [
       (maximum poll interval|max poll interval ms) ... (exceeded|leaving group)
       commit cannot be completed since
       delivery acknowledgement on channel ... timeout
-      consumer (cancelled|canceled) by (server|broker)
+      consumer cancelled by (server|broker)
       (heartbeat|poll|session) ... (expired|timeout) ... leaving (group|consumer group)
       (kicked out of the group|consumer crash|fatal exception during processing stopping container|stopping container due to)
       (consumer raised exception|consumer thread error|consumer failed to start|basic cancel received)
@@ -33,7 +33,7 @@ export const QUEUES: readonly Signature[] = [
     shows: 'messages being given up on',
     vague: true,
     phrases: [
-      '(moved|moving|sent|sending|routed|routing|published|publishing) ... to (dead letter|dlq|dlt|dead set|failed queue|error queue|failure transport|failed transport|parking lot|morgue)',
+      '(moved|moving|sent|sending|routed|routing|published|publishing) ... to (dead letter|dlq|dlt|dead set|failed queue|error queue|failure transport|parking lot|morgue)',
       '(dead lettered|max delivery count exceeded|max receive count exceeded|has reached max dequeue count|has been attempted too many times)',
     ],
     loose: [
@@ -48,7 +48,7 @@ export const QUEUES: readonly Signature[] = [
     vague: true,
     phrases: ['(consumer lag|consumer group lag|messages behind|queue backlog)'],
     loose: ['(queue depth|queue length|queue size|queue latency|backlog|age of oldest message|messages visible)'],
-    near: ['(high|exceed|exceeds|exceeded|growing|increasing|critical)'],
+    near: ['(high|exceed|growing|increasing|critical)'],
   },
   {
     id: 'queue-full',

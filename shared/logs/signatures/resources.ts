@@ -27,7 +27,7 @@ export const RESOURCES: readonly Signature[] = [
         file descriptor limit alarm set`),
     ],
     loose: [
-      '(file descriptor|file descriptors|file handles|open files|open file|fds|fd limit|nofile) ~ (exhausted|exceeded|reached|hit|ran out|run out|too low|leak)',
+      '(file descriptor|file handles|open files|open file|fds|fd limit|nofile) ~ (exhausted|exceeded|reached|hit|ran out|run out|too low|leak)',
     ],
   },
   {
@@ -56,12 +56,13 @@ export const RESOURCES: readonly Signature[] = [
     vague: true,
     phrases: [
       exitCode('137'),
+      /(?:code|status):? Negsignal\.SIGKILL/,
       /^Killed\s*$|\d Killed(?: {2}|$)/,
       ...lines(`
         perhaps out of memory
         (sent|signal|with|by|received) sigkill
         (due to|by|on|with|prematurely) signal 9
-        signal killed
+        (signal killed|exited with return code 9)
         code killed status 9`),
     ],
     unless: ['(graceful|gracefully|shutdown|shutting down|stopping|sigterm|liveness|deadline|timeout)'],
@@ -78,10 +79,11 @@ export const RESOURCES: readonly Signature[] = [
         oom (kill|killed|killer|killing)
         cannot (allocate|reserve|alloc) (enough |)memory
         cannot allocate ... (bytes|for array|kib|mib|gib)
-        memory allocation (failed|failure|error)
+        memory allocation (failed|error)
         memory allocation of ... failed
         allowed memory size of
-        (insufficient|not enough) memory
+        not enough (heap |free |available |)memory
+        (native memory allocation|memory cgroup limit)
         (java heap space|gc overhead limit|reached heap limit|ineffective mark compacts|array buffer allocation failed)
         killed due to memory
         memory (quota|quota vastly|limit|budget) exceeded
@@ -107,7 +109,7 @@ export const RESOURCES: readonly Signature[] = [
       /\bMemoryError\b|ArrayMemoryError/,
     ],
     loose: [
-      '(memory|heap|ram) ~ (exhausted|exhaustion|exceeded|ran out|depleted)',
+      '(memory|heap|ram) ~ (exhausted|exceeded|ran out)',
       'oom',
       'memory (limit|usage) ... (exceeded|reached|too high)',
       '(low|critically low) (on |)memory',

@@ -37,7 +37,10 @@ export const SCHEMA: readonly Signature[] = [
         (missing destination name|no column found for name)
         (detected applied migration not resolved|detected resolved migration not applied|detected failed migration)
         field ... does not have a default value
-        (liquibase exception validation failed|change sets check sum|changesets check sum)
+        (liquibase exception validation failed|change sets check sum)
+        (check that column key exists|invalid input value for enum|multiple head revisions|need to upgrade the database)
+        column ... of type ... but expression is of type
+        unknown (field|argument) ... on model
         columns but ... values supplied
         (created|migrated|written) (by|with) a newer version`),
     ],
@@ -47,18 +50,19 @@ export const SCHEMA: readonly Signature[] = [
         loose: [
           '(column|columns|table|tables|relation|keyspace) ~ (not found|missing|unknown|does not exist)',
           '(column|table|relation) ... already exists',
-          '(type|function|schema|sequence|view) ~ does not exist',
+          '(type|function|procedure|schema|sequence|view) ~ does not exist',
           '(schema|schema version|database version) ~ (mismatch|out of date|not up to date|outdated|behind|too old|too new|newer|incompatible)',
           '(pending|unapplied) migrations',
         ],
-        near: [...DATABASE_WORDS, '(migration|migrations)'],
-        unless: ['(duplicate key|unique|from clause)'],
+        near: [...DATABASE_WORDS, 'migration'],
+        unless: ['(duplicate key|unique|from clause|entity not found)'],
       },
     ],
     loose: [
       'migration ~ (failed|not applied|not run|required|missing)',
       '(please|need to|must|forget to|cannot) (run|apply) (pending |database |)migrations',
-      '(error|exception|failed) (when |while |)(running|applying|executing) (migration|migrations)',
+      '(error|exception|failed) (when |while |)(running|applying|executing) migration',
+      '(database|db|schema) version ... (lower than|higher than|newer than|older than|does not match|not supported)',
       'schema ~ (mismatch|out of sync|out of date|drift|incompatible)',
     ],
   },

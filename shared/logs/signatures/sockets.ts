@@ -15,7 +15,7 @@ export const REFUSED = [
 /** What clients say of one. The line may go on to give a better reason. */
 export const NOT_CONNECTED = lines(`
   cannot (connect|reach|establish connection|establish new connection|open tcp connection|open connection|reconnect)
-  (connection|connect|connection attempt|connection attempts|connect call) (failed|failure|error|exception)
+  (connection|connect|connection attempt|connection attempts|connect call) (failed|error|exception)
   connection (timeout|cannot be established|not established)
   connection to ... (failed|refused|timeout|cannot be established)
   (error|timeout|timeout while|failed) connecting

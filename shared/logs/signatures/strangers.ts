@@ -18,10 +18,12 @@ export const SCANNED: readonly Wording[] = [
       (accessing the development server over https|hpe invalid method|cannot decode param|error reading preface from client)
       (illegal character cntl|pause on pri upgrade|bad http message|invalid request line|potentially dangerous request)
       invalid (method in request|header token|header name|header value char|http format|http version|chunk size|host header|startup packet)
-      (malformed http|malformed request line|malformed host header|bad status line 400|illegal request|invalid preface|invalid protocol identification)
+      (malformed http request|malformed http version|malformed request line|malformed host header|bad status line 400|illegal request|invalid preface|invalid protocol identification)
       (mod security|first record does not look like a tls handshake from|possible security attack detected)
       (user name specified in startup packet|does not conform to rfc|not a multipart request|cannot find server action|not ssl record exception)
       (error reading the headers|client denied by server config|attempt to invoke directory as script|client sent malformed|client used wrong)
+      (while reading proxy protocol|invalid cookie header|not allowed by cors|message unsupported method|code 404 message)
+      request method ... not supported
       (bad protocol version identification|banner exchange|no matching key exchange method|unknown protocol from)
       (illegal hex characters in escape|invalid url escape|uri malformed|invalid byte sequence in request)
       (kex exchange identification|did not receive identification string|failed password for invalid user|ip spoof attack)
@@ -29,9 +31,9 @@ export const SCANNED: readonly Wording[] = [
   },
   {
     phrases: lines(`
-      (ssl do handshake failed|ssl read failed|ssl handshake failure|tls client error|ssl accept error)
+      (ssl do handshake failed|ssl read failed|ssl write failed|ssl shutdown failed|ssl handshake failure|tls client error|ssl accept error)
       (no shared cipher|bad key share|inappropriate fallback|version too low|no cipher suites in common|client hello)
-      (handshake failed|handshake error|error during handshake|cannot handshake|ssl handshake) ... (from|client|eof|packet|version|non properly|pull function|no certificate)
+      (handshake failed|handshake error|error during handshake|cannot handshake) ... (from|client|eof|packet|wrong version|non properly|pull function|no certificate)
       (unexpected tls packet|non properly terminated|unsupported version received|http request on https|http request to an https)
       (unsupported ssl version|client requested protocol)
       ssl (routines |)(http request|unexpected eof while reading|unsupported protocol|unknown protocol)`),
@@ -54,15 +56,16 @@ export const NOT_THERE: readonly Wording[] = [
         (controller unknown http method|mime negotiation invalid type|query parser invalid parameter|invalid cross origin request)
         (http media type not acceptable|http media type not supported|missing servlet request parameter|no mapping for|no mapping found for http)
         (controller for path|public action method) ... not found
-        (http 404|requested url not found|route not found|page not found|no route found for|no matching route|ws rs not found exception|ws rs not allowed exception)
+        (no route found for|no matching route|ws rs not found exception|ws rs not allowed exception)
+        (session data corrupted|dav exception not authenticated|dav exception not found)
         (antiforgery token|invalid csrf token|csrf token mismatch|token mismatch exception|csrf error|cannot verify csrf|suspicious operation|bad http request exception)`),
     ],
   },
   {
     phrases: [
-      '(404 not found|405 method not allowed|406 not acceptable|not found error not found|bad request error bad request)',
+      '(404 not found|http 404|requested url not found|route not found|page not found|405 method not allowed|406 not acceptable|not found error not found|bad request error bad request)',
     ],
-    unless: [...OWN_CONNECTION, '(returned|responded|response)'],
+    unless: [...OWN_CONNECTION, '(returned|responded|response|request failed|download)'],
   },
   {
     phrases: [/favicon\.ico|robots\.txt|apple-touch-icon|wp-login\.php|\/\.env HTTP/],
@@ -82,7 +85,7 @@ export const BAD_LOGINS: readonly Wording[] = [
   },
   {
     phrases: lines(`
-      (invalid username|failed login|failed logon|login attempt|bad credentials exception|username not found exception)
+      (invalid username|failed login|failed logon|login attempt|authentication bad credentials exception|username not found exception)
       (login|authentication) failed (for|from) ... (from|ip|wrong password|invalid password)
       (invalid|incorrect|wrong) (email or password|login attempt)
       (anonymous user|user not logged in|user not authenticated|full authentication required)`),

@@ -33,9 +33,9 @@ export const TIMEOUTS: readonly Signature[] = [
         timeout period elapsed prior to completion of operation
         (queued and checked out|owned) connection for longer than
         (defined query timeout|transaction timeout exception|on an expired transaction|query canceled error)
-        (query exceeded|query execution exceeded|query was cancelled|query has been canceled) ... (time|timeout)
+        (query exceeded|query execution exceeded|query was cancelled) ... (time|timeout)
         (timeout during read query|timeout during write query|database failed to respond to a query)
-        (statement was canceled due to timeout|statement cancelled due to timeout|timeout exceeded elapsed)
+        (statement was canceled due to timeout|timeout exceeded elapsed)
         too many parts ... slower than inserts`),
     ],
     also: [
@@ -139,7 +139,10 @@ export const TIMEOUTS: readonly Signature[] = [
     shows: 'slow database calls',
     warns: true,
     phrases: [/\bSlow query\b|SLOW SQL|# Query_time: |[Ss]low (?:statement|query|SQL)(?::| detected)|query is slow/],
-    loose: ['(slow|long running) (query|queries|statement)'],
+    loose: [
+      '(slow|long running) (query|queries|statement|transaction)',
+      '(database|db) (slow|too slow|responding slowly)',
+    ],
   },
   {
     id: 'slow-request',

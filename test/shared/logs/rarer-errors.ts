@@ -90,6 +90,10 @@ export const LOOKALIKES = `
   ERROR booking failed: room is not available
   ERROR ValidationError: "password" is required
   java.sql.SQLException: Operation not allowed after ResultSet closed
+  ERROR TransactionAbortedException: The transaction has aborted.
+  Error: {success: false}
+  javax.net.ssl.SSLHandshakeException: Received fatal alert: protocol_version
+  ERROR the download ended with HTTP 404
   ERROR sql: no rows in result set
   An error occurred (NoSuchKey) when calling the GetObject operation: The specified key does not exist.
   ERROR unexpected EOF while parsing the uploaded CSV
@@ -112,6 +116,9 @@ export const FALSE_ALARMS = `
   ERROR InvalidReceiveException: Invalid receive (size = 1195725856 larger than 104857600)
   ERROR 404 Not Found: The requested URL was not found on the server.
   ERROR Unhandled rejection⏎Error: request aborted
+  [Warning] IP address '203.0.113.9' could not be resolved: Name or service not known
+  ERROR WebSocket is already in CLOSING or CLOSED state.
+  ERROR the lock file is stale; this is harmless
   Bucket not found, creating it
   WARN CPU usage at 12%
   INFO Throttled 0 requests in the last minute
