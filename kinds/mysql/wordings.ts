@@ -47,7 +47,7 @@ export const wordings: Wordings = {
       'max statement time exceeded',
     ],
     'database-disk-full': ['er record file full', 'got error 28 from', 'waiting for someone to free some space'],
-    'connection-quota': ['max user connections', 'er user limit reached'],
+    'connection-quota': ['max (user connections|connections per hour)', 'er user limit reached'],
     'too-many-connections': ['er con count error'],
     'database-login-refused': lines(`
       access denied for user

@@ -49,7 +49,7 @@ export const wordings: Wordings = {
     'connection-quota': lines(`
       too many connections for (role|database)
       no more connections allowed
-      max client connections reached
+      (max client connections reached|max clients in session mode)
       client connections exceeded ... max`),
     'too-many-connections': [
       '(too many clients already|sorry, too many clients)',
@@ -63,7 +63,7 @@ export const wordings: Wordings = {
       failed sasl auth
       is not permitted to log in
       fatal: role ... does not exist
-      no password supplied
+      (no password supplied|but no password was provided|tenant or user not found)
       client password must be a string`),
     'read-only': lines(`
       in a read-only transaction
@@ -79,6 +79,7 @@ export const wordings: Wordings = {
     'lock-wait': ['due to lock timeout', 'cannot obtain lock on (relation|row)', 'lock not available'],
     deadlock: ['deadlock detected'],
     'unknown-column': ['undefined (column|table)'],
+    'access-denied': ['violates row-level security policy'],
     'missing-module': ['cannot open extension control file'],
     'bad-setting': ['fatal: database ... does not exist', 'invalid catalog name'],
   },

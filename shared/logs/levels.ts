@@ -28,6 +28,8 @@ const SHOUTED =
   /\b(FATAL|PANIC|CRITICAL|CRIT|FTL|SEVERE|ERROR|ERR|WARNING|WARN|WRN|NOTICE|INFO|INF|DEBUG|DBG|TRACE|LOG(?=:))\b/;
 const MARKED =
   /(?:^\W{0,3}|[[:]|\bPHP (?=warning|notice))(fatal|panic|emerg|alert|crit|critical|error|fail|warning|warn|notice|note|info|debug)[\]:\t ]/i;
+/** A wrapper calls all of standard error an error, and the program's own level comes straight after. */
+const RELAYED = /^\]? {1,3}(?:\[stderr\] )?\[?(INFO|DEBUG|NOTICE|WARNING|WARN|Warning)[\]:]/;
 /** librdkafka begins a line with its syslog level. */
 const RDKAFKA_FAILED = /^%[0-3]\|[\d.]{1,20}\|/;
 const KLOG_LINE = /^[IWEF] {1,9}\d{1,9} \S{1,80}:\d{1,6}\]/;
@@ -42,6 +44,8 @@ export function statedLevel(text: string): Level | undefined {
   const shouted = SHOUTED.exec(head);
   const marked = shouted && shouted.index < 3 ? null : MARKED.exec(head);
   const first = marked && (!shouted || marked.index < shouted.index) ? marked : shouted;
+  const relayed = first && levelNamed(first[1]) === 'error' && RELAYED.exec(head.slice(first.index + first[0].length));
+  if (relayed) return levelNamed(relayed[1]);
   const level = (KLOG_LINE.test(head) ? KLOG[head[0] ?? ''] : undefined) ?? levelNamed(first?.[1]);
   return level === 'fatal' && SESSION_ENDED.test(head) ? 'error' : level;
 }

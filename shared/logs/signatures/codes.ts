@@ -11,6 +11,6 @@ export const exitCode = (codes: string) => `(exit|exited|exited with|exitcode)( 
 /** The answer to a call of the service's own. Its own answers are on access lines, whose status is not searched. */
 export const httpStatus = (codes: string) => [
   `(status|status code|response code|error code|http code|responded with|responded|http|http error|http 1 1) (${codes})`,
-  `(returned|response|received|got|error|exception|api error) (${codes})`,
-  `(${codes}) (client error|server error|response|status)`,
+  `(returned|response|received|got|error|error occurred|exception|api error) (${codes})`,
+  `(${codes}) (client error|server error|error responses|response|status)`,
 ];

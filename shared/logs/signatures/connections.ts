@@ -90,7 +90,7 @@ export const CONNECTIONS: readonly Signature[] = [
         phrases: [],
         loose: [
           '(service|api) (is down|overloaded|under maintenance)',
-          'too many (500|502|503|504) error responses',
+          'too many 500 error responses',
           '(server had an error while processing|error occurred with our connection to)',
         ],
       },

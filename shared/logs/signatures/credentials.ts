@@ -71,11 +71,13 @@ export const CREDENTIALS: readonly Signature[] = [
         (not allowed|not permitted) to (perform|access|assume|invoke)
         (user|role|account|principal|project|key|token) does not have access to
         (invalid identity token|message rejected email address not verified)
+        (access key id you provided does not exist|missing authentication token|access to kms not allowed)
         (cannot validate the provided access credentials|kms disabled exception|unauthorized client|missing scope)`),
     ],
     loose: [
       '(credentials|api key|access key|access token|client secret|auth token) ~ (invalid|not valid|incorrect|rejected|revoked|bad|wrong)',
       '(permission|privilege) ~ (missing|lacks|lacking|required|not granted)',
+      'not granted ... permission',
       'your account ~ (suspended|deactivated)',
       'access to ... (denied|refused)',
       '(authorization|authentication) (error|exception|denied|required)',

@@ -31,7 +31,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
       {
         phrases: [],
         loose: [
-          '(max connections|connection limit|connection slots|max sessions|connection count|number of connections) ~ (reached|exceeded|exhausted|hit)',
+          '(max connections|connection limit|connection slots|max sessions|connection count|number of connections|number of client connections) ~ (reached|exceeded|exhausted|hit)',
           '(reached|exceeded|hit) (its |)(connection limit|max number of connections)',
         ],
         near: [...DATABASE_WORDS, ...BROKER_WORDS],

@@ -58,6 +58,7 @@ export const HUNG_UP: readonly Wording[] = [
       (abort incoming|econnaborted|software caused connection abort|channel aborted exception)
       (connection done|closed cleanly|remote peer closed connection|http closed exception|vertx exception connection closed)
       (on hijacked connection|unexpected end of form|empty content error|js disconnected exception|goaway from client)
+      (bad content body|no uri read|request stream aborted|request canceled by|error code cancel|client canceled|client gave up)
       (status|code|http) 499`),
     unless: OWN_CONNECTION,
   },

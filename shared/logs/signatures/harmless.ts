@@ -24,7 +24,7 @@ const ADVICE: readonly Wording[] = [
       '(not all bytes were read from|too old resource version|password on the command line interface|left in connection|buffered to a temporary file)',
       '(unclosed client session|unclosed connector|task was destroyed but it is pending|inappropriate ioctl for device)',
       '(while requesting certificate status|please apply your changes to the latest version|cannot get cgroup stats)',
-      '(harmless|safe to ignore|safely ignored|safely ignore|can be ignored|non fatal)',
+      '(picked up java tool options|please ignore|harmless|safe to ignore|safely ignored|safely ignore|can be ignored|non fatal)',
       'worker pid ... was sent (sigterm|sighup)',
       '(deprecation warning|deprecated and will be removed|illegal reflective access|superfluous response write header)',
     ],

@@ -59,7 +59,7 @@ export const LIMITS: readonly Signature[] = [
         unless: ['(memory|disk|heap|quota|storage)'],
       },
     ],
-    unless: ['(call stack|for column|pool size|queue size|result window|cache size)'],
+    unless: ['(call stack|for column|pool size|queue size|event queue|result window|cache size)'],
   },
   {
     id: 'over-quota',
@@ -109,7 +109,7 @@ export const LIMITS: readonly Signature[] = [
         ],
       },
     ],
-    unless: ['(retry quota|time limit|size limit)', BUSINESS],
+    unless: ['(retry quota|time limit|size limit|per minute|per second)', BUSINESS],
   },
   {
     id: 'throttled',
@@ -133,13 +133,15 @@ export const LIMITS: readonly Signature[] = [
         (too many concurrent requests|too many calls|slow down error)
         (maximum sending rate|maximum rate|throughput|tps|concurrent request limit) exceeded
         sending (requests |messages |)too (fast|quickly|frequently)
-        abuse detection mechanism`),
+        quota exceeded ... per (minute|second)
+        (abuse detection mechanism|cannot get rate limit token)`),
     ],
     loose: [
       ...httpStatus('429'),
       '(throttled|throttling|rate limited|due to rate limiting|spike arrest|resource exhausted|flood wait|flood control exceeded)',
       '(rate limit|rate limits|request rate|requests per second|requests per minute) ~ (exceeded|reached|hit|too high)',
-      'rate limit ... (exceeded|reached)',
+      '(rate limit|per minute|per second) ... (exceeded|reached)',
+      '(quota|exceeded|reached) ... per (minute|second)',
       '(server busy|slow down)',
       '(api|request|requests|call|calls|qps|rpm|concurrency|burst) limit (reached|exceeded|hit)',
       '(enhance your calm|m limit exceeded)',

@@ -31,7 +31,7 @@ export const LOAD: readonly Signature[] = [
       (sigxcpu|cpu time limit exceeded|exceeded cpu limit|exceeded cpu time limit|cpu throttling high)`),
     loose: [
       ...CPU_SHORT,
-      'event loop ~ (blocked|lag|lagging|delay|starved|unresponsive)',
+      'event loop ~ (blocked|stalled|lag|lagging|delay|starved|unresponsive)',
       '(load average|system load) ~ (high|exceeds|above)',
       '(thread starvation|no gcs detected)',
     ],
@@ -85,7 +85,7 @@ export const LOAD: readonly Signature[] = [
       cannot (fork|create thread|spawn thread|spawn worker)
       async queue is full
       (too many simultaneous queries|fork rejected by pids controller|rejected by the executor)
-      all ... (threads|workers) (busy|blocked|occupied)
+      all ... (threads|workers|handlers) (busy|blocked|occupied)
       (reset reason overflow|upstream overflow|too many goroutines|waiting for a free worker|waiting for an available worker)
       rejected from ... thread pool executor ... running
       max (number of |)concurrent (requests|streams|jobs) ... (reached|exceeded)

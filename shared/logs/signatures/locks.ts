@@ -25,7 +25,7 @@ export const LOCKS: readonly Signature[] = [
         (too much contention|transaction was aborted due to contention|transaction retry with proto refresh)
         cannot acquire ... lock on ... within
         (cannot acquire|cannot obtain|timeout waiting for) (access |row |)(share|exclusive) lock
-        (tuple concurrently updated|transaction conflict exception|conflict with another transaction)
+        (serializable isolation violation|write conflict error|locked by another session|query blocked by|tuple concurrently updated|transaction conflict exception|conflict with another transaction)
         (migration table already locked|concurrent migration error)`),
     ],
     unless: ['deadlock'],

@@ -10,7 +10,7 @@ export const NETWORK: readonly Signature[] = [
     shows: 'a host name that does not resolve',
     phrases: lines(`
       getaddrinfo (enotfound|failed|eai fail)
-      query (srv|txt) (enotfound|etimeout|eservfail|enodata|econnrefused)
+      query (srv|txt|aaaa|) (enotfound|etimeout|eservfail|enodata|econnrefused)
       (eai again|eai noname|gaierror|nxdomain|servfail|php network getaddresses)
       cannot (translate|resolve|look up) (host|hostname|address|server|dns name|domain)
       (hostname resolving|name resolution|dns resolution|dns lookup|dns) (error|failed|exception)
@@ -33,7 +33,8 @@ export const NETWORK: readonly Signature[] = [
       (failed host lookup|produced zero addresses|name resolver error)
       (cannot resolve proxy|wget bad address|nc bad address|ping bad address|no such domain|cannot resolve service name)
       getaddrinfo (no such|error|thread cannot)
-      errno 3 try again`),
+      (errno 3 try again|dns get host entry)
+      dial tcp lookup ... try again`),
     loose: [
       '(dns|name server|hostname lookup) ~ (timeout|failed|unreachable|cannot resolve|not found)',
       '(error resolving host|enotfound|unknown host|host not found|unresolvable host)',
@@ -84,7 +85,7 @@ export const NETWORK: readonly Signature[] = [
     loose: [
       'certificate ~ (expired|invalid|not valid|untrusted|unknown|rejected|mismatch|self signed|bad|cannot verify|cannot validate)',
       'certificate ... does not match',
-      '(chain validation failed|private key does not match|key too small|unknown ca|hostname mismatch|unknown issuer)',
+      '(ssh remote key was not ok|chain validation failed|private key does not match|key too small|unknown ca|hostname mismatch|unknown issuer)',
       'certificate ... (did not validate|has expired|expired on|is not valid|not trusted)',
     ],
     unless: ['(gift|birth|course|medical) certificate', 'ah 01909'],

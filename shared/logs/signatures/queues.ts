@@ -47,7 +47,9 @@ export const QUEUES: readonly Signature[] = [
     shows: 'consumers falling behind',
     vague: true,
     phrases: ['(consumer lag|consumer group lag|messages behind|queue backlog)'],
-    loose: ['(queue depth|queue length|queue size|queue latency|backlog|age of oldest message|messages visible)'],
+    loose: [
+      '(queue depth|queue length|queue size|queue latency|backlog|age of oldest message|iterator age|messages visible)',
+    ],
     near: ['(high|exceed|growing|increasing|critical)'],
   },
   {
@@ -59,10 +61,11 @@ export const QUEUES: readonly Signature[] = [
       '(mem buf overlimit|by buffer overflow|within the configured max blocking time)',
     ],
     loose: [
-      '(queue|queues|mailbox|backlog|send buffer|ring buffer|event buffer|event channel) ~ (full|overloaded|overflow|overflowed|overflowing|backed up|backing up|at capacity|limit exceeded|too long)',
+      '(queue|queues|mailbox|backlog|send buffer|ring buffer|event buffer|event channel) ~ (full|overloaded|overflow|overflowed|overflowing|backed up|backing up|at capacity|limit exceeded|too long|too large|reached max|reached its max)',
       '(consumer|consumers|subscriber|processing|workers) ~ (falling behind|fallen behind|lagging|too slow|cannot keep up)',
       '(slow consumer|too many pending messages|too many pending tasks|too many pending jobs|too many messages in queue)',
       '(buffer|channel) full ... (dropping|dropped|discarding)',
+      '(buffer capacity reached|dropping event from queue|messages pending in queue)',
       '(back pressure|behind latest|cannot keep up)',
     ],
   },

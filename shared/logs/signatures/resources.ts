@@ -84,6 +84,7 @@ export const RESOURCES: readonly Signature[] = [
         allowed memory size of
         not enough (heap |free |available |)memory
         (native memory allocation|memory cgroup limit)
+        killed process ... total vm
         (java heap space|gc overhead limit|reached heap limit|ineffective mark compacts|array buffer allocation failed)
         killed due to memory
         memory (quota|quota vastly|limit|budget) exceeded

@@ -23,6 +23,7 @@ export const SCANNED: readonly Wording[] = [
       (user name specified in startup packet|does not conform to rfc|not a multipart request|cannot find server action|not ssl record exception)
       (error reading the headers|client denied by server config|attempt to invoke directory as script|client sent malformed|client used wrong)
       (while reading proxy protocol|invalid cookie header|not allowed by cors|message unsupported method|code 404 message)
+      (bot detected|blocked user agent|path traversal attempt|malicious path|malicious request|unsupported upgrade request)
       request method ... not supported
       (bad protocol version identification|banner exchange|no matching key exchange method|unknown protocol from)
       (illegal hex characters in escape|invalid url escape|uri malformed|invalid byte sequence in request)
@@ -46,7 +47,7 @@ export const NOT_THERE: readonly Wording[] = [
   {
     phrases: [
       /open\(\) ".{1,500}" failed \(\d{1,2}: (?:No such file|Not a directory).{1,200}request: |" is not found \(\d: No such file/,
-      /ActionController::(?:BadRequest|Unknown|Routing|Invalid)|\bNot Found: \/|File does not exist: \/|NotFoundException: Cannot (?:GET|POST)|\bResolved \[org\.springframework\.(?:web|http)\./,
+      /ActionController::(?:BadRequest|Unknown|Routing|Invalid)|\bNot Found: \/|File does not exist: \/|\bCannot (?:GET|POST|HEAD) \/|\bResolved \[org\.springframework\.(?:web|http)\./,
       ...lines(`
         (controller routing error|no route matches|not found http exception|no route error|no resource found exception)
         (no handler found exception|no static resource|cannot find resource for full path|controller unknown format)
@@ -63,7 +64,7 @@ export const NOT_THERE: readonly Wording[] = [
   },
   {
     phrases: [
-      '(404 not found|http 404|requested url not found|route not found|page not found|405 method not allowed|406 not acceptable|not found error not found|bad request error bad request)',
+      '(404 not found|http 404|requested url not found|route not found|page not found|405 method not allowed|406 not acceptable|range not satisfiable|unknown route|no route to handle|not found error not found|bad request error bad request)',
     ],
     unless: [...OWN_CONNECTION, '(returned|responded|response|request failed|download)'],
   },

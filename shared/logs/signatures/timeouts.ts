@@ -86,6 +86,7 @@ export const TIMEOUTS: readonly Signature[] = [
       '(call to|request to|calling|fetching|response from|waiting on) ... timeout',
       '(upstream|server|service|api|backend|provider) (does not respond|took too long|does not answer)',
     ],
+    unless: ['client abort exception'],
     also: [{ phrases: [], loose: ['(timeout|deadline exceeded)'], near: OUTGOING }],
   },
   {
@@ -110,7 +111,7 @@ export const TIMEOUTS: readonly Signature[] = [
     shows: 'requests running out of time',
     vague: true,
     phrases: ['gateway timeout', /[Rr]equest timed out/],
-    loose: ['request timeout'],
+    loose: ['(request|handler) timeout', 'request (processing |)exceeded ... (deadline|ms|seconds)'],
   },
   {
     id: 'wait-timeout',

@@ -47,6 +47,7 @@ export const RARER_ERRORS = {
   'access-denied': `
     redis.exceptions.AuthenticationError: Authentication required.
     CannotPullContainerError: failed to resolve ref "shop": unexpected status code [manifests 1]: 403 Forbidden
+    An error occurred (403) when calling the HeadObject operation: Forbidden
     access to vhost 'shop' refused for user 'worker'`,
   'configuration-error': `
     An error occurred (StateMachineDoesNotExist) when calling the StartExecution operation: none
@@ -62,6 +63,8 @@ export const RARER_ERRORS = {
     Dalli::DalliError: Response error 130: Out of memory`,
   'quota-exceeded': `
     An error occurred (OverLimit) when calling the AddPermission operation: 10 actions`,
+  throttling: `
+    ERROR Quota exceeded for quota metric 'Reads' and limit 'Reads per minute'`,
   'payload-too-large': `
     <_InactiveRpcError of RPC that terminated with:⏎\tstatus = StatusCode.RESOURCE_EXHAUSTED⏎\tdetails = "Received message larger than max (5 vs. 4)"
     level=debug msg="batch not written" e="Broker: Message size too large"`,
@@ -119,6 +122,8 @@ export const FALSE_ALARMS = `
   [Warning] IP address '203.0.113.9' could not be resolved: Name or service not known
   ERROR WebSocket is already in CLOSING or CLOSED state.
   ERROR the lock file is stale; this is harmless
+  [ERROR] INFO: Started server process [1]
+  ERROR [stderr] WARNING: the font cache is old
   Bucket not found, creating it
   WARN CPU usage at 12%
   INFO Throttled 0 requests in the last minute
