@@ -45,9 +45,18 @@ function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): voi
 
 const follows = (a: Span, b: Span, gap: number) => b.from > a.to && b.from - a.to <= gap;
 
+const PARTS = new Map<string, string[]>();
+
+function partsOf(phrase: string): string[] {
+  const parts = PARTS.get(phrase) ?? phrase.split(JOINT);
+  PARTS.set(phrase, parts);
+  return parts;
+}
+
 function placeOf(phrase: Phrase, text: string, found: Found): number | undefined {
   if (typeof phrase !== 'string') return phrase.exec(text)?.index;
-  const parts = phrase.split(JOINT).map((part) => found.get(part) ?? []);
+  const parts = partsOf(phrase).map((part) => found.get(part) ?? []);
+  if (parts.some(({ length }) => length === 0)) return undefined;
   const goesWith = phrase.includes(' ~ ')
     ? (a: Span, b: Span) => follows(a, b, GAPS.after) || follows(b, a, GAPS.before)
     : (a: Span, b: Span) => follows(a, b, GAPS.sentence);
@@ -103,7 +112,9 @@ export class Phrasebook<Entry extends Wording> {
     const { letters, starts, places, ends } = wordsOf(text);
     const found: Found = new Map();
     const tryAt = (first: number, start: number, key: string) => {
-      for (const spelling of this.#spellings.get(key) ?? []) {
+      const spellings = this.#spellings.get(key);
+      if (!spellings) return;
+      for (const spelling of spellings) {
         if (!letters.startsWith(spelling.letters, start)) continue;
         const end = start + spelling.letters.length;
         let last = first;
