@@ -15,6 +15,7 @@ export const wordings: Wordings = {
     presumed: /too many connections/i,
   },
   phrases: {
+    'missing-module': ['undefined function (mysqli|mysql) (connect|init|query)'],
     'database-restarting': [
       'server shutdown in progress',
       'mysqld got signal',

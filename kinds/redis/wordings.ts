@@ -27,6 +27,8 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
   {
     id: 'redis-writes-disabled',
     cause: 'database-read-only',
+    // With no cache to name, that would read as a fault of the service's database.
+    ifUnlisted: 'dependency-down',
     shows: 'a cache that has disabled writes',
     phrases: [
       'misconf redis',

@@ -19,7 +19,7 @@ export const PYTHON_FRAME = /^[\s|]*File "([^"]+)", line (\d+)(?:, in (\S+))?/;
 
 const FORMATS: [RegExp, (parts: string[]) => Frame][] = [
   [PYTHON_FRAME, ([, path, line, name]) => inFile(path, line, name)],
-  // JVM: at app//com.example.Store.save(Store.java:1) ~[classes/:na]
+  // JVM: at app//com.example.Till.open(Till.java:7) ~[classes/:na]
   [
     /^\s*at (?:[\w.@-]*\/){0,2}([\w$.<>-]+)\(([\w$ -]+\.[a-z]+(?::\d+)?|Native Method|Unknown Source)\)/,
     ([, method = '', place]) => inMethod(method, `${method}(${place})`),

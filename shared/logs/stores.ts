@@ -100,8 +100,9 @@ const wordsFor = (stores: readonly StoreWords[]) => stores.flatMap(({ codes, nam
 
 /** Any of these shows that a line is about a database. */
 export const DATABASE_WORDS = [
-  '(database|db|sql|sqlstate|jdbc|odbc|r2dbc|pdo|datasource|hikari|agroal|hibernate|orm|begin transaction|sequelize|typeorm|prisma|knex|gorm|ecto|sqlx|sqlalchemy|active record|doctrine|dbal|jpa|jooq|mybatis|peewee|diesel|sequel|entity framework|rds|aurora|cockroach|neo 4 j|couchbase|redshift|snowflake)',
+  '(database|db|sql|sqlstate|jdbc|odbc|r2dbc|pdo|datasource|hikari|agroal|hibernate|orm|begin transaction|sequelize|typeorm|prisma|knex|gorm|ecto|sqlx|sqlalchemy|active record|doctrine|dbal|jpa|jooq|mybatis|peewee|diesel|sequel|entity framework|cockroach|neo 4 j|couchbase|redshift|snowflake)',
   ...wordsFor(ALL.filter(({ database }) => database)),
+  ...KIND_WORDINGS.flatMap(({ databaseWords = [] }) => databaseWords),
 ];
 
 /** The same for a broker, a cache or a search engine. */
@@ -127,7 +128,7 @@ export function storeThatSays(text: string): Store | undefined {
 export const storeNamedIn = (text: string): Store | undefined =>
   ALL.find(({ codes, named }) => codes.test(text) || named.test(text));
 
-/** The store that a package such as `mysql2/lib`, `pg/lib` or `io.lettuce.core` is a driver for. */
+/** The store that a package such as `pg/lib` or `io.lettuce.core` is a driver for. */
 export function storeOfPackage(name: string): Store | undefined {
   const [first = ''] = name.split(/[/-]/, 1);
   return storeNamedIn(name) ?? ALL.find(({ database, names }) => database && names.includes(first));

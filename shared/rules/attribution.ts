@@ -73,6 +73,7 @@ export function attribute(error: ErrorText, service: string, suspects: readonly 
   const [owner] = owners.length === 1 ? owners : [];
   // The check of a bare port calls anything that refuses it a dependency, and the logs should agree with that.
   const isDatabase = owner && (!owner.opaque || signature?.addressed) ? owner.role === 'database' : ofADatabase;
+  if (signature?.ifUnlisted && possible.length === 0) return owned(signature.ifUnlisted, []);
   const twins = TWINS.find((pair) => pair.includes(cause));
   return owned(twins?.[isDatabase ? 0 : 1] ?? cause, owners, owners.length > 0 ? owners : possible);
 }

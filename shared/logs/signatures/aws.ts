@@ -36,7 +36,8 @@ export const AWS_OUT_OF_REACH: Saying = {
     'connection to ... (timeout|execution expired)',
     'request canceled while waiting for connection',
   ],
+  // An API's host ends with its Region. A customer's own server, such as a load balancer, has its service after that.
   near: [
-    /(?<![\w-])(?:s3|dkr|sts|sqs|sns|ssm|kms|ec2|ecs|ecr|logs|lambda|events|states|dynamodb|kinesis|firehose|monitoring|secretsmanager|bedrock-runtime|cognito-idp|email)[.-][\w.-]{0,40}amazonaws\.com/,
+    /(?<!execute-api|kafka)\.[a-z]{2}(?:-[a-z]{3,12}){1,2}-\d\.amazonaws\.com|\b(?:s3|sts|iam)[\w-]{0,30}\.amazonaws\.com/,
   ],
 };

@@ -13,7 +13,6 @@ export const DATABASE_OUTAGES: readonly Signature[] = [
       (failover success|failover failed) sql exception
       active sql connection has changed
       (node is recovering|not primary or secondary|not master or secondary|not in primary or recovering state)
-      (multi az|multi az instance|cross az|same az|rds initiated|customer initiated|db instance|db cluster) failover
       (failover to db instance|new primary elected|electing a new primary|switch master|primary marked stale)
       (demoting self|promoted self to leader|demoted self)
       (failed over to a new writer|reparent operation in progress|instance state changed master|error code 40197)`),

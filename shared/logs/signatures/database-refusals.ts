@@ -46,7 +46,7 @@ export const DATABASE_REFUSALS: readonly Signature[] = [
     phrases: [
       sqlState('28p01|28000'),
       'ora (01017|28000|28001)',
-      '(sequelize access denied|invalid authorization specification|denied access on the database|rds proxy has no credentials)',
+      '(sequelize access denied|invalid authorization specification|denied access on the database)',
       '(password that was provided for the role|iam authentication failed for the role)',
       'authentication failed against database',
       /Login failed for user '/,

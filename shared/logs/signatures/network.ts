@@ -41,7 +41,7 @@ export const NETWORK: readonly Signature[] = [
       /(?:[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Cc]annot) resolve:? ['"]?[a-z][\w-]{0,60}(?:\.[a-z][\w-]{0,60}){0,8}(?:['"] (?:after|[([])|\.(?:com|net|org|io|local|internal|svc)\b)/,
       /\S\.[a-z]{2,12} could not be resolved|could not be resolved \(\d/,
     ],
-    // MySQL looks up the name of each client, and goes on without it.
+    // A database server may look up the name of each client, and goes on without it.
     unless: [/\[Warning\].{0,40} (?:IP address|Host ?name) '/],
   },
   {

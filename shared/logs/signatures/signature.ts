@@ -18,6 +18,8 @@ export interface Signature extends Saying {
   readonly addressed?: true;
   /** It is about the dependency whose words it uses, though its cause could be a service's own. */
   readonly ofDependency?: true;
+  /** The cause where no listed dependency can be the one that said it. */
+  readonly ifUnlisted?: Cause;
   /** For a kind's own with broad phrases: the common signature that it is tried just before, and not first of all. */
   readonly before?: string;
   /** Many faults end in this error, so any other sign outranks it. */
@@ -43,6 +45,8 @@ export interface Wordings {
   readonly phrases?: Readonly<Record<string, readonly string[]>>;
   /** The same, for words and numbers that count only in a line that names this store or its driver. */
   readonly whereNamed?: Readonly<Record<string, readonly string[]>>;
+  /** Words that show a line to be about a database, of whatever engine. */
+  readonly databaseWords?: readonly string[];
   /** Errors that no other kind has. They are tried before the common ones. */
   readonly signatures?: readonly Signature[];
   /** What tells that a line or an address is about a store of this kind. */

@@ -10,7 +10,7 @@ export const STARTUP: readonly Signature[] = [
     inCode: true,
     phrases: [
       /^(?:\S{0,20}sh: (?:line )?\d{1,6}: |exec:? )\S{1,200}: (?:not found|no such file or directory)/,
-      /\bspawn [a-z][\w-]{1,30} ENOENT|\.so[.\d]{0,12}: (?:No such file|cannot open)|undefined function (?:mb|curl|mysqli|pg|gd|image|bc|simplexml)_?[a-z]/,
+      /\bspawn [a-z][\w-]{1,30} ENOENT|\.so[.\d]{0,12}: (?:No such file|cannot open)|undefined function (?:mb|curl|pg|gd|image|bc|simplexml)_?[a-z]/,
       /\bLoadError\b|(?:Class|Interface|Trait) \\?["'][\w\\]{1,200}["'] not found/,
       ...lines(`
         no module named

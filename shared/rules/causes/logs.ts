@@ -6,6 +6,7 @@ import { currentErrors, type Facts } from '../facts.ts';
 import type { Finding } from '../finding.ts';
 import type { Hint } from '../hints.ts';
 import { ENOUGH_ERRORS } from '../routes.ts';
+import { isTwin } from '../ruled-out.ts';
 import { told } from '../wording.ts';
 
 const STANDINGS: Record<Standing, string> = {
@@ -66,7 +67,11 @@ const AFTERMATH: readonly Cause[] = ['pool-exhausted', 'workers-exhausted', 'cra
 
 function roleOf({ cause, telling, subject, signature }: Hint, facts: Facts): Finding['role'] {
   const saysWhy = (other: Hint) =>
-    other.telling === TELLS.reason && !other.signature?.bare && !other.ruledOut && !AFTERMATH.includes(other.cause);
+    other.telling === TELLS.reason &&
+    !other.signature?.bare &&
+    !other.ruledOut &&
+    !AFTERMATH.includes(other.cause) &&
+    !isTwin(other.cause, cause);
   if (cause === 'application-error' || (signature?.bare && currentErrors(facts).some(saysWhy))) return 'symptom';
   // An error that many faults end in is a symptom, unless it says which dependency it came from.
   return telling === TELLS.reason || subject !== facts.service.name ? 'cause' : 'symptom';

@@ -46,7 +46,7 @@ describe('a line of a log', () => {
 
   it.each([
     ['redis.exceptions.ConnectionError: Too many connections', 'pool-exhausted'],
-    ['ssh: command timed out', 'service-slow'],
+    ['ssh: command timed out', 'dependency-slow'],
     ['sqlalchemy.exc.TimeoutError: QueuePool limit of size 5 reached, after a redis miss', 'pool-exhausted'],
     ['GET /coupons/redistribute: Read timed out', 'dependency-slow'],
   ])('"%s" is %s, and not the fault of the server', (line, cause) => {
@@ -57,6 +57,12 @@ describe('a line of a log', () => {
     expect(verdictOf([said(SAID.full)], { service: shop({}) })).toBe(
       'database-connections-exhausted checkout suspected',
     );
+  });
+
+  it('does not call a database read-only for a cache that is not listed and cannot save', () => {
+    const line = said('MISCONF Redis is configured to save RDB snapshots');
+    expect(verdictOf([line], { service: shop({}) })).toBe('dependency-down checkout suspected');
+    expect(verdictOf([line])).toBe('database-read-only cache suspected');
   });
 
   it('is not taken for stale connections to the database where the cache is not listed', () => {

@@ -185,7 +185,7 @@ export const UNKNOWN_ERRORS = `
   shop.config ERROR the basket is empty
   ERROR the maximum number of retries has been reached
   AssertionError: unreachable code
-  java.lang.IllegalStateException: the call was turned down (Status Code: 400)
+  shop.BasketException: no such basket here (Status Code: 422)
   RejectedExecutionException: Task a rejected from b[Terminated, pool size = 0]`;
 
 export const NOISE = `

@@ -3,14 +3,14 @@ const PYTHON = `Traceback (most recent call last):
   File "/usr/lib/python3.12/site-packages/web/app.py", line 880, in dispatch
     return view(**arguments)
            ^^^^^^^^^^^^^^^^^
-  File "/srv/app/export.py", line 40, in save
+  File "/srv/shop/labels.py", line 40, in save
     connection = psycopg2.connect(url)
   File "/usr/lib/python3.12/site-packages/psycopg2/__init__.py", line 122, in connect
     conn = _connect(dsn)
 psycopg2.OperationalError: ${DOWN}: Connection refused
 \tIs the server running on that host?
 connection to server at "db" (::1), port 5432 failed: FATAL:  the root of it`;
-const SAVE = '/srv/app/export.py:40 in save';
+const SAVE = '/srv/shop/labels.py:40 in save';
 
 const JVM = `org.springframework.jdbc.CannotGetJdbcConnectionException: Failed to obtain JDBC Connection
 \tat org.springframework.jdbc.DataSourceUtils.get(DataSourceUtils.java:84) ~[spring-jdbc-6.1.jar:6.1]
@@ -20,7 +20,7 @@ Caused by: com.mysql.cj.jdbc.exceptions.CommunicationsException: Communications 
 The last packet was the root of it.
 \tat java.base/sun.nio.ch.Net.connect(Net.java:579) ~[na:na]
 \tat com.example.Store$$SpringCGLIB$$0.save(<generated>) ~[classes/:na]
-\tat com.example.Store.save(Store.java:1) ~[classes/:na]
+\tat com.example.Till.open(Till.java:7) ~[classes/:na]
 \t... 41 common frames omitted`;
 
 const PHP = `PHP Fatal error:  Uncaught PDOException: the root of it in /var/www/vendor/db/Connector.php:70
@@ -102,7 +102,7 @@ ${PYTHON.replace('the root of it', 'no')}`,
   | ExceptionGroup: unhandled errors in a TaskGroup (1 sub-exception)
   +-+---------------- 1 ----------------
     | Traceback (most recent call last):
-    |   File "/srv/app/export.py", line 40, in save
+    |   File "/srv/shop/labels.py", line 40, in save
     |     open(path)
     | OSError: the root of it
     +------------------------------------`,
@@ -125,9 +125,9 @@ ${PYTHON.replace('the root of it', 'no')}`,
   [
     'Spring',
     `2025-03-01T11:59:00.000Z ERROR 1 --- [exec-1] o.a.c.Servlet : Servlet threw exception\n\n${JVM}`,
-    'com.example.Store.save(Store.java:1)',
+    'com.example.Till.open(Till.java:7)',
   ],
-  ['Java, uncaught', `Exception in thread "main" ${JVM}`, 'com.example.Store.save(Store.java:1)'],
+  ['Java, uncaught', `Exception in thread "main" ${JVM}`, 'com.example.Till.open(Till.java:7)'],
   [
     '.NET',
     `fail: Microsoft.AspNetCore.Server.Kestrel[13]\n${prefixed('      ', `An unhandled exception was thrown.\n${DOTNET}`)}`,
@@ -200,7 +200,7 @@ export const IN_FIELDS = [
         {
           exc_type: 'OSError',
           exc_value: 'the root of it',
-          frames: [{ filename: '/srv/app/export.py', lineno: 40, name: 'save' }],
+          frames: [{ filename: '/srv/shop/labels.py', lineno: 40, name: 'save' }],
         },
       ],
     },
@@ -216,11 +216,11 @@ export const IN_FIELDS = [
     { errorType: 'Error', errorMessage: 'the root of it', stack: NODE.split('\n') },
     '/srv/app/store.js:40 in Store.save',
   ],
-  ['logstash', { level: 'ERROR', message: 'failed', stack_trace: JVM }, 'com.example.Store.save(Store.java:1)'],
+  ['logstash', { level: 'ERROR', message: 'failed', stack_trace: JVM }, 'com.example.Till.open(Till.java:7)'],
   [
     'Elastic',
     { 'log.level': 'ERROR', message: 'failed', 'error.stack_trace': JVM },
-    'com.example.Store.save(Store.java:1)',
+    'com.example.Till.open(Till.java:7)',
   ],
   [
     'Log4j',
@@ -230,10 +230,10 @@ export const IN_FIELDS = [
       thrown: {
         name: 'X',
         message: 'the root of it',
-        extendedStackTrace: [{ class: 'com.example.Store', method: 'save', file: 'Store.java', line: 1 }],
+        extendedStackTrace: [{ class: 'com.example.Till', method: 'open', file: 'Till.java', line: 7 }],
       },
     },
-    'com.example.Store.save(Store.java:1)',
+    'com.example.Till.open(Till.java:7)',
   ],
   ['Serilog', { '@l': 'Error', '@mt': 'failed', '@x': DOTNET }, '/src/Store.cs:40 in Shop.Store.Save'],
   [

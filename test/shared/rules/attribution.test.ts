@@ -138,6 +138,7 @@ it("reads no cause into a proxy's stock page", () => {
 it('lets the line that says why a connection failed lead the one that says only that it did', () => {
   const bare = errors('Failed to connect to the database');
   expect(verdict([logs(bare, errors('getaddrinfo ENOTFOUND stock'))])).toBe('dns-failure checkout suspected');
+  expect(verdict([logs(bare, errors('connect ETIMEDOUT'))])).toBe('database-down checkout suspected');
   expect(verdict([logs(bare, errors('pool exhausted'))])).toBe('database-down checkout suspected');
 });
 
