@@ -52,7 +52,7 @@ export function statedLevel(text: string): Level | undefined {
 
 const CRASH = /\b(?:segmentation fault|core dumped|uncaught ?exception|exception in thread "main")/i;
 const FAILURE =
-  /[a-zA-Z](?:Error|Exception)\b|\b(?:[Ee]rror|[Ee]xception|[Ff]ailed|FAILED|Traceback|[Uu]nhandled|panicked)\b|^(?:Cannot|Can't|Could not|Unable to) |_exception[":]|^[a-z][\w.]{0,60}\.(?:err|errors?|exc|exceptions?)\.[A-Z]\w{1,60}(?::|$)|^[a-z]\w{1,30}\.[A-Z]\w{0,30}Timeout\b/;
+  /[a-zA-Z](?:Error|Exception)\b|\b(?:[Ee]rror|[Ee]xception|[Ff]ailed|FAILED|Traceback|[Uu]nhandled|panicked)\b|^(?:Cannot|Can't|Could not|Unable to) |_exception[":]|::Errors::[A-Z]|^[a-z][\w.]{0,60}\.(?:err|errors?|exc|exceptions?)\.[A-Z]\w{1,60}(?::|$)|^[a-z]\w{1,30}\.[A-Z]\w{0,30}Timeout\b/;
 const NO_FAILURE =
   /\b(?:0|no|without) (?:errors?|exceptions?|failed)|\b(?:error|failed)"?[=:] ?(?:0|null|nil|<nil>|false|none)\b|\/error\b|-XX:\S{1,99}/gi;
 

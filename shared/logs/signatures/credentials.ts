@@ -110,7 +110,7 @@ export const CREDENTIALS: readonly Signature[] = [
       ...httpStatus('401|403'),
       '(401 unauthorized|403 forbidden|16 unauthenticated|error unauthorized)',
       '(forbidden|unauthorized|unauthenticated) (error|exception)',
-      '(error|exception|reason|failed) (forbidden|unauthorized)',
+      '(error|errors|exception|reason|failed) (forbidden|unauthorized)',
     ],
   },
 ];

@@ -77,9 +77,12 @@ function roleOf({ cause, telling, subject, signature }: Hint, facts: Facts): Fin
   return telling === TELLS.reason || subject !== facts.service.name ? 'cause' : 'symptom';
 }
 
-function strengthOf({ signature, telling, pattern }: Hint): Finding['strength'] {
+/** A process that has run out of one of these fails in every other way too. */
+const EXHAUSTION: readonly Cause[] = ['out-of-memory', 'file-descriptors-exhausted'];
+
+function strengthOf({ cause, signature, telling, pattern }: Hint): Finding['strength'] {
   if (pattern?.level === 'warn' || (!signature && telling < TELLS.place)) return 'weak';
-  return pattern?.level === 'fatal' && telling === TELLS.reason ? 'strong' : 'usual';
+  return telling === TELLS.reason && (pattern?.level === 'fatal' || EXHAUSTION.includes(cause)) ? 'strong' : 'usual';
 }
 
 const NO_WAY_THROUGH = /timed? ?out|no route|unreachable/i;

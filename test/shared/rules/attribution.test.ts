@@ -142,6 +142,18 @@ it('lets the line that says why a connection failed lead the one that says only 
   expect(verdict([logs(bare, errors('pool exhausted'))])).toBe('database-down checkout suspected');
 });
 
+it('takes a lack of memory for the reason that connections fail beside it', () => {
+  const log = logs(
+    errors('connect ECONNREFUSED 10.0.0.4:9000'),
+    errors('java.lang.OutOfMemoryError: Java heap space', 2),
+  );
+  expect(verdict([log])).toBe('out-of-memory checkout suspected');
+});
+
+it("takes Ruby's exceptions for errors, with no level", () => {
+  expect(verdict([logs('Aws::S3::Errors::Forbidden - no copy of the label')])).toBe('access-denied checkout suspected');
+});
+
 it("does not take a route's name for a dependency's", () => {
   expect(verdict([failing, api(), said('POST /auth: could not connect')])).toBe('dependency-down checkout suspected');
 });
