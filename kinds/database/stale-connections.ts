@@ -1,4 +1,5 @@
 import type { DatabaseCheck } from '../../shared/evidence/across-kinds.ts';
+import { signsOfDeath } from '../../shared/rules/causes/last-words.ts';
 import { cite } from '../../shared/rules/citations.ts';
 import { currentErrors, type Facts } from '../../shared/rules/facts.ts';
 import type { Finding } from '../../shared/rules/finding.ts';
@@ -12,7 +13,7 @@ export function staleConnections(check: DatabaseCheck, facts: Facts): Finding[] 
   // Connections are cut by every restart, and most clients make new ones.
   const lost = errors.find(({ signature }) => signature?.id === 'database-connection-lost');
   const hint = refused ?? (failing || facts.failingRoutes.length > 0 ? lost : undefined);
-  if (!hint) return [];
+  if (!hint || signsOfDeath(facts).length > 0) return [];
   const { name } = facts.service;
   const anotherStoreFails = currentErrors(facts).some(({ store }) => store && hint.store && store !== hint.store);
   const live = hint.standing === 'live';

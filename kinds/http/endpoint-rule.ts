@@ -1,5 +1,7 @@
 import { platformReports } from '../../shared/evidence/across-kinds.ts';
+import { ofKind } from '../../shared/evidence/evidence.ts';
 import type { Cause } from '../../shared/incident/causes.ts';
+import { TELLS } from '../../shared/logs/telling.ts';
 import { roleOfBeingDown } from '../../shared/rules/causes/last-words.ts';
 import { currentErrors, type Facts } from '../../shared/rules/facts.ts';
 import type { Finding, Gap, Rule } from '../../shared/rules/finding.ts';
@@ -59,7 +61,19 @@ function faultOf(check: EndpointCheck, facts: Facts): (Finding | Gap)[] {
 }
 
 /** A 502 can be the service's own answer, so it takes the proxy's word that it could not reach the service. */
-const upstreamLost = (facts: Facts) =>
-  currentErrors(facts).some(
-    ({ pattern, subject }) => pattern && isConnectFailure(pattern) && subject === facts.service.name,
+function upstreamLost(facts: Facts): boolean {
+  const { service, endpoints, evidence } = facts;
+  const errors = currentErrors(facts);
+  if (errors.some(({ pattern, subject }) => pattern && isConnectFailure(pattern) && subject === service.name))
+    return true;
+  // With no log of the proxy: its stock page for everything, and no sign of life behind it.
+  const alive =
+    errors.some(
+      ({ standing, signature, telling }) => standing === 'live' && (signature?.proxy || telling > TELLS.outcome),
+    ) ||
+    ofKind(evidence, 'process').some(({ data }) => data.state === 'running') ||
+    platformReports(evidence, service.name).length > 0;
+  return (
+    !alive && endpoints.every(({ data }) => data.statusCode === 502 && /^\s*<.*Bad Gateway/is.test(data.body ?? ''))
   );
+}

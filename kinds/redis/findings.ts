@@ -1,4 +1,5 @@
 import { type EvidenceOf, ofKind } from '../../shared/evidence/evidence.ts';
+import { signsOfDeath } from '../../shared/rules/causes/last-words.ts';
 import { cite } from '../../shared/rules/citations.ts';
 import type { Facts } from '../../shared/rules/facts.ts';
 import type { Finding, Gap } from '../../shared/rules/finding.ts';
@@ -95,6 +96,7 @@ const formerPrimary: Sign = (check, facts) => {
   const { subject, data } = check;
   const hint = writesToReplica(check, facts);
   if (data.inside?.role !== 'primary' || hint?.subject !== subject || facts.failing.length === 0) return undefined;
+  if (signsOfDeath(facts).length > 0) return undefined;
   const { name } = facts.service;
   return {
     cause: 'stale-connections',

@@ -52,6 +52,7 @@ const OF_THE_SERVER: readonly Omit<Signature, 'ofDependency'>[] = [
       'wrongpass',
       'invalid username-password pair',
       'noauth authentication required',
+      /(?:: |\(['"])Authentication required\./,
       'noauth hello must be called',
       'noperm this user',
       'noperm user',
@@ -114,6 +115,8 @@ export const wordings: Wordings = {
     codes:
       /(?:redis|valkey)(?:\.exceptions|::|client::|[a-z]{0,30}(?:error|exception))|ioredis|predis\\|jedis|io\.lettuce|redisson|redix\.|replyerror/i,
     named: /redis(?![a-z])|valkey/i,
+    // redis-py's messages, where a handler logs only those.
+    presumed: /(?:: |\(['"])Timeout (?:reading from|writing to) socket/,
   },
   signatures: [
     ...OF_THE_SERVER.map((signature): Signature => ({ ...signature, ofDependency: true })),

@@ -20,7 +20,7 @@ export class Tally {
     this.count++;
     // It had been mended: far more healthy lines have come than chance would put between two.
     const usualRun = (this.healthyAtLast - this.#healthyAtRun) / (this.#runCount - 1);
-    if (this.#runCount >= 3 && healthy - this.healthyAtLast >= 10 + 20 * usualRun) this.#runCount = 0;
+    if (this.#runCount >= 3 && healthy - this.healthyAtLast >= 5 + 20 * usualRun) this.#runCount = 0;
     if (at !== undefined) {
       if (at < since) this.before++;
       if (this.#lastAt !== undefined && at - this.#lastAt > QUIET_MS) this.#runCount = 0;

@@ -27,8 +27,10 @@ export function standingAmong(
 
 /** One fault came and went, and then another began that says at least as much, or is a bug. */
 function tookOver(later: LogPattern, error: LogPattern): boolean {
+  // A reason may well be given only once. That a connection was cut is no reason for another fault.
+  const recurred = error.count >= ENOUGH_ERRORS || signatureNamed(error.signature)?.bare;
   const follows = later.places && error.places && later.places[0] > error.places[1];
-  if (!follows || later.count < ENOUGH_ERRORS || error.count < ENOUGH_ERRORS || later.level === 'warn') return false;
+  if (!follows || later.count < ENOUGH_ERRORS || !recurred || later.level === 'warn') return false;
   const telling = tellingOf(later);
   const isOther = later.signature !== error.signature && telling >= TELLS.place;
   return isOther && (telling >= tellingOf(error) || signatureNamed(later.signature)?.inCode === true);

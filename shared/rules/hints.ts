@@ -11,7 +11,7 @@ import { type Attribution, attribute, type ErrorText } from './attribution.ts';
 import { cite } from './citations.ts';
 import { standingAmong } from './company.ts';
 import { type EndpointCheck, endpointsIn } from './outcomes.ts';
-import type { FailedRoute } from './routes.ts';
+import { type FailedRoute, TOGETHER_MS } from './routes.ts';
 import { type Checked, excludedBy, exclusionsOf } from './ruled-out.ts';
 import { suspectsOf } from './suspects.ts';
 
@@ -60,7 +60,13 @@ export function hintsOf(checked: Checked, routes: readonly FailedRoute[], scene:
       hint.count,
       alike.reduce((sum, other) => sum + other.count, 0),
     );
-    const stray = hint.pattern !== undefined && hint.pattern.level !== 'fatal' && count < 10 && count * 10 <= flood;
+    // A driver says why it failed once, and after that only that it cannot go on.
+    const setOff = rivals.some(
+      ({ signature, beganAt = Number.NaN, count: times }) =>
+        times === flood && !signature && Math.abs(beganAt - (hint.beganAt ?? Number.NaN)) <= TOGETHER_MS,
+    );
+    const isFew = hint.pattern !== undefined && hint.pattern.level !== 'fatal' && count < 10 && count * 10 <= flood;
+    const stray = isFew && !(setOff && hint.telling === TELLS.reason);
     return { ...hint, stray };
   });
   const counts = ({ standing, stray }: Hint) => Number(goesOn(standing) && !stray);

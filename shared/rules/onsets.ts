@@ -16,8 +16,8 @@ function blameOf(hint: Hint, service: string): Onset['blames'] {
   const { cause, subject, signature, external, pattern } = hint;
   if (signature?.inCode || failsOnLoad(hint)) return 'code';
   if (subject !== service || (traitsOf(cause).place ?? 'own') !== 'own') return 'outside';
-  // A dependency can pass its check and still refuse the service, in words that no signature knows.
-  if (external && !signature) return 'outside';
+  // A dependency can pass its check and still refuse the service, by its rights or in words that no signature knows.
+  if (external && (!signature || cause === 'access-denied')) return 'outside';
   const isOutcome = signature?.vague || signature?.proxy || [502, 504].includes(pattern?.status ?? 0);
   return isOutcome || cause === 'workers-exhausted' ? 'anyone' : 'service';
 }
@@ -34,7 +34,8 @@ function loggedOnsets({ hints, service, failing, troubled }: Facts): Onset[] {
   return speaking.flatMap((hint) => {
     const { beganAt, count, standing, pattern, citations } = hint;
     // A rare error beside a flood of another kind is not what the incident is about.
-    if (beganAt === undefined || (count < most / 4 && pattern?.level !== 'fatal')) return [];
+    const isRare = count < most / 4 && pattern?.level !== 'fatal' && !hint.signature?.bare;
+    if (beganAt === undefined || isRare) return [];
     const enough = count >= ENOUGH_ERRORS || failing.length > 0 || pattern?.level === 'fatal';
     const solid = enough && (troubled || standing !== 'quiet');
     return { at: beganAt, slack: 0, solid, blames: blameOf(hint, service.name), shown: told(hint), citations };

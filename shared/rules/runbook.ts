@@ -3,8 +3,7 @@ import type { RunbookEntry, Service } from '../config/service.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { traitsOf } from '../incident/causes.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
-import { dependenciesWithRole } from '../resources/describe.ts';
-import type { Candidate } from './kind-rules.ts';
+import { meantForAnother } from './meant-for.ts';
 
 interface RunbookAdvice {
   /** Of every entry for the cause, with or without an action. */
@@ -51,23 +50,4 @@ function objectionTo(entry: RunbookEntry, service: Service, diagnosis: Diagnosis
     (entry.subject ? undefined : meantForAnother(candidate)) ??
     KIND_RULES.map(({ objection }) => objection?.(candidate)).find(Boolean)
   );
-}
-
-/** Causes that lie in a service itself. An action meant for this service does not mend them in a dependency. */
-const OWN_CAUSES = ['service-down', 'service-slow', 'application-error', 'cpu-saturation', 'out-of-memory'];
-
-/** An entry that names no subject was written with the service, or its databases, in mind. */
-function meantForAnother({ entry, action, cause, subject, service }: Candidate): string | undefined {
-  const databases = dependenciesWithRole(service, 'database');
-  if (cause.startsWith('database-') && databases.length > 0 && !databases.includes(subject)) {
-    const where = subject === service.name ? 'may be in another store' : `is in ${subject}`;
-    return `the fault ${where}, and the runbook entry names no subject`;
-  }
-  if (subject === service.name) return undefined;
-  if (OWN_CAUSES.includes(entry.cause) || !Object.hasOwn(service.dependencies, subject)) {
-    return `the fault is in ${subject}, and the runbook entry does not name that subject`;
-  }
-  return action && 'dependency' in action && action.dependency !== subject
-    ? `it acts on ${action.dependency}, and the fault is in ${subject}`
-    : undefined;
 }

@@ -16,12 +16,12 @@ function errorBehind(lead: Finding, facts: Facts) {
   return isOutcome && error?.pattern && error.telling > TELLS.outcome ? error : undefined;
 }
 
-const unprobedRoutes = ({ failingRoutes, failing }: Facts) =>
-  failingRoutes.filter(
-    ({ route }, index) =>
-      index === failingRoutes.findIndex((other) => other.route === route) &&
-      !failing.some((check) => route === `GET ${pathOf(check)}`),
-  );
+/** A proxy and the service behind it each log the same route. */
+const onceEach = ({ failingRoutes }: Facts) =>
+  failingRoutes.filter(({ route }, index) => index === failingRoutes.findIndex((other) => other.route === route));
+
+const unprobedRoutes = (facts: Facts) =>
+  onceEach(facts).filter(({ route }) => !facts.failing.some((check) => route === `GET ${pathOf(check)}`));
 
 /** The decisive thing, what users see of it, and any second fault, which mending the first will not mend. */
 export function summaryOf(lead: Finding, others: readonly Finding[], facts: Facts): string {
@@ -35,7 +35,7 @@ export function summaryOf(lead: Finding, others: readonly Finding[], facts: Fact
   const isLine = first?.path.startsWith('data.patterns.');
   const isRoute = first?.path.startsWith('data.routes.') && lead.cause !== 'traffic-surge';
   const checks = failing.filter(({ id }) => id !== first?.evidence).map(outcomeOf);
-  const routes = (isRoute ? facts.failingRoutes : unprobedRoutes(facts)).map(failuresOf);
+  const routes = (isRoute ? onceEach(facts) : unprobedRoutes(facts)).map(failuresOf);
   const found = isRoute || (isLine && error) ? [] : [lead.summary];
   const second = others.find(
     ({ confirmed, role = 'cause', subject }) => confirmed && role === 'cause' && subject !== lead.subject,

@@ -1,6 +1,6 @@
 import type { Service } from '../config/service.ts';
-import type { Evidence } from '../evidence/evidence.ts';
-import { STORES, type Store } from '../logs/stores.ts';
+import { type Evidence, ofKind } from '../evidence/evidence.ts';
+import { STORES, type Store, storeThatSays } from '../logs/stores.ts';
 import { describeDependencies } from '../resources/describe.ts';
 import type { Role } from '../resources/description.ts';
 
@@ -34,12 +34,21 @@ export function suspectsOf(service: Service, evidence: readonly Evidence[]): Sus
     const [greeter] = evidence.flatMap(({ subject, data }) =>
       subject === name && data && 'greetsAs' in data ? (data.greetsAs ?? []) : [],
     );
-    const type = opaque ? greeter : service.dependencies[name]?.type;
+    const type = opaque ? (greeter ?? typeLoggedAt(ports, evidence)) : service.dependencies[name]?.type;
     const stores = type
       ? STORES.filter((store) => store.type === type)
       : storesLike([name.toLowerCase(), ...hosts], ports);
     return { name, role, hosts, ports, opaque, stores };
   });
+}
+
+/** The store whose client has failed to connect to one of these ports. */
+function typeLoggedAt(ports: readonly number[], evidence: readonly Evidence[]): string | undefined {
+  const patterns = ofKind(evidence, 'logs').flatMap(({ data }) => data.patterns);
+  return (
+    patterns.map(({ port = 0, example }) => ports.includes(port) && storeThatSays(example)?.type).find(Boolean) ||
+    undefined
+  );
 }
 
 function addressIn(address: string) {

@@ -12,7 +12,7 @@ export const DATABASE_CONNECTIONS: readonly Signature[] = [
     bare: true,
     phrases: [
       sqlState('57p01|57p02|08003'),
-      /InterfaceError: \(0, \\?['"]{2}\)/,
+      /(?:InterfaceError|[Ee]rror: |failed: )\(0, \\?['"]{2}\)|(?:: |\(['"])connection already closed/,
       ...lines(`
         (driver bad connection|no operations allowed after connection closed)
         ora (03113|03114|03135|01012|17002|17008)

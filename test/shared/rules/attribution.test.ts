@@ -80,6 +80,12 @@ describe('an open port', () => {
   const service = serviceFor([], { dependencies: { cache: tcp(7002) } });
   const judged = (line) => verdict([failing, openPort('cache', 7002), said(line)], { service });
 
+  it('points at stale connections where a client goes on using a closed one', () => {
+    const both = serviceFor([], { dependencies: { db: tcp(7001) } });
+    const evidence = [failing, openPort('db', 7001), said('psycopg2.InterfaceError: connection already closed')];
+    expect(verdict(evidence, { service: both })).toBe('stale-connections checkout suspected');
+  });
+
   it('disproves that connections are refused', () => {
     expect(judged('connect ECONNREFUSED 127.0.0.1:7002')).toBe('application-error checkout confirmed');
   });

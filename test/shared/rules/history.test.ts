@@ -181,3 +181,35 @@ it.each([
   const log = access(requests(route, 200, 5, 100), requests(route, status, 20));
   expect(verdict([up, log], quiet)).toBe('no-fault checkout confirmed');
 });
+
+it('keeps the one line that set off a flood of errors in unknown words', () => {
+  const log = logs(errors(CUT, 1, 41), errors('the handle is no good', 40));
+  expect(verdict([failing, postgres(), deployed(60), log])).toBe('stale-connections checkout confirmed');
+});
+
+it('sees no stale connections in a service that is dead', () => {
+  expect(diagnosed([endpoint('/health', 502), postgres(), logs(errors(CUT, 5, 20))]).cause).not.toBe(
+    'stale-connections',
+  );
+});
+
+it("does not roll a release back for a database's refusal of a right", () => {
+  const log = logs(errors('psycopg2.errors.InsufficientPrivilege: permission denied for table orders'));
+  expect(verdict([failing, postgres(), deployed(60), log])).toBe('access-denied checkout suspected');
+});
+
+it("takes a proxy's own 502 page on every endpoint for a dead service, unless that shows a sign of life", () => {
+  const page = endpoint('/health', { statusCode: 502, body: '<html>\n<title>502 Bad Gateway</title>' });
+  expect(verdict([page])).toBe('service-down checkout confirmed');
+  expect(verdict([page, logs(errors(BUG))])).toBe('application-error checkout confirmed');
+  expect(verdict([page, process()])).toBe('application-error checkout confirmed');
+});
+
+it.each([
+  'failed: connection already closed',
+  "InterfaceError('connection already closed')",
+  "failed: (0, '')",
+  "InterfaceError(0, '')",
+])('knows a dead connection by its message alone: %s', (line) =>
+  expect(diagnosed([logs(errors(line))]).summary).toContain('connections to the database being cut'),
+);

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { consultRunbook } from '../../../shared/rules/runbook.ts';
 import { blocker, diagnosed, endpoint, errors, logs, postgres, queue, serviceFor } from './cases.ts';
 
@@ -86,4 +86,29 @@ it("does not roll this service back for a called service's release", () => {
   const runbook = [{ cause: 'bad-deploy', action: 'run' }];
   const change = { cause: 'bad-deploy', subject: 'search' };
   expect(advice([endpoint('/', 500)], runbook, change).withheld).toContain('the fault is in search');
+});
+
+describe('an entry with no subject, whose command is named for a store,', () => {
+  const tcp = (port) => ({ type: 'tcp', host: '127.0.0.1', port });
+  const dependencies = { orders: tcp(7001), cache: tcp(7002), mail: tcp(7003) };
+
+  it.each([
+    ['start-redis', 'cache', true],
+    ['start-redis', 'orders', false],
+    ['restart-cache', 'mail', false],
+    ['start-postgres', 'orders', true],
+    ['start-mysql', 'orders', false],
+    ['restart-everything', 'mail', true],
+    ['bypass-cache', 'orders', true],
+  ])('such as %s, is proposed for %s: %s', (action, subject, proposed) => {
+    const runbook = [{ cause: 'dependency-down', action }];
+    const service = serviceFor([], { dependencies, actions: { [action]: actions.run }, runbook });
+    const evidence = [
+      logs(
+        errors('psycopg2.OperationalError: connection to server at "127.0.0.1", port 7001 failed: Connection refused'),
+      ),
+    ];
+    const diagnosis = { ...diagnosed(evidence, { service }), subject, confidence: 'confirmed' };
+    expect(consultRunbook(service, diagnosis, evidence).entry !== undefined).toBe(proposed);
+  });
 });
