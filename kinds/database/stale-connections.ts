@@ -24,7 +24,7 @@ export function staleConnections(check: DatabaseCheck, facts: Facts): Finding[] 
       subject: name,
       confirmed: suffers && live && !anotherStoreFails,
       role: suffers || live || !facts.answering ? 'cause' : 'aside',
-      summary: `${name} is holding on to old connections: a fresh one to ${check.subject} ${refused ? 'can write' : 'works'}, yet it reports ${told(hint)}.`,
+      summary: `${name} is holding on to old connections: a fresh one to ${hint.owners.length > 1 ? 'each database' : check.subject} ${refused ? 'can write' : 'works'}, yet it reports ${told(hint)}.`,
       citations: [
         ...(refused
           ? cite(check, 'data.readOnly', 'a fresh connection is not read-only')

@@ -79,7 +79,10 @@ export const wordings: Wordings = {
     'lock-wait': ['due to lock timeout', 'cannot obtain lock on (relation|row)', 'lock not available'],
     deadlock: ['deadlock detected'],
     'unknown-column': ['undefined (column|table)'],
-    'access-denied': ['violates row-level security policy'],
+    'access-denied': [
+      'violates row-level security policy',
+      'permission denied for (table|relation|schema|sequence|function|view)',
+    ],
     'missing-module': ['cannot open extension control file'],
     'bad-setting': ['fatal: database ... does not exist', 'invalid catalog name'],
   },

@@ -45,7 +45,7 @@ function datedWith({ lastAt }: LogPattern, routes: readonly FailedRoute[], faili
     ({ failures }) => last >= timeOf(failures.firstAt) - TOGETHER_MS && last <= timeOf(failures.lastAt) + TOGETHER_MS,
   );
   const current = failing.filter((route) => !isOfEarlierRun(route));
-  if (current.some(({ failures }) => last >= timeOf(failures.lastAt) - TOGETHER_MS)) return 'failing';
+  if (current.some(({ failures }) => last >= timeOf(failures.lastAt) - TOGETHER_MS / 2)) return 'failing';
   const over = (route: FailedRoute) => route.standing === 'ended' || isOfEarlierRun(route);
   return during.length > 0 && during.every(over) ? 'mended' : undefined;
 }

@@ -1,6 +1,9 @@
-import { STORES } from '../logs/stores.ts';
+import { type Evidence, ofKind } from '../evidence/evidence.ts';
+import { signatureNamed } from '../logs/signatures.ts';
+import { STORES, type Store, storeThatSays } from '../logs/stores.ts';
 import { dependenciesWithRole } from '../resources/describe.ts';
 import type { Candidate } from './kind-rules.ts';
+import { isTwin } from './ruled-out.ts';
 import { type Suspect, suspectsOf } from './suspects.ts';
 
 /** Causes that lie in a service itself. An action meant for this service does not mend them in a dependency. */
@@ -40,5 +43,18 @@ function startsAnother({ entry, subject, service, evidence }: Candidate): boolea
   const suspects = suspectsOf(service, evidence);
   const blamed = suspects.find(({ name }) => name === subject);
   if (!blamed || isNamed(blamed) || suspects.length === 1) return false;
-  return suspects.some(isNamed) || (storesNamed.length > 0 && blamed.stores.length > 0);
+  // A bare port that is down is most likely the store to which the service cannot connect.
+  const sorts = blamed.stores.length > 0 ? blamed.stores : unreachedIn(evidence);
+  const isOtherSort = storesNamed.length > 0 && sorts.length > 0 && !sorts.some((store) => storesNamed.includes(store));
+  return suspects.some(isNamed) || isOtherSort;
+}
+
+function unreachedIn(evidence: readonly Evidence[]): Store[] {
+  return ofKind(evidence, 'logs')
+    .flatMap(({ data }) => data.patterns)
+    .filter(
+      ({ signature, count, before }) =>
+        count > before && isTwin(signatureNamed(signature)?.cause ?? '', 'dependency-down'),
+    )
+    .flatMap(({ example }) => storeThatSays(example) ?? []);
 }

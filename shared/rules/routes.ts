@@ -1,5 +1,6 @@
 import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
 import type { LogPattern, Recurrence, RouteTraffic } from '../evidence/logs.ts';
+import { isWork } from '../logs/requests.ts';
 import { signatureNamed } from '../logs/signatures.ts';
 import { recencyOf, type Scene, type Standing, standingOf } from '../logs/standing.ts';
 import { endpointsIn, pathOf } from './outcomes.ts';
@@ -44,12 +45,15 @@ export function failedRoutesIn(evidence: readonly Evidence[], scene: Scene): Fai
       if (!failures || failures.count - failures.before < ENOUGH_ERRORS) return [];
       const { count, healthy } = failures.run ?? { count: failures.count, healthy: 0 };
       const share = count / (count + healthy + failures.healthyAfter);
+      const path = `data.routes.${index}`;
       const retried = passing.includes(route.route) && !route.varied;
       // No check of another route is among this one's requests.
       const seen = standingOf(failures, { ...scene, checks: retried ? 'retried' : scene.checks, checksLogged: 0 });
       const standing = seen === 'chronic' && share >= OUTAGE_SHARE ? recencyOf(failures, scene) : seen;
+      // The checks themselves are most of a health check's traffic, so the newest one decides.
+      if (retried && !isWork(route.route)) return { ...route, failures, standing: 'ended' as const, share, log, path };
       if (share < LEAST_SHARE && standing !== 'ended') return [];
-      return { ...route, failures, standing, share, log, path: `data.routes.${index}` };
+      return { ...route, failures, standing, share, log, path };
     }),
   );
   return routes

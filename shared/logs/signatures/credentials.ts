@@ -40,7 +40,7 @@ export const CREDENTIALS: readonly Signature[] = [
   {
     id: 'access-denied',
     cause: 'access-denied',
-    shows: 'a permission or credential being refused',
+    shows: 'access being refused',
     phrases: [
       sqlState('42501'),
       'unexpected status ... (401 unauthorized|403 forbidden)',

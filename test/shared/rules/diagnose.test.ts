@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { SIGNATURES } from '../../../shared/logs/signatures.ts';
+import { createRedactor } from '../../../shared/redaction/redactor.ts';
 import { contradiction } from '../../../shared/rules/ruled-out.ts';
 import { valueAt } from '../../../shared/value-at.ts';
 import { summarised } from '../logs/summarised.ts';
@@ -72,6 +73,13 @@ describe('a hint is not a check', () => {
       expect(diagnosis.confidence).toBe('suspected');
       expect(diagnosis.gaps.at(-1).reason).toBe(`No direct check has confirmed ${diagnosis.cause}.`);
     }
+  });
+
+  it('words each known error so that redaction does not take the quote after it for a secret', () => {
+    const summaries = SIGNATURES.map(
+      ({ shows }) => `The logs of shop show ${shows}: "ERROR in app: it broke on /orders"`,
+    );
+    expect(summaries.filter((summary) => createRedactor().text(summary) !== summary)).toEqual([]);
   });
 
   it('does not blame the database for log errors when a direct check passes', () => {

@@ -194,7 +194,7 @@ it('sees no stale connections in a service that is dead', () => {
 });
 
 it("does not roll a release back for a database's refusal of a right", () => {
-  const log = logs(errors('psycopg2.errors.InsufficientPrivilege: permission denied for table orders'));
+  const log = logs(errors('failed: permission denied for table orders'));
   expect(verdict([failing, postgres(), deployed(60), log])).toBe('access-denied checkout suspected');
 });
 
@@ -213,3 +213,8 @@ it.each([
 ])('knows a dead connection by its message alone: %s', (line) =>
   expect(diagnosed([logs(errors(line))]).summary).toContain('connections to the database being cut'),
 );
+
+it('takes a health check that passes as mended, however its earlier failures were spread', () => {
+  const looks = times(8, (n) => requests('GET /health', n % 2 ? 502 : 200, 3, 100 - 12 * n));
+  expect(verdict([up, access(...looks)], quiet)).toBe('no-fault checkout confirmed');
+});

@@ -98,6 +98,7 @@ describe('an entry with no subject, whose command is named for a store,', () => 
     ['restart-cache', 'mail', false],
     ['start-postgres', 'orders', true],
     ['start-mysql', 'orders', false],
+    ['start-mysql', 'mail', false],
     ['restart-everything', 'mail', true],
     ['bypass-cache', 'orders', true],
   ])('such as %s, is proposed for %s: %s', (action, subject, proposed) => {
