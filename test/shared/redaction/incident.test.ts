@@ -29,7 +29,7 @@ it('keeps every secret off the blackboard and out of the notices of an incident 
         endpoints: [{ url: `http://127.0.0.1:${port}/health?token=Zq81query` }],
         logs: [{ file: log }],
         actions: { restart: { type: 'command', command } },
-        runbook: [{ cause: 'application-error', action: 'restart', allowSuspected: true }],
+        runbook: [{ cause: 'database-down', action: 'restart', allowSuspected: true }],
         verify: { passes: 1, every: '1s' },
       },
     },
