@@ -2,8 +2,8 @@ import { demand } from '../../functions/actions/aws-action.ts';
 import { databaseChecks } from '../../shared/evidence/across-kinds.ts';
 import { gaveUpWaiting } from '../../shared/evidence/database.ts';
 import { type Evidence, ofKind } from '../../shared/evidence/evidence.ts';
-import { DATABASE_PORTS } from '../../shared/logs/signatures/databases.ts';
 import { signatureNamed } from '../../shared/logs/signatures.ts';
+import { DATABASE_PORTS } from '../../shared/logs/stores.ts';
 
 /** Something other than the probe has lost the database: the service's logs say so, or RDS counts no connection. */
 function othersHaveLostIt(dependency: string, ports: readonly number[], evidence: readonly Evidence[]): boolean {

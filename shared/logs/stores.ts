@@ -96,6 +96,8 @@ const ALL: readonly (Store & StoreWords)[] = [...OF_KINDS.map(({ store }) => sto
 
 export const STORES: readonly Store[] = ALL;
 
+export const DATABASE_PORTS = STORES.flatMap(({ database, ports }) => (database ? ports : []));
+
 const wordsFor = (stores: readonly StoreWords[]) => stores.flatMap(({ codes, named }) => [codes, named]);
 
 /** Any of these shows that a line is about a database. */

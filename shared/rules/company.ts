@@ -2,7 +2,8 @@ import type { LogPattern } from '../evidence/logs.ts';
 import { signatureNamed } from '../logs/signatures.ts';
 import { goesOn, recencyOf, type Scene, type Standing, standingOf } from '../logs/standing.ts';
 import { TELLS, tellingOf } from '../logs/telling.ts';
-import { ENOUGH_ERRORS, type FailedRoute, TOGETHER_MS, timeOf } from './routes.ts';
+import { ENOUGH_ERRORS, type FailedRoute } from './routes.ts';
+import { ROUNDING_MS, TOGETHER_MS, timeOf } from './times.ts';
 
 /**
  * An error's standing, in the company that it keeps. One that came with a route's failures stands or falls with them:
@@ -38,9 +39,8 @@ function tookOver(later: LogPattern, error: LogPattern): boolean {
 
 function datedWith({ lastAt }: LogPattern, routes: readonly FailedRoute[], failing: readonly FailedRoute[]) {
   const last = timeOf(lastAt);
-  // Many logs give whole seconds.
   const isOfEarlierRun = ({ failures: { run, firstAt } }: FailedRoute) =>
-    run?.startedAt !== firstAt && last < timeOf(run?.startedAt) - 1000;
+    run?.startedAt !== firstAt && last < timeOf(run?.startedAt) - ROUNDING_MS;
   const during = routes.filter(
     ({ failures }) => last >= timeOf(failures.firstAt) - TOGETHER_MS && last <= timeOf(failures.lastAt) + TOGETHER_MS,
   );

@@ -15,7 +15,7 @@ import type { Finding, Gap, Rule, RuledOut } from './finding.ts';
 import { confirmationGap, gapsIn, unconfiguredGaps } from './gaps.ts';
 import { noCause } from './no-cause.ts';
 import { rank } from './ranking.ts';
-import { excludedBy, exclusionsOf, isTwin } from './ruled-out.ts';
+import { excludedBy, isTwin } from './ruled-out.ts';
 import { fitDiagnosis } from './size.ts';
 import { citeEffects, summaryOf } from './summary.ts';
 
@@ -37,7 +37,7 @@ export function diagnose(input: DiagnosisInput): Diagnosis {
   const seen = results.filter((result): result is Finding => 'confirmed' in result);
   const doubts = results.filter((result): result is Gap => 'nextCheck' in result);
   const unseen = [...doubts, ...gapsIn(facts)];
-  const exclusions = exclusionsOf(facts);
+  const { exclusions } = facts;
 
   const stands = ({ confirmed, role, cause, subject }: Finding) =>
     confirmed || role === 'aside' || !excludedBy(exclusions, cause, [subject]);

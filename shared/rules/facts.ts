@@ -8,11 +8,13 @@ import type { Citation } from '../incident/diagnosis.ts';
 import { goesOn } from '../logs/standing.ts';
 import { callGraphOf } from '../metrics/call-graph.ts';
 import { cite } from './citations.ts';
+import type { RuledOut } from './finding.ts';
 import { type Hint, hintsOf } from './hints.ts';
 import type { EndpointCheck } from './outcomes.ts';
 import { endpointsIn } from './outcomes.ts';
 import { type FailedRoute, failedRoutesIn, sceneOf } from './routes.ts';
-import { isTwin } from './ruled-out.ts';
+import { exclusionsOf, isTwin } from './ruled-out.ts';
+import { type Suspect, suspectsOf } from './suspects.ts';
 
 export interface DiagnosisInput {
   readonly service: Service;
@@ -50,6 +52,10 @@ export interface Facts extends DiagnosisInput {
   readonly firing: readonly string[];
   /** An alarm fires, or requests fail. */
   readonly troubled: boolean;
+  /** Its dependencies, as an error or a metric could speak of them. */
+  readonly suspects: readonly Suspect[];
+  /** The causes that a direct check has shown not to hold. */
+  readonly exclusions: readonly RuledOut[];
   readonly hints: readonly Hint[];
   readonly metrics: readonly Measured[];
 }
@@ -66,8 +72,9 @@ export function factsOf(given: DiagnosisInput): Facts {
   const failingRoutes = routes.filter(({ standing }) => goesOn(standing));
   const requestsFail = failing.length > 0 || failingRoutes.length > 0;
   const firing = firingIn(input);
+  const checked = { ...input, suspects: suspectsOf(input.service, input.evidence), exclusions: exclusionsOf(input) };
   return {
-    ...input,
+    ...checked,
     called: given.evidence.filter(isOfCallee),
     endpoints,
     failing,
@@ -75,7 +82,7 @@ export function factsOf(given: DiagnosisInput): Facts {
     answering: endpoints.length > 0 && !requestsFail,
     firing,
     troubled: firing.length > 0 || requestsFail,
-    hints: hintsOf(input, routes, scene),
+    hints: hintsOf(checked, routes, scene),
     metrics: ofKind(input.evidence, 'metrics').flatMap((item) =>
       item.data.series.map((series, position) => ({
         series,

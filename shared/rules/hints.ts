@@ -10,10 +10,11 @@ import { oneLine } from '../text.ts';
 import { type Attribution, attribute, type ErrorText } from './attribution.ts';
 import { cite } from './citations.ts';
 import { standingAmong } from './company.ts';
+import type { Facts } from './facts.ts';
 import { type EndpointCheck, endpointsIn } from './outcomes.ts';
-import { type FailedRoute, TOGETHER_MS } from './routes.ts';
-import { type Checked, excludedBy, exclusionsOf } from './ruled-out.ts';
-import { suspectsOf } from './suspects.ts';
+import type { FailedRoute } from './routes.ts';
+import { excludedBy } from './ruled-out.ts';
+import { TOGETHER_MS } from './times.ts';
 
 /** What the service says is wrong, in its logs or in a failing answer. It is not a check. */
 interface Said extends ErrorText {
@@ -37,10 +38,11 @@ export interface Hint extends Said, Attribution {
 }
 
 /** Attributes each error, then judges it by its owner's check. Those that go on come first, the most telling first. */
-export function hintsOf(checked: Checked, routes: readonly FailedRoute[], scene: Scene): Hint[] {
-  const { service, evidence } = checked;
-  const suspects = suspectsOf(service, evidence);
-  const exclusions = exclusionsOf(checked);
+export function hintsOf(
+  { service, evidence, suspects, exclusions }: Pick<Facts, 'service' | 'evidence' | 'suspects' | 'exclusions'>,
+  routes: readonly FailedRoute[],
+  scene: Scene,
+): Hint[] {
   const said = [
     ...ofKind(evidence, 'logs').flatMap((log) => loggedIn(log, routes, scene)),
     ...endpointsIn(evidence).flatMap(answeredTo),

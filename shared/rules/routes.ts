@@ -4,6 +4,7 @@ import { isWork } from '../logs/requests.ts';
 import { signatureNamed } from '../logs/signatures.ts';
 import { recencyOf, type Scene, type Standing, standingOf } from '../logs/standing.ts';
 import { endpointsIn, pathOf } from './outcomes.ts';
+import { TOGETHER_MS, timeOf } from './times.ts';
 
 /** Fewer errors than this can be an accident. */
 export const ENOUGH_ERRORS = 3;
@@ -31,12 +32,6 @@ export function sceneOf(evidence: readonly Evidence[], since: Date, now: Date): 
   return { since, now, checks: answers ? checks : undefined, checksLogged: endpoints.length };
 }
 
-/** How far apart an error and the answer that it caused may be logged. */
-export const TOGETHER_MS = 5000;
-
-/** Comparing with a time that is not known gives false. */
-export const timeOf = (time: string | undefined) => (time ? Date.parse(time) : Number.NaN);
-
 /** Those with the most failures first. */
 export function failedRoutesIn(evidence: readonly Evidence[], scene: Scene): FailedRoute[] {
   const passing = endpointsIn(evidence).flatMap((check) => (check.data.ok ? `GET ${pathOf(check)}` : []));
@@ -47,11 +42,7 @@ export function failedRoutesIn(evidence: readonly Evidence[], scene: Scene): Fai
       const share = count / (count + healthy + failures.healthyAfter);
       const path = `data.routes.${index}`;
       const retried = passing.includes(route.route) && !route.varied;
-      // No check of another route is among this one's requests.
-      const seen = standingOf(failures, { ...scene, checks: retried ? 'retried' : scene.checks, checksLogged: 0 });
-      const standing = seen === 'chronic' && share >= OUTAGE_SHARE ? recencyOf(failures, scene) : seen;
-      // The checks themselves are most of a health check's traffic, so the newest one decides.
-      if (retried && !isWork(route.route)) return { ...route, failures, standing: 'ended' as const, share, log, path };
+      const standing = standingOfRoute({ ...route, failures, share }, retried, scene);
       if (share < LEAST_SHARE && standing !== 'ended') return [];
       return { ...route, failures, standing, share, log, path };
     }),
@@ -59,6 +50,18 @@ export function failedRoutesIn(evidence: readonly Evidence[], scene: Scene): Fai
   return routes
     .map((route) => (isMended(route, routes, evidence, scene) ? { ...route, standing: 'ended' as const } : route))
     .sort((a, b) => b.failures.count - a.failures.count);
+}
+
+function standingOfRoute(
+  { route, failures, share }: Pick<FailedRoute, 'route' | 'failures' | 'share'>,
+  retried: boolean,
+  scene: Scene,
+): Standing {
+  // The checks themselves are most of a health check's traffic, so the newest one decides.
+  if (retried && !isWork(route)) return 'ended';
+  // No check of another route is among this one's requests.
+  const seen = standingOf(failures, { ...scene, checks: retried ? 'retried' : scene.checks, checksLogged: 0 });
+  return seen === 'chronic' && share >= OUTAGE_SHARE ? recencyOf(failures, scene) : seen;
 }
 
 /** A route that has had little traffic since is taken as mended where its fault is seen to be over elsewhere. */

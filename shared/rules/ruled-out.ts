@@ -9,7 +9,7 @@ import type { RuledOut } from './finding.ts';
 import { ruleOut } from './kind-rules.ts';
 import { endpointsIn, outcomeOf } from './outcomes.ts';
 
-export interface Checked {
+interface Checked {
   readonly service: Service;
   readonly evidence: readonly Evidence[];
 }

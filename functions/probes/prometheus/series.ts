@@ -31,7 +31,7 @@ export function seriesOf(query: NamedQuery, all: readonly Row[], range: Range, s
       since,
     );
   });
-  const moved = new Map(series.map((one) => [one, harmOf(one, since)]));
+  const moved = new Map(series.map((one) => [one, worseningOf(one, since)]));
   return series.sort((a, b) => (moved.get(b) ?? 0) - (moved.get(a) ?? 0));
 }
 
@@ -48,7 +48,7 @@ function zerosBefore(points: Points, { start, step }: Range, since: Date): Point
   return Array.from({ length: Math.round((first - start) / step) }, (_, n) => [start + n * step, 0]);
 }
 
-function harmOf(series: Series, since: Date): number {
+function worseningOf(series: Series, since: Date): number {
   const during = series.points.filter(([at]) => at * 1000 >= since.getTime()).slice(-5);
   const usual = series.baseline?.median ?? 0;
   return Math.max(-Number.MAX_VALUE, ...during.map(([, value]) => directionOf(series) * (value - usual)));

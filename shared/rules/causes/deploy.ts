@@ -7,6 +7,7 @@ import type { Finding, Rule, RuledOut } from '../finding.ts';
 import type { Onset } from '../kind-rules.ts';
 import { onsetsOf } from '../onsets.ts';
 import { hangs } from '../outcomes.ts';
+import { ROUNDING_MS } from '../times.ts';
 import { clockTime, list, quote } from '../wording.ts';
 import { signsOfDeath } from './last-words.ts';
 
@@ -14,8 +15,6 @@ const MINUTE = 60_000;
 /** These two count from when the new version took traffic. */
 const WITH_IT_MS = 5 * MINUTE;
 const SOON_AFTER_MS = 30 * MINUTE;
-/** Many logs give whole seconds. */
-const ROUNDING_MS = 1000;
 /** A deployment that is recorded as it ends has been serving for a while by then. */
 const RECORDED_LATE_MS = 2 * MINUTE;
 

@@ -6,12 +6,11 @@ import { currentErrors, type Facts } from '../facts.ts';
 import type { Finding, Rule } from '../finding.ts';
 import type { Hint } from '../hints.ts';
 import { citeOutcome } from '../outcomes.ts';
+import { ROUNDING_MS, timeOf } from '../times.ts';
 import { told } from '../wording.ts';
 
 /** A process that logs one of these as it starts will log it again after a restart. */
 const CANNOT_START: readonly Cause[] = ['missing-module', 'configuration-error', 'crash-loop'];
-/** Many logs give whole seconds. */
-const ROUNDING_MS = 1000;
 
 /** It was thrown by a file's top level, as Python, Ruby and Node name that, so while the file was being loaded. */
 export const failsOnLoad = ({ pattern, cause, external }: Hint) =>
@@ -37,10 +36,9 @@ export function signsOfDeath({ evidence, endpoints, service }: Facts) {
 /** The errors of a service that is down, after which it did no more work. */
 function lastWords(facts: Facts): Hint[] {
   if (signsOfDeath(facts).length === 0) return [];
-  const served = ofKind(facts.evidence, 'logs').map(({ data }) => Date.parse(data.servedAt ?? ''));
+  const served = ofKind(facts.evidence, 'logs').map(({ data }) => timeOf(data.servedAt));
   return currentErrors(facts).filter(
-    ({ pattern }) =>
-      pattern && !pattern.outlived && !served.some((at) => at > Date.parse(pattern.lastAt ?? '') + ROUNDING_MS),
+    ({ pattern }) => pattern && !pattern.outlived && !served.some((at) => at > timeOf(pattern.lastAt) + ROUNDING_MS),
   );
 }
 
@@ -51,9 +49,10 @@ export const roleOfBeingDown = (facts: Facts) => (lastWords(facts).some(stopsItS
 export const lastWordsRule: Rule = (facts) => {
   const { name } = facts.service;
   const said = lastWords(facts);
+  const death = signsOfDeath(facts).slice(0, 1);
   return said.flatMap((hint): Finding[] => {
     const { cause, pattern } = hint;
-    const citations = [...signsOfDeath(facts).slice(0, 1), ...hint.citations];
+    const citations = [...death, ...hint.citations];
     const found = { cause, subject: name, confirmed: true, citations };
     if (failsOnLoad(hint)) return [{ ...found, cause: 'crash-loop', summary: `${name} cannot start: ${told(hint)}.` }];
     if (CANNOT_START.includes(cause)) {

@@ -6,7 +6,7 @@ import { FULL, isPercent } from '../../metrics/strain.ts';
 import { describeDependencies } from '../../resources/describe.ts';
 import { type Facts, type Measured, metricsOf } from '../facts.ts';
 import type { Finding } from '../finding.ts';
-import { type Suspect, suspectsOf } from '../suspects.ts';
+import type { Suspect } from '../suspects.ts';
 import { clockTime, figure } from '../wording.ts';
 
 /** The cause that each signal points to. */
@@ -38,7 +38,7 @@ export function dependencyFindings(facts: Facts): Finding[] {
     tool === 'check_dependency' ? data.series : [],
   );
   // One that is also a called service is judged as that.
-  const dependencies = suspectsOf(service, evidence).filter(({ name }) => !service.calls.includes(name));
+  const dependencies = facts.suspects.filter(({ name }) => !service.calls.includes(name));
   return dependencies.flatMap((dependency) => {
     const sets = descriptions.find(({ subject }) => subject === dependency.name)?.metrics ?? [];
     const standard = [

@@ -90,6 +90,7 @@ export const alarm = (state) =>
 
 export const logs = (...lines) => evidence('read_logs', 'logs:api.log', 'checkout', summarised(lines.flat()));
 export const logsOf = (file, ...lines) => ({ ...logs(...lines), id: `logs:${file}`, probe: `logs:${file}` });
+export const access = (...lines) => logsOf('access.log', lines.flat().sort());
 /** Lines of an access log, once a second until `until` seconds ago. */
 export const requests = (route, status, count = 10, until = 1) =>
   times(count, (n) => `${ago(until + count - n)} 10.0.0.7 "${route} HTTP/1.1" ${status} 512`);

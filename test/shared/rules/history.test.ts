@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import {
+  access,
   ago,
   deployed,
   diagnosed,
@@ -17,7 +18,6 @@ import {
 const up = endpoint('/health');
 const failing = endpoint('/orders', 500);
 const quiet = { firing: false };
-const access = (...lines) => logsOf('access.log', lines.flat().sort());
 const proxy = (words, count, until) =>
   logsOf(
     'error.log',

@@ -1,9 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { ago, diagnosed, endpoint, errors, logs, logsOf, postgres, requests, times, verdict } from './cases.ts';
+import { access, ago, diagnosed, endpoint, errors, logs, postgres, requests, times, verdict } from './cases.ts';
 
 const up = endpoint('/health');
 const quiet = { firing: false };
-const access = (...lines) => logsOf('access.log', lines.flat().sort());
 const otherRoutes = requests('GET /health', 200, 60);
 
 describe('a failing route that no endpoint probes', () => {
