@@ -12,8 +12,10 @@ import { servicesWithNoChannel } from '../notices/destinations.ts';
 import type { Runtime } from '../runtime.ts';
 import { agentRoutes } from './agent-routes.ts';
 import { type ApiEnv, callerWho } from './caller.ts';
+import { decisionRoutes } from './decision-routes.ts';
 import { incidentRoutes } from './incident-routes.ts';
 import { noticeRoutes } from './notice-routes.ts';
+import { openingRoutes } from './opening-routes.ts';
 import { serviceNamed } from './request.ts';
 
 export interface ApiParts {
@@ -50,6 +52,12 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
       mayDecide: may.has('decide'),
       services: Object.keys(services),
       agents: agentNames(runtime.config),
+      actions: Object.fromEntries(
+        Object.entries(services).map(([service, { actions }]) => [
+          service,
+          Object.entries(actions).map(([action, { type }]) => ({ name: action, type })),
+        ]),
+      ),
       servicesWithNoChannel: servicesWithNoChannel(runtime.config),
       stack: runtime.deployment.stack,
       region: runtime.deployment.region,
@@ -77,6 +85,8 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
 
   api.route('/api', noticeRoutes(runtime));
   api.route('/api/incidents', incidentRoutes(runtime));
+  api.route('/api/incidents', openingRoutes(runtime));
+  api.route('/api/incidents', decisionRoutes(runtime));
   api.route('/api/agents', agentRoutes(runtime));
 
   api.all('/api/*', (c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));

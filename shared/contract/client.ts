@@ -82,6 +82,8 @@ export function createClient(connection: Connection) {
     audit: (id: string) => get(about(id, '/audit'), auditSchema),
     report: async (id: string) => (await send('GET', about(id, '/report'))).text(),
     decide: (id: string, request: DecisionRequest) => post(about(id, '/decision'), request, incidentSchema),
+    followUp: (id: string, action?: string) => post(about(id, '/follow-up'), { action }, incidentSchema),
+    undo: (id: string) => post(about(id, '/undo'), {}, incidentSchema),
     takeOver: (id: string, holdFor?: string) => post(about(id, '/takeover'), { holdFor }, incidentSchema),
     release: (id: string, holder?: string) => post(about(id, '/release'), { holder }, incidentSchema),
     addNote: (id: string, note: z.input<typeof noteRequestSchema>) => post(about(id, '/notes'), note, incidentSchema),

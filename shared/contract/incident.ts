@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { alertSchema } from '../alarms/alert.ts';
 import { storedEvidenceSchema } from '../evidence/stored.ts';
+import { judgementSchema } from '../incident/aftermath.ts';
+import { approvalGivenSchema } from '../incident/approval.ts';
 import { diagnosisSchema } from '../incident/diagnosis.ts';
+import { purposeSchema } from '../incident/follow-up.ts';
 import { investigationEndSchema, modelTurnSchema } from '../incident/investigation.ts';
 import { proposalSchema } from '../incident/proposal.ts';
 import {
@@ -30,6 +33,29 @@ export const incidentSummarySchema = z.object({
   /** The incident whose fix this one waits for, as both have the same resource. */
   follows: z.string().nullable(),
   ending: endingSchema.nullable(),
+  /** The incidents before and after it in a chain of follow-ups. */
+  after: z.string().nullable().default(null),
+  next: z.string().nullable().default(null),
+  purpose: purposeSchema.nullable().default(null),
+  /** When the alarms that still fired at its end had all cleared. */
+  clearedAt: z.string().nullable().default(null),
+  markedFixed: z.object({ by: z.string(), at: z.string() }).nullable().default(null),
+  judgement: judgementSchema.nullable().default(null),
+  /** It has ended, and its trouble has not. */
+  needsPerson: z.boolean().default(false),
+  takenOver: holdSchema.nullable().default(null),
+});
+
+/** One incident of a chain, as the others show it. */
+const chainStepSchema = z.object({
+  id: z.string(),
+  status: statusSchema,
+  openedAt: z.string(),
+  openedBy: z.string().nullable(),
+  purpose: purposeSchema.nullable(),
+  /** What it proposed. */
+  action: z.string().nullable(),
+  ending: endingSchema.nullable(),
 });
 
 export const incidentSchema = incidentSummarySchema.extend({
@@ -49,13 +75,24 @@ export const incidentSchema = incidentSummarySchema.extend({
     })
     .nullable(),
   runbook: runbookAdviceSchema.nullable(),
-  followers: z.array(z.object({ id: z.string(), service: z.string() })),
+  followers: z.array(
+    z.object({ id: z.string(), service: z.string(), status: statusSchema.optional(), ending: endingSchema.optional() }),
+  ),
+  /** Every service that its fix would touch: its own, its followers', and those that share the resource. */
+  affects: z.array(z.string()).default([]),
+  /** Oldest first, with this incident in its place. Empty where there is no follow-up. */
+  chain: z.array(chainStepSchema).default([]),
+  /** Once its action has run: whether an undo can be asked for, and if not, why. */
+  undo: z.object({ offered: z.boolean(), reason: z.string().optional() }).optional(),
+  /** Who has approved so far. */
+  approvals: z.array(approvalGivenSchema).default([]),
+  /** Why the caller, who may decide in general, cannot approve this proposal. */
+  cannotApprove: z.string().optional(),
   /** Why the waiting proposal can no longer be approved, after a change of the configuration. */
   outdated: z.string().optional(),
   outcome: outcomeSchema.nullable(),
   action: z.object({ startedAt: z.string(), end: actionEndSchema.nullable() }).nullable(),
   verification: z.array(verificationSchema),
-  takenOver: holdSchema.nullable(),
   /** The holds that stand on its resources now, once it has been taken over or escalated. */
   holds: z.array(holdSchema).default([]),
   /** The latest attempt at each of its notices. */
@@ -66,4 +103,5 @@ export const incidentSchema = incidentSummarySchema.extend({
 });
 
 export type IncidentSummary = z.infer<typeof incidentSummarySchema>;
+export type ChainStep = z.infer<typeof chainStepSchema>;
 export type Incident = z.infer<typeof incidentSchema>;

@@ -16,6 +16,8 @@ export const sessionSchema = z.object({
   mayDecide: z.boolean(),
   services: z.array(z.string()),
   agents: z.array(z.string()),
+  /** By service: the actions that a person can pick. */
+  actions: z.record(z.string(), z.array(z.object({ name: z.string(), type: z.string() }))).default({}),
   servicesWithNoChannel: z.array(z.string()).default([]),
   /** Deployed: what `--stack` and `--region` take to reach it. */
   stack: z.string().optional(),
@@ -68,6 +70,8 @@ export const testNoticeRequestSchema = z.object({ services: z.array(z.string()).
 export const listQuerySchema = z.object({
   service: z.string().max(200).optional(),
   status: statusSchema.optional(),
+  /** Only ended incidents whose trouble has not ended. */
+  needs: z.literal('person').optional(),
   limit: z.coerce.number().int().min(1).max(200).default(100),
   before: z.string().max(80).optional(),
 });
@@ -77,7 +81,12 @@ export const investigateRequestSchema = z.object({
   service: z.string(),
   since: z.iso.datetime().optional(),
   question: words.optional(),
+  /** The action to propose, whatever the runbook says. */
+  action: z.string().max(200).optional(),
 });
+
+/** `POST /api/incidents/ID/follow-up` looks again, or proposes the action that is named. */
+export const followUpRequestSchema = investigateRequestSchema.pick({ action: true });
 
 /** `POST /api/incidents/ID/decision` */
 export const decisionRequestSchema = z.object({
@@ -94,8 +103,17 @@ export const releaseRequestSchema = z.object({ holder: z.string().optional() });
 
 /** `POST /api/incidents/ID/notes` */
 export const noteRequestSchema = z
-  .object({ text: words.optional(), realCause: causeSchema.optional(), falseAlarm: z.boolean().optional() })
-  .refine((note) => note.text || note.realCause || note.falseAlarm, 'give text, realCause or falseAlarm');
+  .object({
+    text: words.optional(),
+    realCause: causeSchema.optional(),
+    falseAlarm: z.boolean().optional(),
+    right: z.boolean().optional(),
+    fixed: z.boolean().optional(),
+  })
+  .refine(
+    (note) => note.text || note.realCause || note.falseAlarm || note.fixed || note.right !== undefined,
+    'give text, realCause, falseAlarm, right or fixed',
+  );
 
 /** `POST /api/services/NAME/check`, as an array: every probe, tried once. */
 export const probeTrialSchema = storedObservationSchema.extend({ probe: z.string() });

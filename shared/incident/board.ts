@@ -4,6 +4,7 @@ import type { Entry } from '../blackboard/entry.ts';
 import type { FamilyOf, Fields } from '../blackboard/fields.ts';
 import { evidenceSchema } from '../evidence/evidence.ts';
 import { storedEvidenceSchema } from '../evidence/stored.ts';
+import { approvalGivenSchema } from './approval.ts';
 import { causeSchema } from './causes.ts';
 import { diagnosisSchema } from './diagnosis.ts';
 import { investigationEndSchema, modelTurnSchema } from './investigation.ts';
@@ -34,6 +35,7 @@ export const incidentFields = z.object({
   proposal: proposalSchema,
   follows: z.object({ incident: z.string(), resource: z.string() }),
   'follower:*': z.object({ id: z.string(), service: z.string() }),
+  'approval:*': approvalGivenSchema,
   outcome: outcomeSchema,
   takenOver: holdSchema,
   /** The hold no longer stood when the incident ended. */
@@ -57,8 +59,12 @@ export const incidentFields = z.object({
   watching: z.object({ since: z.string(), at: z.string(), fixedBy: z.string().optional() }),
   'verification:*': verificationSchema,
   ending: endingSchema,
+  /** The follow-up that goes on from this incident. */
+  next: z.object({ incident: z.string() }),
   'notice:*': noticeRecordSchema,
   closed: moment,
+  /** When the last of the alarms that still fired at its end cleared. */
+  cleared: moment,
   'note:*': noteSchema,
 });
 

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { approvalRuleSchema } from './approval.ts';
+import { historySchema } from './history.ts';
 
 /** One exact change, as an action worked it out and as the approver sees it. */
 export const planSchema = z.object({
@@ -12,8 +14,11 @@ export const planSchema = z.object({
   /** One line for each thing it touches, such as each connection that it will end. */
   details: z.array(z.string()),
   sideEffects: z.array(z.string()),
+  /** Whether it can be reversed, and one sentence on how, or on why not. */
+  undo: z.object({ possible: z.boolean(), summary: z.string() }).optional(),
 });
 
+/** A new field is optional, never defaulted: a default would change the digest of every waiting proposal. */
 export const proposalSchema = planSchema.extend({
   /** The action's name in the configuration. */
   action: z.string(),
@@ -24,6 +29,13 @@ export const proposalSchema = planSchema.extend({
   fingerprint: z.string().optional(),
   /** What is locked and rate-limited. */
   resource: z.string(),
+  /** Who picked the action, or asked for the undo. Absent where the runbook chose. */
+  chosenBy: z.string().optional(),
+  /** The incident whose action this reverses. */
+  undoes: z.string().optional(),
+  history: historySchema.optional(),
+  /** Absent where any one approver is enough. */
+  approval: approvalRuleSchema.optional(),
   expiresAt: z.string(),
   digest: z.string(),
 });

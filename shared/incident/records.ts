@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { storedCauseSchema } from './causes.ts';
+import { purposeSchema } from './follow-up.ts';
 import { planSchema } from './proposal.ts';
 
 const OPEN_STATUSES = ['investigating', 'awaiting-approval', 'remediating', 'verifying'] as const;
@@ -16,6 +17,10 @@ export const openingSchema = z.object({
   /** Who opened it by hand; absent for an alarm. */
   by: z.string().optional(),
   question: z.string().optional(),
+  /** A follow-up: the incident before it, and the first of its chain. */
+  after: z.string().optional(),
+  chain: z.string().optional(),
+  purpose: purposeSchema.optional(),
 });
 
 export const runbookAdviceSchema = z.object({
@@ -59,6 +64,10 @@ export const noteSchema = z.object({
   text: z.string().optional(),
   realCause: storedCauseSchema.optional(),
   falseAlarm: z.boolean().optional(),
+  /** Whether the diagnosis was right. */
+  right: z.boolean().optional(),
+  /** The trouble is over, though Pizarra did not see that. */
+  fixed: z.boolean().optional(),
 });
 
 export const holdSchema = z.object({ by: z.string(), until: z.string(), at: z.string().optional() });

@@ -1,5 +1,6 @@
 import { type Incident, type IncidentSummary, incidentSummarySchema } from '../contract/incident.ts';
 import { Refusal } from '../errors.ts';
+import { judgementOf, markedFixedIn, needsPerson } from './aftermath.ts';
 import type { IncidentLog, IncidentState } from './board.ts';
 import type { Opening, Status } from './records.ts';
 import { evidenceIn, investigationEvidence } from './rounds.ts';
@@ -41,6 +42,12 @@ export function incidentOf(log: IncidentLog): Incident {
     proposal: state.proposal ?? null,
     follows: state.follows?.incident ?? null,
     followers: log.all('follower'),
+    affects: [],
+    after: opened.after ?? null,
+    next: state.next?.incident ?? null,
+    purpose: opened.purpose ?? null,
+    chain: [],
+    approvals: log.all('approval'),
     outcome: state.outcome ?? null,
     action: state.actionStarted ? { startedAt: state.actionStarted.at, end: state.actionEnded ?? null } : null,
     latestChecks: latest ? evidenceIn(log, latest.round) : [],
@@ -49,6 +56,10 @@ export function incidentOf(log: IncidentLog): Incident {
     holds: [],
     notices: [...new Map(attemptsIn(log).map((attempt) => [attempt.kind, attempt])).values()],
     ending: state.ending ?? null,
+    clearedAt: state.cleared?.at ?? null,
+    markedFixed: markedFixedIn(log),
+    judgement: judgementOf(log),
+    needsPerson: needsPerson(log),
     notes: log.all('note'),
     closed: state.closed !== undefined,
   };

@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { plural, span } from '../text.ts';
+
+/** What became of one earlier incident with the same resource and cause. */
+export const pastIncidentSchema = z.object({
+  incident: z.string(),
+  at: z.string(),
+  /** Absent where nothing was proposed. */
+  action: z.string().optional(),
+  result: z.enum(['resolved', 'failed', 'unverified', 'unknown', 'rejected', 'undone', 'not-run']),
+  /** Who rejected it, and why; or what went wrong. */
+  by: z.string().optional(),
+  reason: z.string().optional(),
+  realCause: z.string().optional(),
+  falseAlarm: z.boolean().optional(),
+  notes: z.array(z.object({ by: z.string(), text: z.string() })),
+});
+
+/** What happened before on a proposal's resource and cause. The counts are of the proposal's own action. */
+export const historySchema = z.object({
+  ran: z.number(),
+  resolved: z.number(),
+  /** Newest first. */
+  recent: z.array(pastIncidentSchema),
+});
+
+export type PastIncident = z.infer<typeof pastIncidentSchema>;
+export type History = z.infer<typeof historySchema>;
+
+const RESULTS: Record<PastIncident['result'], string> = {
+  resolved: 'resolved it',
+  failed: 'failed',
+  unverified: 'ran, but the checks did not pass',
+  unknown: 'was started, with an unknown outcome',
+  rejected: 'was rejected',
+  undone: 'was undone',
+  'not-run': 'was proposed, and did not run',
+};
+
+/** "restart-db was rejected by ana 20 min ago (02:10 UTC): the disk is full" */
+export function tellOf(past: PastIncident, now: Date): string {
+  const ms = Math.max(now.getTime() - Date.parse(past.at), 0);
+  const clock = ms < 86_400_000 ? past.at.slice(11, 16) : past.at.slice(0, 16).replace('T', ' ');
+  const what = past.action ? `${past.action} ${RESULTS[past.result]}` : 'An incident ended with no fix';
+  return `${what}${past.by ? ` by ${past.by}` : ''} ${span(ms)} ago (${clock} UTC)${past.reason ? `: ${past.reason}` : '.'}`;
+}
+
+/** For every place that shows a proposal. The lines may hold people's words. */
+export function historyLines(action: string, { ran, resolved, recent }: History, now: Date): string[] {
+  const count = ran > 0 ? `${action} ran ${plural(ran, 'time')}, resolved ${resolved}.` : `${action} has not run.`;
+  return [
+    count,
+    ...recent.map((past) =>
+      [
+        tellOf(past, now),
+        past.falseAlarm && 'It was a false alarm.',
+        past.realCause && `The real cause was ${past.realCause}.`,
+        ...past.notes.map(({ by, text }) => `${by} noted: ${text}`),
+      ]
+        .filter(Boolean)
+        .join(' '),
+    ),
+  ];
+}
