@@ -6,7 +6,12 @@ export type Permission = 'read' | 'decide' | 'alarm' | 'report';
 /** Who is calling, as the authorizer or the local token says. It never comes from a request's body. */
 export interface Caller {
   readonly name: string;
+  /** `decide` makes a general approver. A member of a service's own group decides there without it. */
   readonly may: ReadonlySet<Permission>;
+  readonly via?: 'console' | 'iam' | 'slack' | 'local';
+  /** The person's address in lower case, which is the same however they come. Absent where nothing proves who it is. */
+  readonly person?: string;
+  readonly groups?: readonly string[];
 }
 
 /** The API is called as `api.fetch(request, { caller })`. */

@@ -7,6 +7,7 @@ import type { Runtime } from '../runtime.ts';
 import { withdrawIfOutdated } from '../steps/outdated-proposal.ts';
 import { recordApproval } from '../storage/approvals.ts';
 import type { Board } from '../storage/boards.ts';
+import type { Caller } from './caller.ts';
 
 const WRITER = 'api';
 
@@ -27,7 +28,8 @@ function objection(state: IncidentState, digest: string, now: Date): string | un
 }
 
 /** Competes for the one write of the outcome, then wakes the workflow, which follows the winner. */
-export async function decide(runtime: Runtime, board: Board, by: string, request: DecisionRequest): Promise<void> {
+export async function decide(runtime: Runtime, board: Board, caller: Caller, request: DecisionRequest): Promise<void> {
+  const by = caller.name;
   const { decision, digest } = request;
   const reason = request.reason?.trim() || undefined;
   const now = runtime.now();

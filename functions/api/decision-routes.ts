@@ -11,7 +11,7 @@ import { jsonBody } from './request.ts';
 export function decisionRoutes(runtime: Runtime): Hono<ApiEnv> {
   return new Hono<ApiEnv>().post('/:id/decision', async (c) => {
     const { board, caller } = await incidentIn(runtime, c, 'decide');
-    await decide(runtime, board, caller.name, await jsonBody(c, decisionRequestSchema));
+    await decide(runtime, board, caller, await jsonBody(c, decisionRequestSchema));
     return c.json(await fullView(runtime, board));
   });
 }

@@ -3,6 +3,7 @@ import { agentsSchema } from './agents.ts';
 import { channelSchema } from './channels.ts';
 import { CONFIG_CHECKS } from './config-checks.ts';
 import { modelSchema } from './model.ts';
+import { peopleSchema } from './people.ts';
 import { modeSchema, type Service, serviceSchema } from './service.ts';
 import { SERVICE_CHECKS } from './service-checks.ts';
 import { name, text } from './values.ts';
@@ -12,6 +13,7 @@ export const configFields = z.strictObject({
   mode: modeSchema.default('act'),
   model: modelSchema.optional(),
   notify: z.array(channelSchema).default([]).describe('Where notices go.'),
+  people: peopleSchema.optional(),
   agents: agentsSchema.default({}),
   api: z.strictObject({ alarmSecret: text.optional(), agentSecret: text.optional() }).default({}),
   redact: z.array(text).default([]).describe('Further secrets to take out of evidence, wherever they appear.'),

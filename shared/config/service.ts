@@ -7,6 +7,7 @@ import { crossCheck } from './cross-check.ts';
 import { endpointSchema } from './endpoint.ts';
 import { logSourceSchema } from './log-source.ts';
 import { metricSchema } from './metric.ts';
+import { groupName } from './people.ts';
 import { changeSourceSchema, dependencySchema, kindKeys, runsOnSchema } from './sources.ts';
 import { count, duration, name, text } from './values.ts';
 
@@ -37,6 +38,8 @@ const approvalSchema = z.strictObject({
     .refine((ms) => ms <= DAY_MS, 'must be at most 24h, as a plan rests on evidence of the moment')
     .prefault('30m')
     .describe('How long a proposal waits for a decision.'),
+  count: count.min(1).max(10).optional().describe('How many different people must approve. By default, one.'),
+  group: groupName.optional().describe('The group whose members approve, in place of the general approvers.'),
 });
 
 const verifySchema = z.strictObject({
