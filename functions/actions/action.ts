@@ -5,14 +5,19 @@ import type { Evidence } from '../../shared/evidence/evidence.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import type { Plan } from '../../shared/incident/proposal.ts';
 import type { ActionEnd } from '../../shared/incident/records.ts';
+import type { Undo } from './undo.ts';
 
 /** The versions of the action's resource that must not come back, each with why: "incident X blamed it". */
 export type KnownBad = ReadonlyMap<string, string>;
 
 export interface PlanContext {
+  /** Where a person picked the action, this can be of any cause and subject. */
   readonly diagnosis: Diagnosis;
   readonly evidence: readonly Evidence[];
-  readonly entry: RunbookEntry;
+  /** Absent for an undo, and for a picked action that the runbook does not have for this cause. */
+  readonly entry?: RunbookEntry;
+  /** Who picked the action. Absent where the runbook chose. */
+  readonly chosenBy?: string;
   /** For a rollback. */
   readonly knownBad?: KnownBad;
   readonly signal: AbortSignal;
@@ -29,12 +34,23 @@ export interface RunContext {
   readonly signal: AbortSignal;
 }
 
+/** What `start` found and did, where the plan cannot tell: a count may have moved while the proposal waited. */
+export type Changed = Plan['parameters'];
+
 /** `refused` means that a precondition failed and nothing was changed. */
-export type Progress = { readonly result: 'running'; readonly handle?: string } | Omit<ActionEnd, 'at'>;
+export type Progress = ({ readonly result: 'running'; readonly handle?: string } | Omit<ActionEnd, 'at'>) & {
+  readonly changed?: Changed;
+};
+
+/** A stored plan may be from before plans said whether they can be undone. A new one must say. */
+export type NewPlan = Plan & { readonly undo: Undo };
+
+/** A plan that ran. `changed` is absent where the plan tells all, or the reply to its start was lost. */
+export type Done = Plan & { readonly changed?: Changed };
 
 /** Making an action does no I/O, so the construct can read its needs at synth. */
 export interface Action {
-  /** What `plan` needs, and what `start` and `poll` need. Observe mode grants only the first. */
+  /** What `plan` needs, and what `start` and `poll` need, its reverse's included. Observe mode grants only the first. */
   readonly needs: { readonly plan: Needs; readonly run: Needs };
   /** How long to follow it before its outcome counts as unknown. */
   readonly timeoutMs: number;
@@ -43,7 +59,7 @@ export interface Action {
   /** Only a rollback has this: the version that its plan leaves, which is then remembered as bad. */
   versionLeft?(plan: Plan): string;
   /** Reads only. Declining, or throwing, escalates the incident with the reason. */
-  plan(context: PlanContext): Promise<Plan | { readonly declined: string }>;
+  plan(context: PlanContext): Promise<NewPlan | { readonly declined: string }>;
   /**
    * Called at most once for an approval, and never retried. It takes its target from the configuration, checks the
    * plan's preconditions again, and then acts. Throwing means that the outcome is unknown.
@@ -51,6 +67,11 @@ export interface Action {
   start(plan: Plan, context: RunContext): Promise<Progress>;
   /** Reads only. There is no handle when `start` was cut short: then it waits out whatever may have begun. */
   poll(plan: Plan, context: RunContext & { readonly handle?: string }): Promise<Progress>;
+  /**
+   * The action that takes back a plan which succeeded or failed. Its `plan` declines, and its `start` refuses, unless
+   * the resource is as that plan left it. Making it does no I/O and does not throw.
+   */
+  reverse?(done: Done): Action;
 }
 
 export const timeoutOf = (action: Action, plan: Plan): number => action.timeoutMs + (action.extraMs?.(plan) ?? 0);

@@ -3,7 +3,7 @@ import { isNamed } from '../../shared/errors.ts';
 import { canonicalJson } from '../../shared/hash.ts';
 import type { Plan } from '../../shared/incident/proposal.ts';
 import { reasonOf, wasTurnedDown } from '../aws/errors.ts';
-import type { Action, KnownBad, PlanContext, Progress, RunContext } from './action.ts';
+import type { Action, KnownBad, NewPlan, PlanContext, Progress, RunContext } from './action.ts';
 
 /** AWS's reads lag behind its writes, so for this long after a call the old state proves nothing. */
 const GRACE_MS = 30_000;
@@ -41,7 +41,7 @@ interface Steps<Parameters extends Plan['parameters'], Found> extends Omit<Actio
   decide(
     signal: AbortSignal,
     knowledge: Knowledge<Parameters>,
-  ): Promise<Plan & { parameters: Parameters; found?: Found }>;
+  ): Promise<NewPlan & { parameters: Parameters; found?: Found }>;
   /** What an approval is for, where some of the parameters may drift without harm. By default, all of them. */
   essence?(plan: Plan): unknown;
   /** Preconditions on the incident's evidence, which the workflow's own recheck repeats. */
@@ -63,6 +63,7 @@ export function awsAction<Parameters extends Plan['parameters'], Found = never>(
     timeoutMs: steps.timeoutMs,
     extraMs: steps.extraMs,
     versionLeft: steps.versionLeft,
+    reverse: steps.reverse,
 
     async plan(context) {
       try {

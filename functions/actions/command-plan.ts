@@ -1,21 +1,38 @@
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import type { Plan } from '../../shared/incident/proposal.ts';
+import { MARK } from '../../shared/redaction/spans.ts';
 import { span } from '../../shared/text.ts';
 import { excerpt } from '../probes/excerpt.ts';
+import type { NewPlan } from './action.ts';
+import { cannotUndo, canUndo } from './undo.ts';
 
 export function commandPlan(
-  { command, cwd, timeout }: ActionConfigOf<'command'>,
+  { command, undo, cwd, timeout }: ActionConfigOf<'command'>,
   show = (argument: string) => argument,
-): Plan {
-  const line = command.map(quoted).map(show).join(' ');
+): NewPlan {
+  const lineOf = (words: string[]) => words.map(quoted).map(show).join(' ');
+  const line = lineOf(command);
   return {
     summary: `Run ${excerpt(line, 200)}`,
     target: line,
     // Not the arguments one by one: apart from its flag, a password could not be recognised and redacted.
     parameters: { cwd: cwd ?? null },
     details: [`Runs with no shell${cwd ? `, in ${cwd}` : ''}, and is stopped after ${span(timeout)}`],
-    sideEffects: ['Whatever the command does: Pizarra cannot see into it or undo it'],
+    sideEffects: ['Whatever the command does: Pizarra cannot see into it'],
+    undo: undo ? canUndo(`Run ${lineOf(undo)}`) : cannotUndo('The action names no `undo` command.'),
   };
+}
+
+/** Whether a stored plan, which has been redacted, is of this command in this folder. */
+export function isPlanOf(config: ActionConfigOf<'command'>, stored: Plan): boolean {
+  const { target, parameters } = commandPlan(config);
+  return couldBe(stored.target, target) && couldBe(String(stored.parameters.cwd), String(parameters.cwd));
+}
+
+/** Whether `text` is `redacted` with something in place of each mark. */
+function couldBe(redacted: string, text: string): boolean {
+  const parts = redacted.split(MARK).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(`^${parts.join('.+')}$`, 's').test(text);
 }
 
 /** As a shell would need it, so that the approver can see where each argument ends. */

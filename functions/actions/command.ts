@@ -9,9 +9,10 @@ import { printable, span } from '../../shared/text.ts';
 import { onDeadline } from '../probes/deadline.ts';
 import { readAnyTail } from '../probes/file-tail.ts';
 import { sampleProcess } from '../probes/process-sample.ts';
-import type { Action, Progress, RunContext } from './action.ts';
-import { commandPlan } from './command-plan.ts';
+import type { Action, Done, Progress, RunContext } from './action.ts';
+import { commandPlan, isPlanOf } from './command-plan.ts';
 import { KILL_GRACE_MS, RUN_FILES, supervise } from './command-supervisor.ts';
+import { OF_AN_UNDO } from './undo.ts';
 
 /** `start` waits this long, so that a quick command needs no polling. */
 const QUICK_MS = 5000;
@@ -30,7 +31,7 @@ const endSchema = z.object({
 type CommandConfig = ActionConfigOf<'command'>;
 
 export function commandAction(config: CommandConfig): Action {
-  const { command, cwd, timeout } = config;
+  const { command, undo, cwd, timeout } = config;
   const needs = { localOnly: 'a lambda-invoke action, or the action of an AWS resource' };
   return {
     needs: { plan: needs, run: needs },
@@ -53,6 +54,28 @@ export function commandAction(config: CommandConfig): Action {
     },
 
     poll: (_plan, context) => progressOf(config, context),
+
+    reverse: undo && ((done) => undoAction(config, undo, done)),
+  };
+}
+
+/** An undo is an incident of its own, so its files are apart from those of the first run. */
+function undoAction(config: CommandConfig, undo: string[], done: Done): Action {
+  const undoing = { ...config, command: undo, undo: undefined };
+  return {
+    ...commandAction(undoing),
+    async plan() {
+      if (!isPlanOf(config, done)) {
+        return { declined: `The action's command or folder has changed since it ran, so its undo is for another.` };
+      }
+      const plan = commandPlan(undoing, createRedactor().text);
+      return {
+        ...plan,
+        details: [`Undoes ${done.target}`, ...plan.details],
+        sideEffects: [...plan.sideEffects, 'Pizarra cannot tell whether someone has changed the same things since'],
+        undo: OF_AN_UNDO,
+      };
+    },
   };
 }
 

@@ -17,8 +17,10 @@ export function fencedAction(service: Service, config: ActionConfig, action: Act
   const target = describeChanged(service, config);
   const about = target ? [target] : [];
   const running = { about, needs: action.needs.run };
+  const { reverse } = action;
   return {
     ...action,
+    reverse: reverse && ((done) => fencedAction(service, config, reverse(done))),
     plan: (context) =>
       withoutNamesakes({ about, needs: action.needs.plan }, async (doubt) => {
         const plan = await action.plan(context);

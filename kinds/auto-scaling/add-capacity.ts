@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import type { Service } from '../../shared/config/service.ts';
@@ -65,6 +66,7 @@ export function addCapacityAction(target: Named, service: Service, config: Confi
         before: `${plural(from, 'instance')} wanted, of at most ${group.max}`,
         after: `${plural(to, 'instance')} wanted, of at most ${Math.max(group.max, to)}`,
         details: [describeSize(group)],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           'Each added instance costs money and opens its own connections to the dependencies.',
           'Pizarra does not scale back in. A scaling policy or a scheduled action may undo this at any time.',

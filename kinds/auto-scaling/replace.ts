@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { ofKind } from '../../shared/evidence/evidence.ts';
@@ -71,6 +72,7 @@ export function replaceInstanceAction(target: Named, service: Service): Action {
         before: `${bad.id} ${troubleOf(bad, targets)}`,
         after: `${bad.id} is terminated, and a new instance is in service`,
         details: [describeSize(group)],
+        undo: cannotUndo('A terminated instance cannot be brought back.'),
         sideEffects: [
           `${bad.id} is terminated for good, with its logs and whatever else is only on its own disks.`,
           others.length > 0

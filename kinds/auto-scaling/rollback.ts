@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly, ROLLBACK_EFFECTS } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import { quote } from '../../shared/rules/wording.ts';
 import { inWords, isRollingOut } from './health.ts';
@@ -67,6 +68,7 @@ export function rollbackRefreshAction(target: Named): Action {
         before: `refreshing to ${from}`,
         after: to,
         details: [`The refresh ${refresh} is ${PercentageComplete}% done`],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: ['Each instance that the refresh has replaced is replaced again.', ...ROLLBACK_EFFECTS],
       };
     },

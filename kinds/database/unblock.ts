@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Action, Progress } from '../../functions/actions/action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { databaseChecks } from '../../shared/evidence/across-kinds.ts';
 import { type Blocker, isHoldingUp } from '../../shared/evidence/database.ts';
@@ -55,7 +56,8 @@ export function unblockAction<Identity extends AnyIdentity>(
     needs: { plan: {}, run: databaseNeeds(source) },
     timeoutMs: 120_000,
 
-    async plan({ evidence, entry: { allowMigrations } }) {
+    async plan({ evidence, entry }) {
+      const allowMigrations = entry?.allowMigrations ?? false;
       const look = databaseChecks(newestLooks(evidence)).findLast(({ subject }) => subject === name);
       const blockers = look?.data.blockers?.filter(isHoldingUp) ?? [];
       if (!look || blockers.length === 0) return { declined: `no session was seen blocking in ${name}` };
@@ -66,6 +68,7 @@ export function unblockAction<Identity extends AnyIdentity>(
         target: `${name} at ${look.data.address}`,
         parameters: { sessions: blockers.map(engine.identify), allowMigrations },
         details: blockers.map(detailOf),
+        undo: cannotUndo('A connection that was ended, and its transaction, cannot be brought back.'),
         sideEffects: [...sideEffectsOf(blockers), ...(engine.sideEffects ?? [])],
       };
     },

@@ -1,5 +1,6 @@
+import type { NewPlan } from '../../functions/actions/action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
-import type { Plan } from '../../shared/incident/proposal.ts';
 import { list } from '../../shared/rules/wording.ts';
 import { whole } from '../../shared/text.ts';
 import type { Table } from './client.ts';
@@ -13,7 +14,7 @@ export function wordsFor(
   shortages: readonly Shortage[],
   raises: readonly Raise[],
   max: number,
-): Omit<Plan, 'target' | 'parameters'> {
+): Omit<NewPlan, 'target' | 'parameters'> {
   const all = (when: 'from' | 'to') => raises.map((raise) => `${laneName(raise)}: ${unitsOf(raise, when)}`).join('; ');
   const needs = shortages.map(({ demand, ...lane }) => {
     const beyond =
@@ -25,6 +26,7 @@ export function wordsFor(
     before: all('from'),
     after: all('to'),
     details: [...needs, ...nextInLine(table, raises)],
+    undo: cannotUndo('Pizarra does not reverse it.'),
     sideEffects: sideEffectsOf(table, raises),
   };
 }

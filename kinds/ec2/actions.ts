@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Action, type Actions, required } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import { BEYOND_A_REBOOT, describeStatus, faultIn, passesChecks } from './faults.ts';
 import { instanceOf, onInstance, READ_STATUS } from './target.ts';
@@ -11,6 +12,11 @@ const EFFECTS = {
     'If it has not shut down after four minutes, EC2 resets it, and what it had not written is lost.',
   ],
   start: ['Someone may have stopped it on purpose.', 'It gets a new public address, unless that is an Elastic IP.'],
+};
+
+const NO_UNDO = {
+  reboot: 'A reboot changes no setting to put back, and what was in memory is gone.',
+  start: 'Stopping the instance again would be an outage, so that is left to a person.',
 };
 
 function rebootAction(instance: Named): Action {
@@ -38,6 +44,7 @@ function rebootAction(instance: Named): Action {
         before,
         after: `${name} runs and passes its status checks`,
         details: [],
+        undo: cannotUndo(NO_UNDO[call]),
         sideEffects: EFFECTS[call],
       };
     },

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { plural } from '../../shared/text.ts';
 import {
   deployableService,
@@ -35,6 +36,7 @@ export function ecsRedeployAction(target: EcsTarget): Action {
         before: describeTasks(state),
         after: `${plural(state.desiredCount ?? 0, 'new task')} running ${taskDefinition}`,
         details: [],
+        undo: cannotUndo('The old tasks are gone once they have been replaced.'),
         sideEffects: [
           ...replacementEffects(state),
           ...shiftEffects(state),

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Action, Progress } from '../../functions/actions/action.ts';
 import { awsAction, demand, ROLLBACK_EFFECTS } from '../../functions/actions/aws-action.ts';
 import { demandNotSkipped, describeSkipped } from '../../functions/actions/skipped.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { wasTurnedDown } from '../../functions/aws/errors.ts';
 import type { Right } from '../../shared/aws/needs.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
@@ -111,6 +112,7 @@ export function ecsRollbackAction(target: EcsTarget, config: Config): Action {
           ...imageChanges(current, definition),
           ...describeSkipped(skipped),
         ],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           ...ROLLBACK_EFFECTS,
           ...(stop

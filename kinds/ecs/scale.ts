@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import { plural } from '../../shared/text.ts';
 import { activeService, describeTasks } from './rollout.ts';
@@ -37,6 +38,7 @@ export function ecsScaleAction(target: EcsTarget, { by, max }: ActionConfigOf<'e
         before: `${plural(from, 'task')} wanted`,
         after: `${plural(to, 'task')} wanted`,
         details: [describeTasks(state)],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           'Each added task costs money and opens its own connections to the dependencies.',
           'Pizarra does not scale back down. Auto scaling, or the next deployment of the stack, may.',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import { hashOf } from '../../shared/hash.ts';
 import { clip, oneLine, span } from '../../shared/text.ts';
@@ -41,7 +42,8 @@ export function lambdaInvokeAction(service: string, config: ActionConfigOf<'lamb
         before: `version ${Version}, last updated at ${LastModified}`,
         after: `run once, for at most ${span(Timeout * 1000)}`,
         details: [`Payload: ${input.length > 4000 ? 'as in the configuration, too long to show' : input}`],
-        sideEffects: ["Whatever the function does, with its own role's rights. Pizarra cannot undo it."],
+        undo: cannotUndo('Pizarra cannot see what the function does, so it cannot reverse it.'),
+        sideEffects: ["Whatever the function does, with its own role's rights."],
       };
     },
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { reasonOf } from '../../functions/aws/errors.ts';
 import type { Right } from '../../shared/aws/needs.ts';
 import { type Evidence, ofKind } from '../../shared/evidence/evidence.ts';
@@ -94,6 +95,7 @@ function raiseTo(service: string, target: LambdaTarget, max: number, wanted: (fr
             ? `The account's limit could not be read (${account}). Lambda refuses if fewer than ${UNRESERVED_FLOOR} would stay unreserved.`
             : `The account's other functions are left ${whole(account.unreserved - (to - from))} to share, of ${whole(account.unreserved)} now.`,
         ],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           ...(from === 0
             ? [

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Action, Progress, RunContext } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly, ROLLBACK_EFFECTS } from '../../functions/actions/aws-action.ts';
 import { demandNotSkipped, describeSkipped, noneLeft } from '../../functions/actions/skipped.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Plan } from '../../shared/incident/proposal.ts';
 import { clip } from '../../shared/text.ts';
 import { areAlike, previousVersion } from './previous.ts';
@@ -81,6 +82,7 @@ export function lambdaRollbackAction(target: LambdaTarget): Action {
             `CloudTrail could not be read in full, so a rollback by CodeDeploy or by hand may have gone unseen: ${clip(history.unread, 200)}`,
           alike && `It has the same code and settings as version ${from}, so it may not help.`,
         ].filter((line) => typeof line === 'string'),
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           ...ROLLBACK_EFFECTS,
           `The environment variables, layers and settings go back to those of version ${to}.`,

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import type { Action, Progress, RunContext } from '../../functions/actions/action.ts';
+import type { Action, NewPlan, Progress, RunContext } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { arnIn, named } from '../../shared/aws/names.ts';
 import type { Right } from '../../shared/aws/needs.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
-import type { Plan } from '../../shared/incident/proposal.ts';
 import type { Database } from './client.ts';
 import { showsWork } from './events.ts';
 import type { RdsTarget } from './target.ts';
@@ -35,7 +35,7 @@ function changeRights({ instance, cluster, home }: RdsTarget, rebootable: readon
   ];
 }
 
-function planStart({ cluster, instance }: Database): Plan & { parameters: Parameters } {
+function planStart({ cluster, instance }: Database): NewPlan & { parameters: Parameters } {
   const owner = instance?.DBClusterIdentifier;
   demand(cluster || !owner, `It can only be started with its cluster: add "rdsCluster: ${owner}" to the dependency.`);
   demand(
@@ -50,6 +50,7 @@ function planStart({ cluster, instance }: Database): Plan & { parameters: Parame
     before: 'stopped',
     after: 'available',
     details: (cluster?.DBClusterMembers ?? []).map((member) => `Starts ${member.DBInstanceIdentifier}`),
+    undo: cannotUndo('Stopping the database again would be an outage, so that is left to a person.'),
     sideEffects: [
       'A database stops only when told to, so someone may have meant it. Billing for its hours resumes.',
       'Starting takes minutes, and can apply maintenance that was pending.',
@@ -61,7 +62,7 @@ function planReboot(
   target: RdsTarget,
   database: Database,
   rebootable: readonly string[],
-): Plan & { parameters: Parameters } {
+): NewPlan & { parameters: Parameters } {
   const { cluster, instance, status } = database;
   const name = instance?.DBInstanceIdentifier;
   demand(instance && name, `${target.home.name} has no writer to reboot.`);
@@ -86,6 +87,7 @@ function planReboot(
     before: status,
     after: 'available, after a reboot with no failover',
     details: [`${instance.Engine} ${instance.EngineVersion} on ${instance.DBInstanceClass}`],
+    undo: cannotUndo('A reboot changes no setting to put back, and dropped connections stay dropped.'),
     sideEffects: [
       'Every connection is dropped and every open transaction rolled back, for every service that uses it.',
       ...pending.map(([group]) => `The changes to the parameter group ${group} are pending-reboot, and take effect.`),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Action, type Actions, required } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { named } from '../../shared/aws/names.ts';
 import { hashOf } from '../../shared/hash.ts';
 import { regionOfService } from '../../shared/resources/describe.ts';
@@ -44,6 +45,7 @@ function enableAction(target: ScheduleTarget): Action {
           `The next run is due ${exact ? 'at' : 'by'} ${dayAndTime(next)}.`,
           'Only a run shows that the job is back. If that is later than Pizarra waits, the incident ends escalated, with the rule enabled.',
         ],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           'A rule is disabled only by a person or a deployment, so someone may have meant it. Ask before you approve.',
           'Runs that it missed are not made up.',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { ofKind } from '../../shared/evidence/evidence.ts';
 import { plural } from '../../shared/text.ts';
@@ -27,6 +28,7 @@ export function enableConsumerAction(service: Service, subject: string, config: 
         before: `Disabled, with ${plural(queue.depth, 'message')} waiting`,
         after: 'Enabled',
         details: [],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           'Someone may have disabled it on purpose, such as to stop bad writes or for maintenance. Ask before approving.',
           'The function starts on the whole backlog at once, and so loads what it depends on.',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { plural } from '../../shared/text.ts';
 import { type OwnFunction, onFunction } from './function.ts';
 import type { Mapping } from './mappings.ts';
@@ -32,6 +33,7 @@ export function raiseConcurrencyAction(config: QueueConfig, own: OwnFunction, ma
           `${plural(queue.depth, 'message')} waiting, and ${queue.inFlight} in flight.`,
           room?.told ?? `${own.name} has no reserved concurrency, so it draws on what the account's functions share.`,
         ],
+        undo: cannotUndo('Pizarra does not reverse it.'),
         sideEffects: [
           'The maximum may be there to spare a database or an API, which will get that much more load.',
           'Pizarra does not lower it again. A later deployment of the mapping may.',

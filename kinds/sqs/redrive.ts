@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Action, Progress, RunContext } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import { named } from '../../shared/aws/names.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import type { Service } from '../../shared/config/service.ts';
@@ -65,8 +66,9 @@ export function redriveAction(service: Service, queue: QueueConfig, config: Conf
         before: `${plural(own.data.deadLetters, 'dead letter')}${last ? `, last redriven at ${clockTime(last.startedAt)}` : ''}`,
         after: 'none, with each tried again',
         details: detailsOf(own, looks, config),
+        undo: cannotUndo('Letters that were sent back mix with the other messages, and may be handled at once.'),
         sideEffects: [
-          'Every letter is moved, however old, and so is any that arrives before the start. It cannot be undone.',
+          'Every letter is moved, however old, and so is any that arrives before the start.',
           'Each gets a new message id and comes out of its order. Work that failed half done is done again.',
         ],
       };

@@ -2,6 +2,7 @@ import type { DocumentParameter } from '@aws-sdk/client-ssm';
 import * as z from 'zod';
 import type { Action, Progress, RunContext } from '../../functions/actions/action.ts';
 import { awsAction, demand } from '../../functions/actions/aws-action.ts';
+import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import { canonicalJson, hashOf } from '../../shared/hash.ts';
@@ -56,8 +57,9 @@ export function automationAction(config: ActionConfigOf<'ssm-automation'>): Acti
           before: `version ${version}, with the hash ${hash.slice(0, 12)}`,
           after: 'run once',
           details: [whoRuns(role, passesRole), ...parameterLines(given, Parameters)],
+          undo: cannotUndo('Pizarra cannot see what the document does, so it cannot reverse it.'),
           sideEffects: [
-            'Whatever the document does. Pizarra cannot undo it, and stopping it undoes nothing.',
+            'Whatever the document does. Stopping it undoes nothing.',
             'Documents that it calls in turn are not pinned.',
           ],
         };

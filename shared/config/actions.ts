@@ -6,6 +6,8 @@ import { duration, text } from './values.ts';
 const commandSchema = z.strictObject({
   type: z.literal('command'),
   command: z.array(z.string()).min(1),
+  /** The command that reverses it. It has the same `cwd` and `timeout`. */
+  undo: z.array(z.string()).min(1).optional(),
   /** Where it runs; the configuration file's folder unless given. */
   cwd: text.optional(),
   timeout: duration.prefault('5m'),
