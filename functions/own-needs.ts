@@ -11,8 +11,9 @@ export interface OwnNeeds {
   readonly invokesTools?: boolean;
 }
 
-const INTAKE = ['claims', 'open', 'alerts', 'unmatched', 'muted', 'unread', 'loose'];
-const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'closed', 'seals', 'loose', 'keys'];
+const FILING = ['closed', 'history'];
+const INTAKE = ['claims', 'open', 'alerts', 'unmatched', 'muted', 'unread', 'loose', ...FILING];
+const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'seals', 'loose', 'keys', ...FILING];
 const AGENTS = ['agent', 'investigator'];
 
 export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
@@ -24,7 +25,7 @@ export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
   'query-database': {},
   diagnose: {},
   'ask-model': { writes: ['investigator'] },
-  'consult-runbook': { reads: ['runs', 'holds'], writes: ['locks', 'keys', 'versions'] },
+  'consult-runbook': { reads: ['runs', 'holds', 'history'], writes: ['locks', 'keys', 'versions'] },
   'await-approval': { reads: ['alerts'], writes: ['tokens', 'pages'], executions: ['wake'], sendsNotices: true },
   'read-outcome': { reads: ['keys'] },
   recheck: {},
@@ -39,7 +40,7 @@ export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
     sendsNotices: true,
   },
   api: {
-    reads: ['tokens', 'closed', 'seals', 'locks', 'keys'],
+    reads: ['tokens', 'seals', 'locks', 'keys'],
     writes: [...INTAKE, 'holds', ...AGENTS],
     approvals: 'insert',
     executions: ['start', 'wake'],

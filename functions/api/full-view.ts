@@ -1,13 +1,47 @@
 import type { Incident } from '../../shared/contract/incident.ts';
-import { incidentOf } from '../../shared/incident/view.ts';
+import { incidentOf, statusOf } from '../../shared/incident/view.ts';
+import { clearedAt } from '../filing/clearing.ts';
 import { holdsOn } from '../resources/holds.ts';
-import { resourcesOf } from '../resources/of-incident.ts';
+import { usersOf } from '../resources/identity.ts';
+import { resourcesOf, servicesAffected } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 
 /** The incident, with what its own blackboard cannot tell. */
 export async function fullView(runtime: Runtime, board: Board): Promise<Incident> {
+  const incident = incidentOf(board);
   // A hold is on a resource, and can be released through any incident.
-  const mayBeHeld = board.state.takenOver || board.state.ending?.status === 'escalated';
-  return { ...incidentOf(board), holds: mayBeHeld ? await holdsOn(runtime, resourcesOf(runtime, board)) : [] };
+  const mayBeHeld = incident.takenOver || incident.status === 'escalated' || incident.needsPerson;
+  const [holds, followers, cleared = null] = await Promise.all([
+    mayBeHeld ? holdsOn(runtime, resourcesOf(runtime, board)) : [],
+    followersOf(runtime, board),
+    // Version 0.1 did not record a later clearing, but its list of seen alerts has it.
+    clearedAt(runtime, board),
+  ]);
+  return {
+    ...incident,
+    holds,
+    followers,
+    affects: affectedBy(runtime, board),
+    clearedAt: cleared,
+    needsPerson: incident.needsPerson && !cleared,
+  };
+}
+
+function followersOf({ boards }: Runtime, board: Board): Promise<Incident['followers']> {
+  return Promise.all(
+    board.all('follower').map(async (follower) => {
+      // An ending never changes, so a follower that was seen to have one costs no read.
+      const known = boards.lastSeen(follower.id);
+      const { state } = known.state.ending ? known : await known.refresh();
+      return state.opened ? { ...follower, status: statusOf(state), ending: state.ending } : follower;
+    }),
+  );
+}
+
+/** An action can change another resource than the one that is blamed. */
+function affectedBy(runtime: Runtime, board: Board): string[] {
+  const id = board.state.proposal?.resource;
+  const users = id ? usersOf(runtime, { id, given: [id], names: [id] }) : [];
+  return [...new Set([...servicesAffected(runtime, board), ...users])];
 }

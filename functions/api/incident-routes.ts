@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import {
   listQuerySchema,
@@ -6,12 +5,14 @@ import {
   releaseRequestSchema,
   takeoverRequestSchema,
 } from '../../shared/contract/routes.ts';
-import { member } from '../../shared/incident/board.ts';
 import { incidentOf, openingOf } from '../../shared/incident/view.ts';
+import { fileIncident } from '../filing/file-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import { obstacleToApproval } from '../steps/outdated-proposal.ts';
+import type { Board } from '../storage/boards.ts';
 import { listIncidents } from '../storage/incident-lists.ts';
 import { seals } from '../storage/partitions.ts';
+import { addNote } from './add-note.ts';
 import { type ApiEnv, callerWho } from './caller.ts';
 import { fullView } from './full-view.ts';
 import { idIn, incidentIn } from './incident-in.ts';
@@ -30,6 +31,11 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     const board = await runtime.boards.unread(idIn(c)).refresh();
     if (!seal && board.entries.length === 0) openingOf(board);
     return { board, seal };
+  }
+
+  async function changed(c: Context<ApiEnv>, board: Board) {
+    await fileIncident(runtime, board);
+    return c.json(await fullView(runtime, board));
   }
 
   return new Hono<ApiEnv>()
@@ -72,17 +78,16 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     .post('/:id/takeover', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
       await takeOver(runtime, board, caller.name, (await jsonBody(c, takeoverRequestSchema)).holdFor);
-      return c.json(await fullView(runtime, board));
+      return changed(c, board);
     })
     .post('/:id/release', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
       await release(runtime, board, caller.name, (await jsonBody(c, releaseRequestSchema)).holder ?? caller.name);
-      return c.json(await fullView(runtime, board));
+      return changed(c, board);
     })
     .post('/:id/notes', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
-      const note = { ...(await jsonBody(c, noteRequestSchema)), by: caller.name, at: runtime.now().toISOString() };
-      await board.write('api', member('note', randomUUID().slice(0, 8), note));
-      return c.json(await fullView(runtime, board));
+      await addNote(runtime, board, caller.name, await jsonBody(c, noteRequestSchema));
+      return changed(c, board);
     });
 }

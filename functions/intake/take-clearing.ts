@@ -5,10 +5,13 @@ import { alertWrite, SUMMARY_KEY } from '../../shared/incident/alerts.ts';
 import { member } from '../../shared/incident/board.ts';
 import { recheckIsDue } from '../../shared/incident/waiting.ts';
 import { wake } from '../executions.ts';
+import { unclearedIn } from '../filing/clearing.ts';
+import { fileIncident } from '../filing/file-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
+import { needingPerson } from '../storage/incident-lists.ts';
 import { claims } from '../storage/partitions.ts';
-import type { SeenAlerts } from './seen-alerts.ts';
+import type { Seen, SeenAlerts } from './seen-alerts.ts';
 
 export type Taken = Required<Pick<Delivery['alerts'][number], 'incident' | 'result'>>;
 
@@ -16,12 +19,27 @@ export type Taken = Required<Pick<Delivery['alerts'][number], 'incident' | 'resu
 export async function takeClearing(runtime: Runtime, seen: SeenAlerts, service: string, alerts: readonly Alert[]) {
   const newest = await seen.mark(alerts);
   const { board, written } = await tellOfClearing(runtime, seen, service, alerts);
+  await tellEnded(runtime, service, alerts, newest);
   return alerts.map((alert): [Alert, Taken] => {
     const isListed = board?.state[`alert:${alert.key}`] !== undefined;
     if (!board || !(isListed || newest.get(alert.key)?.incident === board.id))
       return [alert, { incident: null, result: 'quiet' }];
     return [alert, { incident: board.id, result: written.has(alert.key) || !isListed ? 'joined' : 'repeat' }];
   });
+}
+
+/** An incident that ended with these alarms firing shows that they have cleared, and no longer needs a person. */
+async function tellEnded(runtime: Runtime, service: string, alerts: readonly Alert[], newest: Seen): Promise<void> {
+  const cleared = alerts.filter(({ state }) => state === 'resolved');
+  if (cleared.length === 0) return;
+  const ids = new Set([
+    ...cleared.flatMap(({ key }) => newest.get(key)?.incident ?? []),
+    ...(await needingPerson(runtime.control, service)).map(({ id }) => id),
+  ]);
+  for (const id of ids) {
+    const board = await runtime.boards.open(id);
+    if (unclearedIn(board).length > 0) await fileIncident(runtime, board);
+  }
 }
 
 /** Writes them to the service's open incident, if it has one, and wakes it once all its alarms have cleared. */

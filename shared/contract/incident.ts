@@ -43,7 +43,10 @@ export const incidentSummarySchema = z.object({
   judgement: judgementSchema.nullable().default(null),
   /** It has ended, and its trouble has not. */
   needsPerson: z.boolean().default(false),
-  takenOver: holdSchema.nullable().default(null),
+  /** The later incident of the service that took its place, where no follow-up did. */
+  replacedBy: z.string().nullable().default(null),
+  /** Who took it over and has not released it. The hold may have run out. */
+  handledBy: holdSchema.nullable().default(null),
 });
 
 /** One incident of a chain, as the others show it. */
@@ -93,6 +96,7 @@ export const incidentSchema = incidentSummarySchema.extend({
   outcome: outcomeSchema.nullable(),
   action: z.object({ startedAt: z.string(), end: actionEndSchema.nullable() }).nullable(),
   verification: z.array(verificationSchema),
+  takenOver: holdSchema.nullable(),
   /** The holds that stand on its resources now, once it has been taken over or escalated. */
   holds: z.array(holdSchema).default([]),
   /** The latest attempt at each of its notices. */

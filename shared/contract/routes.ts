@@ -113,7 +113,8 @@ export const noteRequestSchema = z
   .refine(
     (note) => note.text || note.realCause || note.falseAlarm || note.fixed || note.right !== undefined,
     'give text, realCause, falseAlarm, right or fixed',
-  );
+  )
+  .refine((note) => !(note.right && note.falseAlarm), 'a diagnosis cannot be both right and a false alarm');
 
 /** `POST /api/services/NAME/check`, as an array: every probe, tried once. */
 export const probeTrialSchema = storedObservationSchema.extend({ probe: z.string() });
@@ -124,4 +125,5 @@ export type Delivery = z.infer<typeof deliverySchema>;
 export type Unheard = z.infer<typeof unheardSchema>;
 export type ListQuery = z.infer<typeof listQuerySchema>;
 export type DecisionRequest = z.infer<typeof decisionRequestSchema>;
+export type NoteRequest = z.infer<typeof noteRequestSchema>;
 export type ProbeTrial = z.infer<typeof probeTrialSchema>;

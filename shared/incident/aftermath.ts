@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { IncidentLog } from './board.ts';
 import { storedCauseSchema } from './causes.ts';
-import { isHealthy } from './records.ts';
+import { type Hold, isHealthy } from './records.ts';
 
 /** What people made of the diagnosis. The newest note that judges it stands. */
 export const judgementSchema = z.object({
@@ -27,9 +27,18 @@ export function markedFixedIn(log: IncidentLog): { by: string; at: string } | nu
   return note ? { by: note.by, at: note.at } : null;
 }
 
+/** Who took it over, unless they have released it since. The hold may have run out. */
+export function handledBy(log: IncidentLog): Hold | null {
+  const { takenOver, holdEnded } = log.state;
+  if (!takenOver) return null;
+  const since = takenOver.at ?? '';
+  const released = log.all('release').some(({ holder, at }) => holder === takenOver.by && at >= since);
+  return released || (holdEnded && holdEnded.at >= since) ? null : takenOver;
+}
+
 /** It ended with the trouble still there, and nothing since says that the trouble is over or is handled elsewhere. */
 export function needsPerson(log: IncidentLog): boolean {
-  const { ending, next, cleared } = log.state;
-  if (!ending || isHealthy(ending.status) || next || cleared) return false;
+  const { ending, next, cleared, replacedBy } = log.state;
+  if (!ending || isHealthy(ending.status) || next || cleared || replacedBy) return false;
   return !markedFixedIn(log) && judgementOf(log)?.verdict !== 'false-alarm';
 }

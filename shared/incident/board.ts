@@ -65,6 +65,8 @@ export const incidentFields = z.object({
   closed: moment,
   /** When the last of the alarms that still fired at its end cleared. */
   cleared: moment,
+  /** A later incident of the service has taken its place, though not as a follow-up. */
+  replacedBy: z.object({ incident: z.string() }),
   'note:*': noteSchema,
 });
 

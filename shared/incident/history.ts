@@ -13,6 +13,8 @@ export const pastIncidentSchema = z.object({
   reason: z.string().optional(),
   realCause: z.string().optional(),
   falseAlarm: z.boolean().optional(),
+  /** A person found its diagnosis wrong. */
+  wrong: z.boolean().optional(),
   notes: z.array(z.object({ by: z.string(), text: z.string() })),
 });
 
@@ -30,19 +32,20 @@ export type History = z.infer<typeof historySchema>;
 const RESULTS: Record<PastIncident['result'], string> = {
   resolved: 'resolved it',
   failed: 'failed',
-  unverified: 'ran, but the checks did not pass',
-  unknown: 'was started, with an unknown outcome',
+  unverified: 'ran without a verified recovery',
+  unknown: 'was started with an unknown outcome',
   rejected: 'was rejected',
   undone: 'was undone',
-  'not-run': 'was proposed, and did not run',
+  'not-run': 'was proposed but not run',
 };
 
-/** "restart-db was rejected by ana 20 min ago (02:10 UTC): the disk is full" */
+/** "restart-db was rejected by ana 20 min ago (02:10 UTC): the disk is full." */
 export function tellOf(past: PastIncident, now: Date): string {
   const ms = Math.max(now.getTime() - Date.parse(past.at), 0);
   const clock = ms < 86_400_000 ? past.at.slice(11, 16) : past.at.slice(0, 16).replace('T', ' ');
   const what = past.action ? `${past.action} ${RESULTS[past.result]}` : 'An incident ended with no fix';
-  return `${what}${past.by ? ` by ${past.by}` : ''} ${span(ms)} ago (${clock} UTC)${past.reason ? `: ${past.reason}` : '.'}`;
+  const told = `${what}${past.by ? ` by ${past.by}` : ''} ${span(ms)} ago (${clock} UTC)`;
+  return (past.reason ? `${told}: ${past.reason}` : told).replace(/(?<![.!?…])$/, '.');
 }
 
 /** For every place that shows a proposal. The lines may hold people's words. */
@@ -54,6 +57,7 @@ export function historyLines(action: string, { ran, resolved, recent }: History,
       [
         tellOf(past, now),
         past.falseAlarm && 'It was a false alarm.',
+        past.wrong && !past.realCause && 'The diagnosis was wrong.',
         past.realCause && `The real cause was ${past.realCause}.`,
         ...past.notes.map(({ by, text }) => `${by} noted: ${text}`),
       ]

@@ -1,6 +1,6 @@
 import { type Incident, type IncidentSummary, incidentSummarySchema } from '../contract/incident.ts';
 import { Refusal } from '../errors.ts';
-import { judgementOf, markedFixedIn, needsPerson } from './aftermath.ts';
+import { handledBy, judgementOf, markedFixedIn, needsPerson } from './aftermath.ts';
 import type { IncidentLog, IncidentState } from './board.ts';
 import type { Opening, Status } from './records.ts';
 import { evidenceIn, investigationEvidence } from './rounds.ts';
@@ -60,6 +60,8 @@ export function incidentOf(log: IncidentLog): Incident {
     markedFixed: markedFixedIn(log),
     judgement: judgementOf(log),
     needsPerson: needsPerson(log),
+    replacedBy: state.replacedBy?.incident ?? null,
+    handledBy: handledBy(log),
     notes: log.all('note'),
     closed: state.closed !== undefined,
   };
