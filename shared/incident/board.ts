@@ -52,6 +52,8 @@ export const incidentFields = z.object({
   }),
   actionStarted: moment,
   actionHandle: z.string(),
+  /** What the action's start found and did, where its plan cannot tell. An undo goes by it. */
+  actionChanged: proposalSchema.shape.parameters,
   /** Why `start` gave no answer. */
   actionError: z.string(),
   actionEnded: actionEndSchema,
