@@ -1,12 +1,23 @@
 import type { Channel } from '../../shared/config/channels.ts';
 import type { Notice } from '../../shared/contract/notice.ts';
 import { oneLine } from '../../shared/text.ts';
+import type { Runtime } from '../runtime.ts';
+import type { Board } from '../storage/boards.ts';
+
+/** Goes with an incident's notice, for a channel that shows the whole plan itself and keeps its message up to date. */
+export interface Source {
+  readonly runtime: Runtime;
+  readonly board: Board;
+  /** The notice's lines, without those about the proposal. */
+  readonly background: readonly string[];
+}
 
 /** One try at telling one channel. It throws when the notice was not taken. */
 export type Send<Type extends Channel['type']> = (
   channel: Extract<Channel, { type: Type }>,
   notice: Notice,
   signal: AbortSignal,
+  source?: Source,
 ) => Promise<void>;
 
 /** The other side answered, and did not take the notice. */

@@ -7,7 +7,7 @@ import { isNamed, messageOf } from '../../shared/errors.ts';
 import type { Receipt } from '../../shared/incident/records.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { secretNeeds } from '../aws/secrets.ts';
-import { NoticeRefused } from './channel.ts';
+import { NoticeRefused, type Source } from './channel.ts';
 import { channelsFor, type Destination } from './destinations.ts';
 import { sendPagerDuty } from './pagerduty.ts';
 import { sendSlack } from './slack.ts';
@@ -32,11 +32,16 @@ export function deliverNotice(notice: Notice, config: Config, patience = PATIENC
 }
 
 /** Tells them all at once, and returns their receipts in the same order. Never throws. */
-export function deliverTo(to: readonly Destination[], notice: Notice, patience = PATIENCE): Promise<Receipt[]> {
+export function deliverTo(
+  to: readonly Destination[],
+  notice: Notice,
+  patience = PATIENCE,
+  source?: Source,
+): Promise<Receipt[]> {
   return Promise.all(
     to.map(async ({ name, channel }) => ({
       channel: name,
-      ...(await persist((signal) => send(channel, notice, signal), patience)),
+      ...(await persist((signal) => send(channel, notice, signal, source), patience)),
     })),
   );
 }
@@ -49,12 +54,12 @@ export function noticeNeeds(config: Config): Needs[] {
   );
 }
 
-function send(channel: Channel, notice: Notice, signal: AbortSignal): Promise<void> {
+function send(channel: Channel, notice: Notice, signal: AbortSignal, source?: Source): Promise<void> {
   switch (channel.type) {
     case 'webhook':
       return sendWebhook(channel, notice, signal);
     case 'slack':
-      return sendSlack(channel, notice, signal);
+      return sendSlack(channel, notice, signal, source);
     case 'pagerduty':
       return sendPagerDuty(channel, notice, signal);
     case 'sns':
