@@ -30,8 +30,8 @@ export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
   'read-outcome': { reads: ['keys'] },
   recheck: {},
   remediate: { reads: ['locks', 'holds', 'keys'], writes: ['runs', 'versions'], approvals: 'read' },
-  verify: {},
-  close: { reads: ['holds'], writes: CLOSING, executions: ['wake'], sendsNotices: true },
+  verify: { reads: ['locks', 'holds'] },
+  close: { reads: ['holds'], writes: CLOSING, executions: ['start', 'wake'], sendsNotices: true },
   intake: { reads: ['tokens', 'holds'], writes: INTAKE, executions: ['start', 'wake'] },
   sweeper: {
     reads: ['holds'],
@@ -40,7 +40,7 @@ export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
     sendsNotices: true,
   },
   api: {
-    reads: ['tokens', 'seals', 'locks', 'keys'],
+    reads: ['tokens', 'seals', 'locks', 'keys', 'runs'],
     writes: [...INTAKE, 'holds', ...AGENTS],
     approvals: 'insert',
     executions: ['start', 'wake'],

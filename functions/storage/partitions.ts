@@ -12,8 +12,11 @@ function partition<Row>(name: string, schema: z.ZodType<Row>) {
 /** By service: the incident that its alarms join. */
 export const claims = partition('claims', z.object({ incident: z.string() }));
 
-/** By id: incidents that are not closed yet. */
-export const openIncidents = partition('open', z.object({ id: z.string(), service: z.string(), at: z.string() }));
+/** By id: incidents that are not closed yet. A follow-up names the one that it comes `after`. */
+export const openIncidents = partition(
+  'open',
+  z.object({ id: z.string(), service: z.string(), at: z.string(), after: z.string().optional() }),
+);
 
 const looseEndSchema = z.object({ id: z.string(), untold: z.boolean() });
 export type LooseEnd = z.infer<typeof looseEndSchema>;
@@ -59,7 +62,7 @@ export type Lock = z.infer<typeof lockSchema>;
 /** By resource: the last incident to propose an action on it. The lock holds for as long as that incident is open. */
 export const locks = byResource('locks', lockSchema);
 
-/** By resource: the actions that ran on it in the last hour. */
+/** By resource: the latest actions that ran on it, oldest first. */
 export const actionRuns = byResource(
   'runs',
   z.object({ incident: z.string(), definition: z.string(), at: z.string() }),

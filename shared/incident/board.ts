@@ -61,8 +61,8 @@ export const incidentFields = z.object({
   watching: z.object({ since: z.string(), at: z.string(), fixedBy: z.string().optional() }),
   'verification:*': verificationSchema,
   ending: endingSchema,
-  /** The follow-up that goes on from this incident. */
-  next: z.object({ incident: z.string() }),
+  /** The follow-up that goes on from this incident, with all that it takes to open it. */
+  next: openingSchema.pick({ by: true, since: true, purpose: true }).partial().extend({ incident: z.string() }),
   'notice:*': noticeRecordSchema,
   closed: moment,
   /** When the last of the alarms that still fired at its end cleared. */

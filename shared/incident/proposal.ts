@@ -31,6 +31,8 @@ export const proposalSchema = planSchema.extend({
   resource: z.string(),
   /** Who picked the action, or asked for the undo. Absent where the runbook chose. */
   chosenBy: z.string().optional(),
+  /** For a pick or an undo: the service or dependencies that it is taken to change, in place of the diagnosis's subject. */
+  subjects: z.array(z.string()).optional(),
   /** The incident whose action this reverses. */
   undoes: z.string().optional(),
   history: historySchema.optional(),
