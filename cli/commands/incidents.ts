@@ -23,6 +23,7 @@ export function addIncidentViews(program: Command): void {
     .option('--limit <number>', 'how many at most', wholeNumber(1, 1_000_000), 100)
     .option('--service <name>', "only this service's")
     .addOption(new Option('--status <status>', 'only those with this status').choices(statusSchema.options))
+    .addOption(new Option('--needs <whom>', 'only ended ones whose trouble has not ended').choices(['person']))
     .action(async (_own, command: Command) => {
       const options = optionsOf<ListQuery>(command);
       const read = (api: ApiClient) => Promise.all([listAll(api, options), options.json ? [] : renderUnheard(api)]);
@@ -87,11 +88,11 @@ async function renderUnheard(api: ApiClient): Promise<string[]> {
   ];
 }
 
-async function listAll(api: ApiClient, { service, status, limit }: ListQuery): Promise<IncidentSummary[]> {
+async function listAll(api: ApiClient, { service, status, needs, limit }: ListQuery): Promise<IncidentSummary[]> {
   const found: IncidentSummary[] = [];
   let before: string | undefined;
   do {
-    const page = await api.list({ service, status, before, limit: Math.min(limit - found.length, PAGE) });
+    const page = await api.list({ service, status, needs, before, limit: Math.min(limit - found.length, PAGE) });
     found.push(...page.incidents);
     before = page.next;
   } while (before && found.length < limit);

@@ -1,7 +1,8 @@
 import { commandLine, type Whereabouts } from '../../shared/commands.ts';
-import type { Incident, IncidentSummary } from '../../shared/contract/incident.ts';
+import type { ChainStep, Incident, IncidentSummary } from '../../shared/contract/incident.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import type { Plan, Proposal } from '../../shared/incident/proposal.ts';
+import { aftermathOf, noteWords, purposeWords, termsOf, undoLine } from '../../shared/incident/terms.ts';
 import { oneLine, span } from '../../shared/text.ts';
 import { detailLines } from '../../shared/views/lines.ts';
 import { markOf, section, table } from './layout.ts';
@@ -22,9 +23,12 @@ function planLines({ summary, target, before, after, details, sideEffects }: Pla
 export function renderProposal(proposal: Proposal, waiting = true): string {
   const left = span(Math.max(Date.parse(proposal.expiresAt) - Date.now(), 0));
   const expiry = waiting && `Expires in ${left}, at ${proposal.expiresAt}`;
-  return section(`Proposal: ${proposal.action}`, [...planLines(proposal), expiry, `Digest: ${proposal.digest}`]).join(
-    '',
-  );
+  return section(`Proposal: ${proposal.undoes ? 'undo ' : ''}${proposal.action}`, [
+    ...planLines(proposal),
+    ...termsOf(proposal, new Date()),
+    expiry,
+    `Digest: ${proposal.digest}`,
+  ]).join('');
 }
 
 export function renderDiagnosis(diagnosis: Diagnosis): string {
@@ -42,20 +46,31 @@ export function renderDiagnosis(diagnosis: Diagnosis): string {
 
 export function renderIncident(incident: Incident, where?: Whereabouts): string {
   const { id, service, status, diagnosis, proposal, runbook, outcome, action, ending, takenOver } = incident;
+  const { openedBy, purpose, approvals } = incident;
   const waiting = status === 'awaiting-approval' && !incident.outdated;
   const [approve, reject] = ['approve', 'reject'].map((verb) => commandLine(`${verb} ${id}`, where));
   const would = runbook?.wouldPropose;
   return [
     ...section(`Incident ${id} on ${service}: ${status}`, [
-      `Opened at ${incident.openedAt}${incident.openedBy ? ` by ${incident.openedBy}` : ''}`,
+      ...aftermathOf(incident),
+      [`Opened at ${incident.openedAt}`, openedBy && `by ${openedBy}`, purpose && purposeWords(purpose)]
+        .filter(Boolean)
+        .join(' '),
       ...incident.alerts.map((alert) =>
         alert.summary
           ? `And ${alert.name}, ${alert.state}: ${alert.reason}`
-          : `Alarm ${alert.name}: ${alert.state} at ${alert.at}`,
+          : `Alarm ${alert.name}: ${ending && alert.state === 'firing' ? 'fired' : alert.state} at ${alert.at}`,
       ),
       incident.follows && `Follows incident ${incident.follows}`,
-      incident.followers.length > 0 && `Followed by ${incident.followers.map((one) => one.service).join(', ')}`,
+      ...incident.followers.map(
+        (one) => `Followed by ${one.service} (${one.id})${one.status ? `: ${one.status}` : ''}`,
+      ),
+      proposal && incident.affects.length > 1 && `Affects ${incident.affects.join(', ')}`,
     ]),
+    ...section(
+      'Chain',
+      incident.chain.map((step) => `${step.id === id ? '→' : '·'} ${step.id} ${step.status}${whatItTried(step)}`),
+    ),
     ...section(
       'Evidence',
       incident.evidence.flatMap((item) => [
@@ -65,10 +80,11 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
     ),
     ...(diagnosis ? [renderDiagnosis(diagnosis)] : []),
     ...section('Runbook', runbook?.notes ?? []),
-    ...(would ? section(`Would have proposed: ${would.action}`, planLines(would)) : []),
+    ...(would ? section(`Would have proposed: ${would.action}`, [...planLines(would), undoLine(would)]) : []),
     ...(proposal ? [renderProposal(proposal, waiting)] : []),
     ...section('Result', [
-      outcome?.result === 'approved' && `Approved by ${outcome.by} at ${outcome.at}`,
+      ...approvals.map(({ by, at }) => `Approved by ${by} at ${at}`),
+      outcome?.result === 'approved' && approvals.length === 0 && `Approved by ${outcome.by} at ${outcome.at}`,
       action && `${proposal?.action}: ${action.end ? `${action.end.result}; ${action.end.detail}` : 'running'}`,
       ...incident.holds.map(({ by, until }) => `${by} holds it until ${until}`),
       takenOver && incident.holds.length === 0 && `${takenOver.by} took over; that hold has ended`,
@@ -80,25 +96,28 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
     ),
     ...section(
       'Notes',
-      incident.notes.map(({ by, text, realCause, falseAlarm }) =>
-        [`${by}:`, falseAlarm && 'False alarm.', realCause && `The real cause was ${realCause}.`, text]
-          .filter(Boolean)
-          .join(' '),
-      ),
+      incident.notes.map((note) => `${note.by}: ${noteWords(note)}`),
     ),
     ...(incident.outdated ? [oneLine(`✗ ${incident.outdated}`)] : []),
+    ...(waiting && incident.cannotApprove ? [oneLine(incident.cannotApprove)] : []),
     ...(waiting ? [oneLine(`To decide: ${approve}, or ${reject} --reason "..."`)] : []),
+    ...(incident.undo?.offered ? [oneLine(`To undo it: ${commandLine(`undo ${id}`, where)}`)] : []),
   ].join('\n\n');
+}
+
+function whatItTried({ purpose, action }: ChainStep): string {
+  if (action) return `: ${purpose?.kind === 'undo' ? 'undo ' : ''}${action}`;
+  return purpose ? `: opened ${purposeWords(purpose)}` : '';
 }
 
 export function renderList(incidents: readonly IncidentSummary[]): string {
   if (incidents.length === 0) return 'No incidents.';
-  const rows = incidents.map(({ id, service, status, diagnosis, proposal, follows }) => [
+  const rows = incidents.map(({ id, service, status, diagnosis, proposal, follows, needsPerson }) => [
     id,
     service,
-    status,
+    needsPerson ? `${status}, needs a person` : status,
     diagnosis ? `${diagnosis.cause} (${diagnosis.confidence})` : '',
-    proposal?.action ?? (follows ? `follows ${follows}` : ''),
+    proposal ? `${proposal.undoes ? 'undo ' : ''}${proposal.action}` : follows ? `follows ${follows}` : '',
   ]);
   return table([['ID', 'SERVICE', 'STATUS', 'CAUSE', 'ACTION'], ...rows]);
 }

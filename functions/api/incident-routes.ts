@@ -5,7 +5,7 @@ import {
   releaseRequestSchema,
   takeoverRequestSchema,
 } from '../../shared/contract/routes.ts';
-import { incidentOf, openingOf } from '../../shared/incident/view.ts';
+import { openingOf } from '../../shared/incident/view.ts';
 import { fileIncident } from '../filing/file-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import { obstacleToApproval } from '../steps/outdated-proposal.ts';
@@ -71,7 +71,7 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     .get('/:id/report', async (c) => {
       const { board } = await incidentIn(runtime, c, 'read');
       const { reportOf } = await import('../../shared/report/report.ts');
-      return c.body(reportOf(incidentOf(board), [...board.entries]), 200, {
+      return c.body(reportOf(await fullView(runtime, board), [...board.entries]), 200, {
         'Content-Type': 'text/markdown; charset=utf-8',
       });
     })

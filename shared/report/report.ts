@@ -2,10 +2,13 @@ import { auditChain } from '../blackboard/chain.ts';
 import type { Entry } from '../blackboard/entry.ts';
 import type { Incident } from '../contract/incident.ts';
 import type { Plan } from '../incident/proposal.ts';
+import { aftermathOf, noteWords, purposeWords, termsOf } from '../incident/terms.ts';
 import { span } from '../text.ts';
 import { causeSection, checksTable, evidenceSection } from './findings.ts';
 import { blocks, code, joined, list, type Markdown, md, type Optional, section } from './markdown.ts';
 import { moment, timelineOf } from './timeline.ts';
+
+const VERDICTS = { right: 'The diagnosis was right', wrong: 'The diagnosis was wrong', 'false-alarm': 'False alarm' };
 
 /** A post-incident report in Markdown. Alarm, log, model and people's text is escaped, and so stays text. */
 export function reportOf(incident: Incident, entries: readonly Entry[]): string {
@@ -23,18 +26,20 @@ export function reportOf(incident: Incident, entries: readonly Entry[]): string 
   return `${report}\n`;
 }
 
-function overview({ id, status, openedAt, ending, diagnosis, notes, followers }: Incident): Optional<Markdown> {
-  const corrected = notes.findLast((note) => note.realCause);
-  const dismissed = notes.findLast((note) => note.falseAlarm !== undefined);
+function overview(incident: Incident): Optional<Markdown> {
+  const { id, status, openedAt, ending, diagnosis, judgement, followers, after, purpose } = incident;
+  const opener = [after && md`after ${code(after)}`, purpose && purposeWords(purpose)];
   return list([
     md`**Incident:** ${code(id)}`,
     ending ? md`**Status:** ${status}` : md`**Status:** ${status}. It is still open, so this report is not final.`,
     diagnosis && md`**Cause:** ${diagnosis.summary} (${diagnosis.confidence})`,
-    corrected?.realCause && md`**Real cause:** ${code(corrected.realCause)}, says ${code(corrected.by)}`,
-    dismissed?.falseAlarm && md`**False alarm,** says ${code(dismissed.by)}`,
-    md`**Opened:** ${moment(openedAt)} UTC`,
+    judgement?.realCause && md`**Real cause:** ${code(judgement.realCause)}, says ${code(judgement.by)}`,
+    judgement && !judgement.realCause && md`**${VERDICTS[judgement.verdict]},** says ${code(judgement.by)}`,
+    joined([md`**Opened:** ${moment(openedAt)} UTC`, ...opener], ', '),
     ending && md`**Ended:** ${moment(ending.at)} UTC, after ${span(Date.parse(ending.at) - Date.parse(openedAt))}`,
-    followers.length > 0 && md`**Also affected:** ${followers.map(({ service }) => service).join(', ')}`,
+    ...aftermathOf({ ...incident, judgement: null }, (at) => `${moment(at)} UTC`),
+    followers.length > 0 &&
+      md`**Also affected:** ${followers.map((one) => (one.status ? `${one.service} (${one.status})` : one.service)).join(', ')}`,
   ]);
 }
 
@@ -47,14 +52,15 @@ function decisionSection(incident: Incident): Optional<Markdown> {
   );
 }
 
-function proposalBlocks({ proposal, outcome, runbook, follows }: Incident): Optional<Markdown>[] {
+function proposalBlocks({ proposal, outcome, approvals, runbook, follows, openedAt }: Incident): Optional<Markdown>[] {
   if (proposal) {
     const decision = outcome
       ? joined([md`The proposal was **${outcome.result}**`, outcome.by && md`by ${code(outcome.by)}`])
       : md`Nobody has decided. The proposal expires`;
     return [
-      md`Pizarra proposed ${code(proposal.action)}: ${proposal.summary}`,
-      list([...planItems(proposal), md`Digest: ${code(proposal.digest)}`]),
+      md`Pizarra proposed ${proposal.undoes ? 'to undo ' : ''}${code(proposal.action)}: ${proposal.summary}`,
+      list([...planItems(proposal), ...termsOf(proposal, new Date(openedAt)), md`Digest: ${code(proposal.digest)}`]),
+      list(approvals.map(({ by, at }) => md`${code(by)} approved at ${moment(at)} UTC.`)),
       outcome?.result === 'expired'
         ? md`Nobody decided, and the proposal **expired** at ${moment(outcome.at)} UTC.`
         : md`${decision} at ${moment(outcome?.at ?? proposal.expiresAt)} UTC.`,
@@ -96,14 +102,7 @@ function resultSection({ action, verification, latestChecks, ending }: Incident)
 }
 
 function notesSection({ notes }: Incident): Optional<Markdown> {
-  const items = notes.map(({ by, at, text, realCause, falseAlarm }) =>
-    joined([
-      md`${code(by)}, ${moment(at)} UTC:`,
-      falseAlarm && 'A false alarm.',
-      realCause && md`The real cause was ${code(realCause)}.`,
-      text,
-    ]),
-  );
+  const items = notes.map((note) => md`${code(note.by)}, ${moment(note.at)} UTC: ${noteWords(note)}`);
   return section(md`## Notes`, list(items));
 }
 

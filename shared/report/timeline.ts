@@ -23,6 +23,7 @@ const EVENTS: { readonly [Key in keyof Shape]?: Telling<Key> } = {
   investigation: ({ result, reason }) => md`The model's investigation ended (${result}): ${reason}`,
   proposal: ({ action, summary }) => md`Proposed ${code(action)}: ${summary}`,
   follows: ({ incident }) => md`Began to follow incident ${code(incident)}`,
+  'approval:*': ({ by }) => md`${code(by)} approved`,
   outcome: ({ result, by, reason }) =>
     joined([joined([md`Proposal ${result}`, by && md`by ${code(by)}`]), reason], ': '),
   takenOver: ({ by, until }) => md`${code(by)} took over until ${moment(until)}`,
@@ -34,9 +35,11 @@ const EVENTS: { readonly [Key in keyof Shape]?: Telling<Key> } = {
   'verification:*': ({ passed, streak, needed, waitingFor }) =>
     passed ? md`Checks passed, ${streak} of ${needed} in a row` : md`Checks did not pass: ${waitingFor.join('; ')}`,
   ending: ({ status, reason }) => md`Ended as **${status}**: ${reason}`,
+  next: ({ incident }) => md`Went on in incident ${code(incident)}`,
+  cleared: () => 'The last of its alarms cleared',
   'notice:*': ({ state, detail }, name) =>
     joined([md`Notice ${code(name.replace(/-\d+$/, ''))} ${state === 'uncovered' ? 'not sent' : state}`, detail], ': '),
-  'note:*': ({ by }) => md`${code(by)} added a note`,
+  'note:*': ({ by, fixed }) => md`${code(by)} ${fixed ? 'marked it fixed' : 'added a note'}`,
 };
 
 /** A time to the second, in UTC. */
@@ -58,6 +61,7 @@ function tell<Key extends keyof Shape>(key: Key, value: unknown, member: string)
 
 /** An alarm is placed at its own time, which may be well before Pizarra heard of it. */
 function timeOf({ field, value, at }: Entry): string {
+  if (field === 'cleared') return incidentFields.shape.cleared.safeParse(value).data?.at ?? at;
   return (field.startsWith('alert:') && incidentFields.shape['alert:*'].safeParse(value).data?.at) || at;
 }
 
