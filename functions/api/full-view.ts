@@ -1,4 +1,5 @@
-import type { Incident } from '../../shared/contract/incident.ts';
+import type { Incident, IncidentSummary } from '../../shared/contract/incident.ts';
+import { isHealthy } from '../../shared/incident/records.ts';
 import { incidentOf, statusOf } from '../../shared/incident/view.ts';
 import { clearedAt } from '../filing/clearing.ts';
 import { holdsOn } from '../resources/holds.ts';
@@ -11,7 +12,7 @@ import type { Board } from '../storage/boards.ts';
 export async function fullView(runtime: Runtime, board: Board): Promise<Incident> {
   const incident = incidentOf(board);
   // A hold is on a resource, and can be released through any incident.
-  const mayBeHeld = incident.takenOver || incident.status === 'escalated' || incident.needsPerson;
+  const mayBeHeld = incident.takenOver || (incident.ending && !isHealthy(incident.status));
   const [holds, followers, cleared = null] = await Promise.all([
     mayBeHeld ? holdsOn(runtime, resourcesOf(runtime, board)) : [],
     followersOf(runtime, board),
@@ -28,12 +29,26 @@ export async function fullView(runtime: Runtime, board: Board): Promise<Incident
   };
 }
 
-function followersOf({ boards }: Runtime, board: Board): Promise<Incident['followers']> {
+/** Says who is handling each of these ended incidents. */
+export function withHolds(runtime: Runtime, summaries: readonly IncidentSummary[]): Promise<IncidentSummary[]> {
+  return Promise.all(
+    summaries.map(async (summary) => {
+      const board = await readToItsEnd(runtime, summary.id);
+      return board.state.opened ? { ...summary, holds: await holdsOn(runtime, resourcesOf(runtime, board)) } : summary;
+    }),
+  );
+}
+
+/** What an incident blames and how it ended never change, so one that was seen to end costs no further read. */
+async function readToItsEnd({ boards }: Runtime, id: string): Promise<Board> {
+  const known = boards.lastSeen(id);
+  return known.state.ending ? known : known.refresh();
+}
+
+function followersOf(runtime: Runtime, board: Board): Promise<Incident['followers']> {
   return Promise.all(
     board.all('follower').map(async (follower) => {
-      // An ending never changes, so a follower that was seen to have one costs no read.
-      const known = boards.lastSeen(follower.id);
-      const { state } = known.state.ending ? known : await known.refresh();
+      const { state } = await readToItsEnd(runtime, follower.id);
       return state.opened ? { ...follower, status: statusOf(state), ending: state.ending } : follower;
     }),
   );

@@ -14,7 +14,7 @@ import { listIncidents } from '../storage/incident-lists.ts';
 import { seals } from '../storage/partitions.ts';
 import { addNote } from './add-note.ts';
 import { type ApiEnv, callerWho } from './caller.ts';
-import { fullView } from './full-view.ts';
+import { fullView, withHolds } from './full-view.ts';
 import { idIn, incidentIn } from './incident-in.ts';
 import { jsonBody, parseInput } from './request.ts';
 import { release, takeOver } from './take-over.ts';
@@ -50,7 +50,7 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
       if (last && found.length > page.length) {
         c.header('Link', `</api/incidents?${new URLSearchParams({ ...asked, before: last.id })}>; rel="next"`);
       }
-      return c.json(page);
+      return c.json(query.needs ? await withHolds(runtime, page) : page);
     })
     .get('/:id', async (c) => {
       const { board } = await incidentIn(runtime, c, 'read');

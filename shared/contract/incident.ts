@@ -45,8 +45,8 @@ export const incidentSummarySchema = z.object({
   needsPerson: z.boolean().default(false),
   /** The later incident of the service that took its place, where no follow-up did. */
   replacedBy: z.string().nullable().default(null),
-  /** Who took it over and has not released it. The hold may have run out. */
-  handledBy: holdSchema.nullable().default(null),
+  /** The holds that stand on its resources now. Of the lists, only that of incidents that need a person has them. */
+  holds: z.array(holdSchema).default([]),
 });
 
 /** One incident of a chain, as the others show it. */
@@ -97,8 +97,6 @@ export const incidentSchema = incidentSummarySchema.extend({
   action: z.object({ startedAt: z.string(), end: actionEndSchema.nullable() }).nullable(),
   verification: z.array(verificationSchema),
   takenOver: holdSchema.nullable(),
-  /** The holds that stand on its resources now, once it has been taken over or escalated. */
-  holds: z.array(holdSchema).default([]),
   /** The latest attempt at each of its notices. */
   notices: z.array(noticeRecordSchema.extend({ kind: noticeKindSchema })).default([]),
   notes: z.array(noteSchema),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { IncidentLog } from './board.ts';
 import { storedCauseSchema } from './causes.ts';
-import { type Hold, isHealthy } from './records.ts';
+import { isHealthy } from './records.ts';
 
 /** What people made of the diagnosis. The newest note that judges it stands. */
 export const judgementSchema = z.object({
@@ -25,15 +25,6 @@ export function judgementOf(log: IncidentLog): Judgement | null {
 export function markedFixedIn(log: IncidentLog): { by: string; at: string } | null {
   const note = log.all('note').find(({ fixed }) => fixed);
   return note ? { by: note.by, at: note.at } : null;
-}
-
-/** Who took it over, unless they have released it since. The hold may have run out. */
-export function handledBy(log: IncidentLog): Hold | null {
-  const { takenOver, holdEnded } = log.state;
-  if (!takenOver) return null;
-  const since = takenOver.at ?? '';
-  const released = log.all('release').some(({ holder, at }) => holder === takenOver.by && at >= since);
-  return released || (holdEnded && holdEnded.at >= since) ? null : takenOver;
 }
 
 /** It ended with the trouble still there, and nothing since says that the trouble is over or is handled elsewhere. */

@@ -1,6 +1,6 @@
 import { type Incident, type IncidentSummary, incidentSummarySchema } from '../contract/incident.ts';
 import { Refusal } from '../errors.ts';
-import { handledBy, judgementOf, markedFixedIn, needsPerson } from './aftermath.ts';
+import { judgementOf, markedFixedIn, needsPerson } from './aftermath.ts';
 import type { IncidentLog, IncidentState } from './board.ts';
 import type { Opening, Status } from './records.ts';
 import { evidenceIn, investigationEvidence } from './rounds.ts';
@@ -61,7 +61,6 @@ export function incidentOf(log: IncidentLog): Incident {
     judgement: judgementOf(log),
     needsPerson: needsPerson(log),
     replacedBy: state.replacedBy?.incident ?? null,
-    handledBy: handledBy(log),
     notes: log.all('note'),
     closed: state.closed !== undefined,
   };
