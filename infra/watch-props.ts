@@ -26,7 +26,9 @@ export type WrittenService = NonNullable<ConfigInput['services']>[string];
 type Written<Key extends keyof WrittenService> = NonNullable<WrittenService[Key]>;
 
 /** Where the file takes a name or an ARN, the construct takes the CDK object too. */
-type Objects = { secret: ISecret; topic: ITopic } & Merged<NonNullable<(typeof KIND_CDK)[number]['objects']>>;
+type Objects = { secret: ISecret; signingSecret: ISecret; topic: ITopic } & Merged<
+  NonNullable<(typeof KIND_CDK)[number]['objects']>
+>;
 
 type WithObjects<Item> = {
   readonly [Key in keyof Item]: Item[Key] | (Key extends keyof Objects ? Objects[Key] : never);
@@ -158,8 +160,9 @@ export interface WatchProps {
   readonly mode?: WrittenService['mode'];
 
   /**
-   * How long a proposal waits for a decision.
-   * @default { expiresAfter: '30m' }
+   * How long a proposal waits for a decision, how many different people must approve it, and from which group.
+   * Pizarra's own user pool is given that group.
+   * @default { expiresAfter: '30m', count: 1 }, by the general approvers
    */
   readonly approval?: WrittenService['approval'];
 

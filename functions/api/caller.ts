@@ -11,6 +11,8 @@ export interface Caller {
   readonly via?: 'console' | 'iam' | 'slack' | 'local';
   /** The person's address in lower case, which is the same however they come. Absent where nothing proves who it is. */
   readonly person?: string;
+  /** Which user of the pool it is. That stays when their address changes. */
+  readonly login?: string;
   readonly groups?: readonly string[];
 }
 

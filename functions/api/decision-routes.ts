@@ -1,5 +1,7 @@
 import { Hono } from 'hono';
 import { decisionRequestSchema } from '../../shared/contract/routes.ts';
+import { anyApprover } from '../approvers/acting.ts';
+import { standingOf } from '../approvers/standing.ts';
 import type { Runtime } from '../runtime.ts';
 import type { ApiEnv } from './caller.ts';
 import { decide } from './decide.ts';
@@ -10,8 +12,10 @@ import { jsonBody } from './request.ts';
 /** Under `/api/incidents`: approving and rejecting. */
 export function decisionRoutes(runtime: Runtime): Hono<ApiEnv> {
   return new Hono<ApiEnv>().post('/:id/decision', async (c) => {
-    const { board, caller } = await incidentIn(runtime, c, 'decide');
+    // Which approvers may decide on this incident is for `decide` to say.
+    const caller = anyApprover(runtime, c);
+    const { board } = await incidentIn(runtime, c, 'read');
     await decide(runtime, board, caller, await jsonBody(c, decisionRequestSchema));
-    return c.json(await fullView(runtime, board));
+    return c.json({ ...(await fullView(runtime, board)), ...standingOf(runtime, board, caller) });
   });
 }

@@ -5,7 +5,7 @@ import type { Caller } from '../api/caller.ts';
 type Way = keyof ReturnType<typeof identitiesOf>;
 
 /** The person whom `people` lists with that identity, and their groups. */
-export function listedAs({ people = {} }: Config, way: Way, identity: string | undefined) {
+export function listedAs({ people = {} }: Pick<Config, 'people'>, way: Way, identity: string | undefined) {
   const found = Object.entries(people).find(([, person]) => identity && identitiesOf(person)[way].includes(identity));
   return found && { person: found[0].toLowerCase(), groups: found[1].groups ?? [GENERAL_GROUP] };
 }

@@ -1,11 +1,13 @@
 import { isRecent } from '../../shared/clock.ts';
+import { type ApprovalGiven, ruleText, tally } from '../../shared/incident/approval.ts';
 import { digestOf } from '../../shared/incident/digest.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import { span } from '../../shared/text.ts';
+import { ruleInForce } from '../approvers/rule.ts';
 import { holdsOn } from '../resources/holds.ts';
 import { type Resource, targetOf } from '../resources/identity.ts';
 import { resourcesOf } from '../resources/of-incident.ts';
-import { approvedAt } from '../storage/approvals.ts';
+import { approvalsOf } from '../storage/approvals.ts';
 import { reasonOutdated } from './outdated-proposal.ts';
 import { locksOn } from './resource-lock.ts';
 import type { StepContext } from './step.ts';
@@ -21,21 +23,33 @@ export async function reasonNotToAct(context: StepContext, proposal: Proposal): 
     return 'the log shows no single approval';
 
   const digest = digestOf(board.id, proposal);
-  const [approved, locks, [hold]] = await Promise.all([
-    approvedAt(runtime.approvals, { incident: board.id, digest, by: outcome.by ?? '' }),
+  const [rows, locks, [hold]] = await Promise.all([
+    approvalsOf(runtime.approvals, { incident: board.id, digest }),
     locksOn(runtime, [proposal.resource, ...targetOfProposal(context, proposal).names]),
     holdsOn(runtime, resourcesOf(runtime, board)),
   ]);
-  if (!approved) return 'no approval of this exact plan is on record';
-  if (approved > new Date(proposal.expiresAt)) return 'it was approved after it had expired';
-  if (!isRecent(approved.toISOString(), runtime.now(), APPROVAL_LIFE_MS)) {
-    return `its approval is more than ${span(APPROVAL_LIFE_MS)} old`;
-  }
+  const unapproved = reasonUnapproved(context, proposal, rows);
+  if (unapproved) return unapproved;
   if (hold) return `${hold.by} is handling this until ${hold.until}`;
   const outdated = await reasonOutdated(runtime, board, proposal);
   if (outdated) return outdated;
   const isLocked = locks.some(({ incident }) => incident === board.id);
   return isLocked ? undefined : `this incident does not hold the lock on ${proposal.resource}`;
+}
+
+/** Earlier approvals stand for as long as the proposal does. The one that completed them must be recent. */
+function reasonUnapproved({ board, runtime }: StepContext, proposal: Proposal, rows: readonly ApprovalGiven[]) {
+  const isDecisive = ({ by }: ApprovalGiven) => by === board.state.outcome?.by;
+  if (!rows.some(isDecisive)) return 'no approval of this exact plan is on record';
+  const inTime = rows.filter(({ at }) => new Date(at) <= new Date(proposal.expiresAt));
+  const last = inTime.findLast(isDecisive);
+  if (!last) return 'it was approved after it had expired';
+  if (!isRecent(last.at, runtime.now(), APPROVAL_LIFE_MS)) {
+    return `its approval is more than ${span(APPROVAL_LIFE_MS)} old`;
+  }
+  const rule = ruleInForce(runtime, board);
+  const { given, missing } = tally(rule, inTime);
+  return missing > 0 ? `it takes the approval of ${ruleText(rule)}, and has ${given} of ${given + missing}` : undefined;
 }
 
 /** From the configuration, as the proposal's own name for it may have been redacted. */

@@ -21,12 +21,15 @@ export class SignIn extends Construct {
   readonly userPool: cognito.IUserPool;
   readonly authorizer: HttpJwtAuthorizer;
   readonly settings: NonNullable<GatewaySettings['console']>;
+  private readonly groups = new Set<string>();
+  private ownPool?: cognito.UserPool;
 
   constructor(scope: Construct, id: string, props: SignInProps) {
     super(scope, id);
     checkOptions(props);
     const { approversGroup = 'approvers', viewersGroup } = props;
-    const pool = props.company ?? this.createPool(props, [approversGroup, viewersGroup]);
+    const pool = props.company ?? this.createPool(props);
+    this.addGroups([approversGroup, viewersGroup]);
     const client = this.createClient(pool, `${props.origin}/`);
 
     this.userPool = pool.userPool;
@@ -46,7 +49,16 @@ export class SignIn extends Construct {
     };
   }
 
-  private createPool(props: SignInProps, groups: (string | undefined)[]): CompanySignIn {
+  /** Creates those that Pizarra's own pool lacks. A company's pool is left as it is. */
+  addGroups(names: readonly (string | undefined)[]): void {
+    for (const groupName of names) {
+      if (!groupName || this.groups.has(groupName)) continue;
+      this.groups.add(groupName);
+      this.ownPool?.addGroup(`Group-${groupName}`, { groupName });
+    }
+  }
+
+  private createPool(props: SignInProps): CompanySignIn {
     const { requireMfa, removalPolicy, deletionProtection } = props;
     const userPool = new cognito.UserPool(this, 'Users', {
       selfSignUpEnabled: false,
@@ -68,9 +80,7 @@ export class SignIn extends Construct {
       removalPolicy,
       deletionProtection,
     });
-    for (const groupName of new Set(groups)) {
-      if (groupName) userPool.addGroup(`Group-${groupName}`, { groupName });
-    }
+    this.ownPool = userPool;
     // A prefix must be unique in the Region. Hex digits cannot spell a word that Cognito reserves, such as "aws".
     const stackSuffix = Fn.select(4, Fn.split('-', Fn.select(2, Fn.split('/', Aws.STACK_ID))));
     const domain = userPool.addDomain('Domain', {

@@ -1,8 +1,10 @@
 import { userInfo } from 'node:os';
 import type { Caller } from '../../functions/api/caller.ts';
+import { listedAs } from '../../functions/approvers/people.ts';
+import type { Config } from '../../shared/config/config.ts';
 
 /** Whoever can read the data folder, and so the token in it. */
-export function machineUser(): Caller {
+export function machineUser(config: Pick<Config, 'people'> = {}): Caller {
   let name: string;
   try {
     name = userInfo().username;
@@ -10,5 +12,10 @@ export function machineUser(): Caller {
     // A container can run under an id that has no name.
     name = `uid ${process.getuid?.()}`;
   }
-  return { name, may: new Set(['read', 'decide', 'alarm', 'report']) };
+  return {
+    name,
+    may: new Set(['read', 'decide', 'alarm', 'report']),
+    via: 'local',
+    ...listedAs(config, 'local', name),
+  };
 }

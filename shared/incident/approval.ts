@@ -22,10 +22,25 @@ export const approvalGivenSchema = z.object({
   groups: z.array(z.string()).optional(),
 });
 
+/** What one caller can do about a proposal that is waiting. */
+export const standingSchema = z.object({
+  /** The rule in force, which may be stricter than the proposal's. Absent where any one approver is enough. */
+  approvalRule: approvalRuleSchema.optional(),
+  /** Why the caller cannot approve this proposal, or cannot again. */
+  cannotApprove: z.string().optional(),
+  cannotReject: z.string().optional(),
+  /** What the caller should know before approving. */
+  approvalNote: z.string().optional(),
+});
+
+export type Standing = z.infer<typeof standingSchema>;
 export type ApprovalRule = z.infer<typeof approvalRuleSchema>;
 export type ApprovalGiven = z.infer<typeof approvalGivenSchema>;
 
-type Approver = Pick<ApprovalGiven, 'person' | 'groups'>;
+interface Approver {
+  readonly person?: string;
+  readonly groups?: readonly string[];
+}
 
 export const ANY_ONE: ApprovalRule = { count: 1, groups: [] };
 

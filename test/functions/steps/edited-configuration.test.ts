@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { renderIncident } from '../../../cli/render/incident.ts';
 import { wake } from '../../../functions/executions.ts';
-import { approvedAt, recordApproval } from '../../../functions/storage/approvals.ts';
+import { approvalsOf, recordApproval } from '../../../functions/storage/approvals.ts';
 import { Partition } from '../../../functions/storage/control.ts';
 import { fingerprintKeys } from '../../../functions/storage/partitions.ts';
 import { hashOf } from '../../../shared/hash.ts';
 import { digestOf } from '../../../shared/incident/digest.ts';
 import { alarmEvent } from '../../support/alarm-event.ts';
-import { APPROVER, runEngine } from '../../support/engine.ts';
+import { runEngine } from '../../support/engine.ts';
 import { startTown } from '../../support/town.ts';
 
 const SCRIPT = 'echo >> db.runs; : > db.up';
@@ -90,7 +90,7 @@ describe.each([
     const { digest } = incident.proposal;
     await expect(run.api.decide(id, { decision: 'approve', digest })).rejects.toThrow(why);
     expect(await run.closed(id)).toMatchObject(ended);
-    expect(await approvedAt(run.engine.runtime.approvals, { incident: id, digest, by: APPROVER.name })).toBeUndefined();
+    expect(await approvalsOf(run.engine.runtime.approvals, { incident: id, digest })).toEqual([]);
     expect(town.runs()).toBe(0);
   });
 
