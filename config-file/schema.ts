@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type ConfigInput, configFields } from '../shared/config/config.ts';
 import { CONFIG_CHECKS } from '../shared/config/config-checks.ts';
 import { either } from '../shared/config/either.ts';
+import { heedingMfa } from '../shared/config/slack-mfa.ts';
 import { text } from '../shared/config/values.ts';
 import { DEPLOYMENT_KEYS } from './deployment.ts';
 
@@ -24,5 +25,6 @@ export type ParsedFile = z.infer<typeof fileSchema>;
 export function localPartOf({ api = {}, ...input }: FileInput): ConfigInput {
   const secrets = Object.entries(api).filter(([, value]) => typeof value === 'string');
   const others = Object.entries(input).filter(([key]) => !Object.hasOwn(DEPLOYMENT_KEYS, key));
-  return { ...Object.fromEntries(others), api: Object.fromEntries(secrets) };
+  // No console signs in with MFA here, but one file must not give Slack more say on a laptop than on AWS.
+  return heedingMfa<ConfigInput>({ ...Object.fromEntries(others), api: Object.fromEntries(secrets) }, input.console);
 }

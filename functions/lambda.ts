@@ -51,6 +51,11 @@ async function runtimeFromEnvironment(): Promise<Runtime> {
   return createRuntime({ config, deployment, client, tables, log, now: () => new Date() });
 }
 
+/** For work that needs no runtime. With no configuration at hand, this log is not redacted. */
+export async function withLog<Result>(work: (log: Log) => Promise<Result>): Promise<Result> {
+  return work(log).finally(() => powertools);
+}
+
 /** Makes a Lambda handler, which builds its runtime once for each cold start. */
 export function lambda(handle: Handle): (event: unknown) => Promise<unknown> {
   let runtime: Runtime | undefined;

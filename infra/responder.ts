@@ -8,8 +8,10 @@ import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { ENVIRONMENT, FUNCTION_TIMEOUTS, TOOL_FUNCTIONS } from '../functions/catalogue.ts';
+import { signingSecretNames } from '../functions/slack/bots.ts';
 import { selectorsOf } from '../shared/alarms/selector.ts';
-import { servicesOf } from '../shared/config/config.ts';
+import { type Config, servicesOf } from '../shared/config/config.ts';
+import { heedingMfa, NO_BUTTONS_WITH_MFA } from '../shared/config/slack-mfa.ts';
 import { InputError } from '../shared/errors.ts';
 import { ResponderApi } from './api/api.ts';
 import { deployableConfig } from './config/deployable.ts';
@@ -140,7 +142,8 @@ export class IncidentResponder extends Construct implements IConnectable {
   /** Runs at synth, when every service is known: they refer to each other, and share policies and rules. */
   private configure(): void {
     if (this.configured) return;
-    const written = { ...this.settings, services: Object.fromEntries(this.services) };
+    const given = { ...this.settings, services: Object.fromEntries(this.services) };
+    const written = heedingMfa(given, this.props.console);
     const standIns = new StandIns();
     const { config, demands } = deployableConfig(this, written, standIns);
     this.configured = true;
@@ -150,6 +153,7 @@ export class IncidentResponder extends Construct implements IConnectable {
       Annotations.of(this).addWarningV2('pizarra:privateAddress', standIns.restore(warning));
     }
     warnOfOtherAccounts(this.place, resourcesWithAccounts(config, demands, this.props, this.writer.known), standIns);
+    this.openToSlack(config, standIns, JSON.stringify(given) !== JSON.stringify(written));
     const inside = grantWatchedResources(this.functions, demands, standIns, this.writer.known, this.place);
     const residents = this.network.place(inside);
     for (const resident of residents) this.triggers.keepActive(resident.name, resident.function.function);
@@ -158,6 +162,16 @@ export class IncidentResponder extends Construct implements IConnectable {
     admitSelfAlarms(this, { ...this.props, place: this.place });
     const stored = new StoredConfig(this, 'Config', { written, control: this.control, keeping: this.keeping });
     this.addEnvironment({ [ENVIRONMENT.configVersion]: stored.version, [ENVIRONMENT.stack]: this.stackOption() });
+  }
+
+  private openToSlack(config: Config, standIns: StandIns, mfaTookButtons: boolean): void {
+    if (mfaTookButtons) Annotations.of(this).addWarningV2('pizarra:slackMfa', NO_BUTTONS_WITH_MFA);
+    const secrets = signingSecretNames(config).map((name) => standIns.restore(name));
+    if (secrets.length === 0) return;
+    const route = this.api._takeSlackPresses(secrets);
+    // The guard fails an update of a stack that requires MFA, and Slack must not decide there in the meantime.
+    const guard = this.node.tryFindChild('MfaGuard');
+    if (guard) route.node.addDependency(guard);
   }
 
   /** What `--stack` takes for this responder. The stack's name is enough unless it holds another. */

@@ -14,6 +14,12 @@ export interface Destination {
 
 const addressOf = (channel: Channel) => canonicalJson({ ...channel, services: undefined });
 
+/** Switching Slack's buttons on or off leaves the channel the same one, whose messages are then updated. */
+function lookOf(channel: Channel, config: Config): string {
+  const buttons = { signingSecret: undefined, team: undefined, decideWithoutMfa: undefined };
+  return addressOf(createRedactor(config).value(channel.type === 'slack' ? { ...channel, ...buttons } : channel));
+}
+
 const named = new WeakMap<Config, Map<string, Destination>>();
 
 /** By address, so that a receipt from a destination that several services list counts for them all. */
@@ -33,7 +39,7 @@ function destinationsIn(config: Config): Map<string, Destination> {
   }
   // An id is stored, so it is made without the secrets. Channels that differ only in those are told apart by their
   // order, and all get new ids when one of them comes or goes: a notice is then sent twice, and never lost.
-  const alike = groupBy(places, ([, { channel }]) => addressOf(createRedactor(config).value(channel)));
+  const alike = groupBy(places, ([, { channel }]) => lookOf(channel, config));
   const destinations = [...alike].flatMap(([look, group]) =>
     group.map(([address, place], index): [string, Destination] => [
       address,

@@ -21,11 +21,21 @@ function valuesOf(json: string): unknown[] {
   }
 }
 
-/** Posts JSON. The address is a credential, so no error repeats it. */
+/** Posts JSON to a receiver whose answer says nothing more than its status. */
 export async function postJson(address: string, body: unknown, signal: AbortSignal): Promise<void> {
+  await (await post(address, body, signal)).body?.cancel().catch(() => {});
+}
+
+/** Posts JSON, and throws unless the status is a success. The address may be a credential, so no error repeats it. */
+export async function post(
+  address: string,
+  body: unknown,
+  signal: AbortSignal,
+  moreHeaders: Record<string, string> = {},
+): Promise<Response> {
   if (!isHttpUrl(address)) throw new NoticeRefused('its secret does not hold an http or https URL');
   const url = new URL(address);
-  const headers = new Headers({ 'content-type': 'application/json', 'user-agent': 'pizarra' });
+  const headers = new Headers({ 'content-type': 'application/json', 'user-agent': 'pizarra', ...moreHeaders });
   if (url.username || url.password) {
     const credentials = [url.username, url.password].map((part) => percentDecoded(part)).join(':');
     headers.set('authorization', `Basic ${Buffer.from(credentials).toString('base64')}`);
@@ -39,9 +49,9 @@ export async function postJson(address: string, body: unknown, signal: AbortSign
     redirect: 'manual',
     signal,
   });
-  const answer = await startOf(response);
-  if (response.ok) return;
+  if (response.ok) return response;
 
+  const answer = await startOf(response);
   const { status } = response;
   if (status < 400) throw new NoticeRefused(`HTTP ${status}, a redirect, which is never followed`);
   // Slack answers with a word such as `invalid_token`. Anything longer may echo the address.
@@ -50,10 +60,10 @@ export async function postJson(address: string, body: unknown, signal: AbortSign
   throw new NoticeRefused(message, passing ? 1000 * (Number(response.headers.get('retry-after')) || 0) : undefined);
 }
 
-/** Only a refusal's body is read, and only its first piece. */
+/** Only the first piece of a refusal's body is read. */
 async function startOf(response: Response): Promise<string> {
   const reader = response.body?.getReader();
-  const first = response.ok ? undefined : await reader?.read().catch(() => undefined);
+  const first = await reader?.read().catch(() => undefined);
   await reader?.cancel().catch(() => {});
   return new TextDecoder().decode(first?.value?.subarray(0, 100)).trim();
 }

@@ -4,7 +4,7 @@ import * as gateway from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpIamAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import type { IUserPool } from 'aws-cdk-lib/aws-cognito';
-import { Grant, type IGrantable, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { Grant, type IGrantable, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { IFunction, Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
@@ -18,6 +18,9 @@ import {
   responderIdIn,
   SECRET_ROUTES,
   type SecretPurpose,
+  SLACK_PATH,
+  SLACK_ROUTE,
+  SLACK_VARIABLE,
 } from '../../shared/contract/gateway.ts';
 import { MANDATORY_TOOLS, type MandatoryTool } from '../../shared/evidence/evidence.ts';
 import type { Keeping } from '../protection/keeping.ts';
@@ -51,6 +54,7 @@ interface ResponderApiProps extends ApiOptions, Partial<Keeping> {
  *
  *   /iam/api/...                  IAM, for the commands
  *   /api/alarms, an agent's two   a bearer secret, which the function checks
+ *   /slack/interactions           Slack's signature, which the function checks
  *   /api/...                      Cognito, for the console
  *   anything else                 open: the console's files
  */
@@ -65,12 +69,14 @@ export class ResponderApi extends Construct {
   readonly agentSecret?: ISecret;
 
   private readonly endpointOutput: CfnOutput;
+  private readonly handler: LambdaFunction;
   private readonly httpApi: gateway.HttpApi;
   private readonly integration: HttpLambdaIntegration;
 
   constructor(scope: Construct, id: string, props: ResponderApiProps) {
     super(scope, id);
     const { handler, removalPolicy, deletionProtection } = props;
+    this.handler = handler;
     const apiName = Names.uniqueResourceName(this, { maxLength: 128 });
     this.httpApi = new gateway.HttpApi(this, 'Http', { apiName, createDefaultStage: false });
     // A permission for each route: the CDK's one for a whole API, */*/*, does not match `$default`, which has no path.
@@ -141,6 +147,25 @@ export class ResponderApi extends Construct {
     return this.grantRequests(grantee, SECRET_ROUTES.alarm);
   }
 
+  /**
+   * Opens the route at which Slack reports a press, for an app with one of these signing secrets.
+   * @internal
+   */
+  _takeSlackPresses(secretNames: readonly string[]): Construct {
+    const { handler } = this;
+    const route = this.addOpenRoute(SLACK_ROUTE, "The function checks Slack's signature, as Slack cannot sign in.");
+    handler.addEnvironment(SLACK_VARIABLE, Stack.of(this).toJsonString(secretNames));
+    // A policy of its own: the function waits for its role's default one, which therefore cannot name the function.
+    const handingOn = new Policy(this, 'SlackHandOn', {
+      roles: handler.role && [handler.role],
+      statements: [new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [handler.functionArn] })],
+    });
+    route.node.addDependency(handingOn);
+    const description = "The Slack app's Request URL, under Interactivity";
+    new CfnOutput(this, 'SlackRequestUrl', { value: `${this.url}${SLACK_PATH}`, description });
+    return route;
+  }
+
   private grantRequests(grantee: IGrantable, requests: readonly string[]): Grant {
     const stack = Stack.of(this);
     Grant.addToPrincipal({ grantee, actions: ['cloudformation:DescribeStacks'], resourceArns: [stack.stackId] });
@@ -193,8 +218,10 @@ export class ResponderApi extends Construct {
     return secret;
   }
 
-  private addOpenRoute(key: string, reason: string): void {
-    Validations.of(this.addRoute(key)).acknowledge({ id: 'AwsSolutions-APIG4', reason });
+  private addOpenRoute(key: string, reason: string): gateway.HttpRoute {
+    const route = this.addRoute(key);
+    Validations.of(route).acknowledge({ id: 'AwsSolutions-APIG4', reason });
+    return route;
   }
 
   /** `key` is as API Gateway writes it: `POST /api/alarms`, or `$default`. */

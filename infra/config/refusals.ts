@@ -1,4 +1,4 @@
-import type { Channel } from '../../shared/config/channels.ts';
+import type { Channel, SlackChannel } from '../../shared/config/channels.ts';
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { isPasswordName } from '../../shared/redaction/assignments.ts';
@@ -77,10 +77,20 @@ function channelRefusals(at: string, channels: readonly Channel[]): string[] {
   return channels.flatMap((channel, index) => {
     const path = `${at}[${index}]`;
     if (channel.type === 'sns') return [];
-    if (channel.type === 'slack' && channel.url) return literal(path, "Slack's URL, which is a secret", USE_A_SECRET);
+    if (channel.type === 'slack') return slackRefusals(path, channel);
     if (channel.type === 'pagerduty' && channel.routingKey) return literal(path, 'a routing key', USE_A_SECRET);
     return channel.url ? urlRefusals(path, channel.url, USE_A_SECRET) : [];
   });
+}
+
+function slackRefusals(path: string, { url, token, signingSecret, apiUrl }: SlackChannel): string[] {
+  const nameIt = 'Put it in a secret of its own in Secrets Manager, and write signingSecret: { secret: NAME }.';
+  return [
+    ...(url ? literal(path, "Slack's URL, which is a secret", USE_A_SECRET) : []),
+    ...(token ? literal(path, 'a bot token', USE_A_SECRET) : []),
+    ...(typeof signingSecret === 'string' ? literal(path, 'a signing secret', nameIt) : []),
+    ...(apiUrl ? urlRefusals(`${path}.apiUrl`, apiUrl, 'Remove it.') : []),
+  ];
 }
 
 function urlRefusals(path: string, text: string, instead: string): string[] {

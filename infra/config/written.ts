@@ -72,7 +72,9 @@ export class ConfigWriter implements Surroundings {
   channel(channel: ChannelProps): object {
     if (isObject(channel)) return { type: 'sns', topic: this.#topic(channel) };
     if (channel.type === 'sns') return { ...channel, topic: this.#topic(channel.topic) };
-    return { ...channel, secret: this.secret(channel.secret) };
+    const written = { ...channel, secret: this.secret(channel.secret) };
+    const signing = channel.type === 'slack' ? channel.signingSecret : undefined;
+    return isObject(signing) ? { ...written, signingSecret: { secret: this.secret(signing) } } : written;
   }
 
   #alarm(alarm: AlarmProps): object | string {

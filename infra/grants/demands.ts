@@ -1,7 +1,8 @@
 import { actionFor } from '../../functions/actions/catalogue.ts';
+import { secretNeeds } from '../../functions/aws/secrets.ts';
 import type { FunctionName, TOOL_FUNCTIONS } from '../../functions/catalogue.ts';
 import { modelNeeds } from '../../functions/investigator/needs.ts';
-import { noticeNeeds } from '../../functions/notices/deliver.ts';
+import { channelNeeds, noticeNeeds } from '../../functions/notices/deliver.ts';
 import { OWN_NEEDS } from '../../functions/own-needs.ts';
 import { firingAlarmsNeeds } from '../../functions/probes/alarms.ts';
 import type { ProbesOf } from '../../functions/probes/probe.ts';
@@ -11,6 +12,7 @@ import { probesOf as getSystemMetrics } from '../../functions/probes/tools/get-s
 import { probesOf as listChanges } from '../../functions/probes/tools/list-changes.ts';
 import { probesOf as queryDatabase } from '../../functions/probes/tools/query-database.ts';
 import { probesOf as readLogs } from '../../functions/probes/tools/read-logs.ts';
+import { botsIn, signingSecretNames } from '../../functions/slack/bots.ts';
 import type { Needs } from '../../shared/aws/needs.ts';
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Tool } from '../../shared/evidence/evidence.ts';
@@ -55,10 +57,13 @@ export function demandsOf(config: Config): Demands {
     'consult-runbook': plans,
     remediate: actions.filter(({ mayRun }) => mayRun).map(({ by, needs }) => ({ by, needs: needs.run })),
     sweeper: scopes.map((scope) => ({ by: `The alarms of ${scope.service.name}`, needs: firingAlarmsNeeds(scope) })),
+    // Whoever can read one can forge an approval, so no function gets it but the one that records approvals.
+    api: signingSecretNames(config).map((name) => ({ by: "Slack's signing secret", needs: secretNeeds(name) })),
   };
+  const bots = botsIn(config).map(({ channel }) => ({ by: 'A channel in notify', needs: channelNeeds(channel) }));
   const notices = noticeNeeds(config).map((needs) => ({ by: 'A channel in notify', needs }));
-  return mapValues(OWN_NEEDS, ({ sendsNotices }, name) => [
+  return mapValues(OWN_NEEDS, ({ sendsNotices, writes }, name) => [
     ...(particular[name] ?? []),
-    ...(sendsNotices ? notices : []),
+    ...(sendsNotices ? notices : writes?.includes('posts') ? bots : []),
   ]);
 }

@@ -7,6 +7,8 @@ import { getRequestListener } from '@hono/node-server';
 import type { Caller } from '../../functions/api/caller.ts';
 import { consoleFiles } from '../../functions/api/console-files.ts';
 import { sameSecret } from '../../functions/api/same-secret.ts';
+import { localSlackEndpoint } from '../../functions/slack/local-endpoint.ts';
+import { SLACK_PATH } from '../../shared/contract/gateway.ts';
 import { codeOf, messageOf, Refusal } from '../../shared/errors.ts';
 import { builtPath } from '../built.ts';
 import { storageFailure, writeAtomically } from './data-folder.ts';
@@ -46,9 +48,13 @@ export async function startServer(props: Omit<EngineProps, 'consoleUrl'> & { por
     [agentSecret, { name: 'The agent secret', may: new Set(['report']) }],
   ];
   const pages = consoleFiles({ folder: builtPath('console'), signIn: { kind: 'token' } });
+  const slack = localSlackEndpoint(engine.runtime);
   answer = async (request) => {
+    const { pathname } = new URL(request.url);
+    // Slack comes through a tunnel, under the tunnel's name, and shows a signature instead of a token.
+    if (request.method === 'POST' && pathname === SLACK_PATH) return slack.fetch(request);
     if (!isFromThisMachine(request)) return refuse(403, 'Pizarra answers only to its own loopback address and pages.');
-    if (!new URL(request.url).pathname.startsWith('/api/')) return pages.fetch(request);
+    if (!pathname.startsWith('/api/')) return pages.fetch(request);
     const bearer = /^Bearer (.+)$/i.exec(request.headers.get('Authorization') ?? '')?.[1] ?? '';
     return engine.fetch(request, callers.find(([secret]) => secret && sameSecret(secret, bearer))?.[1]);
   };

@@ -20,6 +20,13 @@ export const SECRET_ROUTES = {
   report: ['POST /api/agents/{name}/runs', 'GET /api/agents/{name}'],
 } as const;
 
+/** Where Slack reports the press of a button. It is signed with the app's secret, so it has no authorizer. */
+export const SLACK_PATH = '/slack/interactions';
+export const SLACK_ROUTE = `POST ${SLACK_PATH}`;
+
+/** The names of Slack's signing secrets, as a JSON list. With them, the `api` function answers Slack without a table. */
+export const SLACK_VARIABLE = 'PIZARRA_SLACK_SECRETS';
+
 /** The environment variable in which the construct hands the `api` function its settings, as JSON. */
 export const GATEWAY_VARIABLE = 'PIZARRA_GATEWAY';
 
