@@ -29,6 +29,7 @@ export function responderPropsOf(stack: Stack, file: ParsedFile, written: FileIn
     notify: written.notify,
     model: written.model,
     agents: written.agents,
+    people: written.people,
     vpc: file.vpc && vpcOf(stack, file.vpc),
     vpcSubnets: file.vpc && { subnets: file.vpc.subnets.map((id, index) => subnetOf(stack, id, index)) },
     securityGroups: file.vpc?.securityGroups.map((id, index) =>

@@ -20,7 +20,7 @@ export class FileStack extends Stack {
   constructor(scope: Construct, id: string, file: string | FileInput, props: StackProps = {}) {
     const input = typeof file === 'string' ? loadConfig(file, process.env).input : file;
     // The responder checks these itself, once it can tell CDK objects and tokens in them apart.
-    const { services = {}, mode, notify, model, agents, ...rest } = input;
+    const { services = {}, mode, notify, model, agents, people, ...rest } = input;
     const settings = parsed(rest);
     super(scope, id, stackPropsOf(settings, props));
 

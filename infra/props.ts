@@ -33,6 +33,12 @@ export interface IncidentResponderProps extends ApiOptions {
   readonly agents?: ConfigInput['agents'];
 
   /**
+   * Who is who, by email address: each person's Slack member ID, IAM identities and groups.
+   * @default - nobody decides in Slack, and only the console's users count where several must approve
+   */
+  readonly people?: ConfigInput['people'];
+
+  /**
    * Where the functions that connect to a private address run. The others stay outside it.
    * @default - the VPC of a watched service or database
    */

@@ -7,6 +7,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
+import { groupsNamedIn } from '../functions/approvers/rule.ts';
 import { ENVIRONMENT, FUNCTION_TIMEOUTS, TOOL_FUNCTIONS } from '../functions/catalogue.ts';
 import { signingSecretNames } from '../functions/slack/bots.ts';
 import { selectorsOf } from '../shared/alarms/selector.ts';
@@ -83,7 +84,7 @@ export class IncidentResponder extends Construct implements IConnectable {
     this.keeping = keeping;
     this.writer = new ConfigWriter(this.place, this.network);
     const notify = props.notify?.map((channel) => this.writer.channel(channel));
-    this.settings = { mode: props.mode, model: props.model, agents: props.agents, notify };
+    this.settings = { mode: props.mode, model: props.model, agents: props.agents, people: props.people, notify };
 
     const group = new Construct(this, 'Functions');
     this.functions = mapValues(
@@ -154,6 +155,8 @@ export class IncidentResponder extends Construct implements IConnectable {
     }
     warnOfOtherAccounts(this.place, resourcesWithAccounts(config, demands, this.props, this.writer.known), standIns);
     this.openToSlack(config, standIns, JSON.stringify(given) !== JSON.stringify(written));
+    // A name that is not known until deployment is that of a group which the app makes itself.
+    this.api.addGroups(groupsNamedIn(config).filter((group) => standIns.restore(group) === group));
     const inside = grantWatchedResources(this.functions, demands, standIns, this.writer.known, this.place);
     const residents = this.network.place(inside);
     for (const resident of residents) this.triggers.keepActive(resident.name, resident.function.function);

@@ -29,7 +29,7 @@ export function createGateway(runtime: Runtime, settings: GatewaySettings, conso
 
   return async (given: unknown) => {
     const event = gatewayEventSchema.parse(given);
-    const response = await callerOf(event, settings)
+    const response = await callerOf(event, settings, runtime.config)
       .then((caller) => app.fetch(requestOf(event), { caller }))
       .catch(refusalOf);
     return resultOf(response, event);

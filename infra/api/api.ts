@@ -68,6 +68,7 @@ export class ResponderApi extends Construct {
   readonly alarmSecret?: ISecret;
   readonly agentSecret?: ISecret;
 
+  private readonly signIn?: SignIn;
   private readonly endpointOutput: CfnOutput;
   private readonly handler: LambdaFunction;
   private readonly httpApi: gateway.HttpApi;
@@ -95,6 +96,7 @@ export class ResponderApi extends Construct {
         ? undefined
         : new SignIn(this, 'SignIn', { ...props.console, origin: this.url, removalPolicy, deletionProtection });
     if (signIn) {
+      this.signIn = signIn;
       this.userPool = signIn.userPool;
       this.consoleUrl = this.url;
       this.addRoute('ANY /api/{proxy+}', signIn.authorizer);
@@ -120,6 +122,11 @@ export class ResponderApi extends Construct {
   /** The `ID` of `--stack NAME/ID`, which tells the responders of one stack apart by the keys of their outputs. */
   get responderId(): string | undefined {
     return responderIdIn(Stack.of(this).resolve(this.endpointOutput.logicalId));
+  }
+
+  /** Gives Pizarra's own pool these groups. The responder does so for each service's `approval.group`. */
+  addGroups(names: readonly string[]): void {
+    this.signIn?.addGroups(names);
   }
 
   /** Lets a role look with `--stack`: `list`, `show`, `log`, `audit`, `report`, `check` and `agent status`. */

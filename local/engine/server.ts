@@ -43,7 +43,7 @@ export async function startServer(props: Omit<EngineProps, 'consoleUrl'> & { por
   const token = randomBytes(32).toString('base64url');
   const { alarmSecret, agentSecret } = props.config.api;
   const callers: [string | undefined, Caller][] = [
-    [token, machineUser()],
+    [token, machineUser(props.config)],
     [alarmSecret, { name: 'The alarm secret', may: new Set(['alarm']) }],
     [agentSecret, { name: 'The agent secret', may: new Set(['report']) }],
   ];
