@@ -13,8 +13,10 @@ import { addHolds } from './commands/hold.ts';
 import { addIncidentViews } from './commands/incidents.ts';
 import { addInit } from './commands/init.ts';
 import { addInvestigate } from './commands/investigate.ts';
+import { addNote } from './commands/note.ts';
 import { addReport } from './commands/report.ts';
 import { addServe } from './commands/serve.ts';
+import { addStats } from './commands/stats.ts';
 import { DEFAULT_CONFIG, DEFAULT_DATA, regionName } from './options.ts';
 
 const COMMANDS = [
@@ -30,6 +32,8 @@ const COMMANDS = [
   addIncidentViews,
   addDecisions,
   addHolds,
+  addNote,
+  addStats,
   addAudit,
   addReport,
   addAgent,

@@ -11,7 +11,7 @@ export interface OwnNeeds {
   readonly invokesTools?: boolean;
 }
 
-const FILING = ['closed', 'history'];
+const FILING = ['closed', 'history', 'stats'];
 const INTAKE = ['claims', 'open', 'alerts', 'unmatched', 'muted', 'unread', 'loose', ...FILING];
 const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'seals', 'loose', 'keys', ...FILING];
 const AGENTS = ['agent', 'investigator'];

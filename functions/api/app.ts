@@ -17,6 +17,7 @@ import { incidentRoutes } from './incident-routes.ts';
 import { noticeRoutes } from './notice-routes.ts';
 import { openingRoutes } from './opening-routes.ts';
 import { serviceNamed } from './request.ts';
+import { statsRoutes } from './stats-routes.ts';
 
 export interface ApiParts {
   readonly runtime: Runtime;
@@ -87,6 +88,7 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
   api.route('/api/incidents', incidentRoutes(runtime));
   api.route('/api/incidents', openingRoutes(runtime));
   api.route('/api/incidents', decisionRoutes(runtime));
+  api.route('/api/stats', statsRoutes(runtime));
   api.route('/api/agents', agentRoutes(runtime));
 
   api.all('/api/*', (c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));

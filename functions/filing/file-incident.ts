@@ -4,6 +4,7 @@ import { SeenAlerts } from '../intake/seen-alerts.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 import { fileAsClosed, needingPerson, newestClosed } from '../storage/incident-lists.ts';
+import { countIncident } from '../track-record/count-incident.ts';
 import { clearedAt } from './clearing.ts';
 import { remember } from './memory.ts';
 
@@ -26,6 +27,8 @@ async function copyOut(runtime: Runtime, board: Board): Promise<void> {
   for (let copied: number | undefined; copied !== board.head.seq; await board.refresh()) {
     copied = board.head.seq;
     await allFinished<unknown>([fileAsClosed(runtime.control, summaryOf(board)), remember(runtime, board)]);
+    // Last, since the backfill takes an incident that is counted to have been filed.
+    await countIncident(runtime, board);
   }
 }
 

@@ -7,6 +7,7 @@ import { tellAgain } from '../notices/tell-again.ts';
 import type { Runtime } from '../runtime.ts';
 import { closeIncident } from '../steps/close.ts';
 import { looseEnds, openIncidents } from '../storage/partitions.ts';
+import { catchUpTrackRecord } from '../track-record/catch-up.ts';
 import { reopen } from './reopen.ts';
 import { firingAlarmChores } from './sweep-alarms.ts';
 
@@ -14,6 +15,7 @@ const endedExecutionSchema = z.object({ detail: z.object({ name: z.string(), sta
 const NEVER_OPENED_MS = 600_000;
 /** Of the sweeper's four minutes. */
 const TELLING_MS = 60_000;
+const COUNTING_MS = 30_000;
 
 /** Finishes what is half done: for one execution that EventBridge says has ended, or else for every incident. */
 export async function sweep(event: unknown, runtime: Runtime): Promise<void> {
@@ -31,6 +33,7 @@ export async function sweep(event: unknown, runtime: Runtime): Promise<void> {
     ...firingAlarmChores(runtime),
   ]);
   await run((await looseEnds(runtime.control).list()).map((row) => () => reopen(runtime, row)));
+  await run([() => catchUpTrackRecord(runtime, COUNTING_MS)]);
   if (failures.length > 0)
     throw new Error(`The sweep left ${failures.length} things undone. The first: ${failures[0]}`);
 }
