@@ -26,6 +26,7 @@ export function addDeployment(program: Command): void {
     .command('add-approver')
     .description("let a person sign in to a deployed stack's console, and decide there")
     .argument('<email>')
+    .option('--group <name>', "a service's own group, in place of the general approvers")
     .action(async (email: string, _own, command: Command) => {
       const { addApprover } = await import('../deploy/approver.ts');
       await addApprover(email, optionsOf(command));

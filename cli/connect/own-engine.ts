@@ -46,7 +46,7 @@ export async function withOwnEngine<Result>(props: OwnEngineProps, run: Run<Resu
 }
 
 async function runOn<Result>(engine: Engine, { closesOverdue }: OwnEngineProps, run: Run<Result>): Promise<Result> {
-  const caller = machineUser();
+  const caller = machineUser(engine.runtime.config);
   const connection: Connection = {
     url: 'http://127.0.0.1',
     fetch: (url, init) => engine.fetch(new Request(url, init), caller),

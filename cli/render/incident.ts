@@ -1,5 +1,6 @@
 import { commandLine, type Whereabouts } from '../../shared/commands.ts';
 import type { ChainStep, Incident, IncidentSummary } from '../../shared/contract/incident.ts';
+import { progressText } from '../../shared/incident/approval.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import type { Plan, Proposal } from '../../shared/incident/proposal.ts';
 import { aftermathOf, noteWords, purposeWords, termsOf, undoLine } from '../../shared/incident/terms.ts';
@@ -42,6 +43,12 @@ export function renderDiagnosis(diagnosis: Diagnosis): string {
     ...ruledOut.map((other) => `Not ${other.cause} (${other.subject}): ${other.reason}`),
     ...gaps.map((gap) => `? ${gap.reason} Next: ${gap.nextCheck}`),
   ]).join('');
+}
+
+/** How far the approvals have got, and what the caller can add to them. */
+export function standingLines({ approvalRule, approvals, cannotApprove, approvalNote }: Incident): string[] {
+  const lines = [approvalRule && `It has ${progressText(approvalRule, approvals)}`, cannotApprove, approvalNote];
+  return lines.flatMap((line) => (line ? oneLine(line) : []));
 }
 
 export function renderIncident(incident: Incident, where?: Whereabouts): string {
@@ -99,7 +106,7 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
       incident.notes.map((note) => `${note.by}: ${noteWords(note)}`),
     ),
     ...(incident.outdated ? [oneLine(`✗ ${incident.outdated}`)] : []),
-    ...(waiting && incident.cannotApprove ? [oneLine(incident.cannotApprove)] : []),
+    ...(waiting ? standingLines(incident) : []),
     ...(waiting ? [oneLine(`To decide: ${approve}, or ${reject} --reason "..."`)] : []),
     ...(incident.undo?.offered ? [oneLine(`To undo it: ${commandLine(`undo ${id}`, where)}`)] : []),
   ].join('\n\n');

@@ -16,7 +16,8 @@ export function progressOf(incident: Incident): Map<string, string> {
   }
   if (diagnosis) add(`diagnosis:${diagnosis.cause}`, `Diagnosis: ${diagnosis.cause} (${diagnosis.confidence})`);
   if (follows) add('follows', `Waiting for the fix of incident ${follows}`);
-  if (outcome?.result === 'approved') add('approved', `Approved by ${outcome.by}; checking that the cause still holds`);
+  const approvers = incident.approvals.map(({ by }) => by).join(', ') || outcome?.by;
+  if (outcome?.result === 'approved') add('approved', `Approved by ${approvers}; checking that the cause still holds`);
   if (action) add('started', `Running ${proposal?.action}`);
   if (action?.end) add('ended', `${proposal?.action}: ${action.end.result}; ${action.end.detail}`);
   for (const { round, passed, streak, needed, waitingFor } of incident.verification) {

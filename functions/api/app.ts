@@ -6,6 +6,7 @@ import { probeTrialSchema, type Session } from '../../shared/contract/routes.ts'
 import { InputError, messageOf, Refusal } from '../../shared/errors.ts';
 import { MANDATORY_TOOLS, type MandatoryTool } from '../../shared/evidence/evidence.ts';
 import { agentNames } from '../agents/agents.ts';
+import { servicesLedBy } from '../approvers/rights.ts';
 import { listUnread } from '../intake/passed-over.ts';
 import { takeAlarms } from '../intake/take-alarms.ts';
 import { servicesWithNoChannel } from '../notices/destinations.ts';
@@ -46,11 +47,13 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
   });
 
   api.get('/api/session', (c) => {
-    const { name, may } = callerWho(c, 'read');
+    const caller = callerWho(c, 'read');
+    const onlyFor = caller.may.has('decide') ? undefined : servicesLedBy(runtime.config, caller);
     const { services } = runtime.config;
     const session: Session = {
-      name,
-      mayDecide: may.has('decide'),
+      name: caller.name,
+      mayDecide: !onlyFor || onlyFor.length > 0,
+      onlyFor: onlyFor?.length ? onlyFor : undefined,
       services: Object.keys(services),
       agents: agentNames(runtime.config),
       actions: Object.fromEntries(

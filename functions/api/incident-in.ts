@@ -3,6 +3,7 @@ import { Refusal } from '../../shared/errors.ts';
 import { INCIDENT_ID } from '../../shared/incident/id.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { clip } from '../../shared/text.ts';
+import { anyApprover, approverFor } from '../approvers/acting.ts';
 import type { Runtime } from '../runtime.ts';
 import { type ApiEnv, callerWho, type Permission } from './caller.ts';
 
@@ -12,10 +13,10 @@ export function idIn(c: Context<ApiEnv>): string {
   return id;
 }
 
-/** The incident that the path names, for a caller with that permission. */
+/** The incident that the path names, for a caller with that permission. A service's own group has `decide` there. */
 export async function incidentIn(runtime: Runtime, c: Context<ApiEnv>, permission: Permission) {
-  const caller = callerWho(c, permission);
+  const caller = permission === 'decide' ? anyApprover(runtime, c) : callerWho(c, permission);
   const board = await runtime.boards.open(idIn(c));
   openingOf(board);
-  return { board, caller };
+  return { board, caller: permission === 'decide' ? approverFor(runtime, c, board) : caller };
 }

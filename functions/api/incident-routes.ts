@@ -6,6 +6,7 @@ import {
   takeoverRequestSchema,
 } from '../../shared/contract/routes.ts';
 import { openingOf } from '../../shared/incident/view.ts';
+import { standingOf } from '../approvers/standing.ts';
 import { fileIncident } from '../filing/file-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import { obstacleToApproval } from '../steps/outdated-proposal.ts';
@@ -53,11 +54,12 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
       return c.json(query.needs ? await withHolds(runtime, page) : page);
     })
     .get('/:id', async (c) => {
-      const { board } = await incidentIn(runtime, c, 'read');
+      const { board, caller } = await incidentIn(runtime, c, 'read');
       // A local command can read without any configuration, which then says nothing of the proposal.
       const isConfigured = runtime.deployment.deployed || Object.keys(runtime.config.services).length > 0;
       const outdated = isConfigured ? await obstacleToApproval(runtime, board) : undefined;
-      return c.json({ ...(await fullView(runtime, board)), outdated });
+      const standing = isConfigured ? standingOf(runtime, board, caller) : {};
+      return c.json({ ...(await fullView(runtime, board)), ...standing, outdated });
     })
     .get('/:id/log', async (c) => {
       const { entries } = (await openAfresh(c)).board;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { alertSchema } from '../alarms/alert.ts';
 import { storedEvidenceSchema } from '../evidence/stored.ts';
 import { judgementSchema } from '../incident/aftermath.ts';
-import { approvalGivenSchema } from '../incident/approval.ts';
+import { approvalGivenSchema, standingSchema } from '../incident/approval.ts';
 import { diagnosisSchema } from '../incident/diagnosis.ts';
 import { purposeSchema } from '../incident/follow-up.ts';
 import { investigationEndSchema, modelTurnSchema } from '../incident/investigation.ts';
@@ -89,8 +89,7 @@ export const incidentSchema = incidentSummarySchema.extend({
   undo: z.object({ offered: z.boolean(), reason: z.string().optional() }).optional(),
   /** Who has approved so far. */
   approvals: z.array(approvalGivenSchema).default([]),
-  /** Why the caller, who may decide in general, cannot approve this proposal. */
-  cannotApprove: z.string().optional(),
+  ...standingSchema.shape,
   /** Why the waiting proposal can no longer be approved, after a change of the configuration. */
   outdated: z.string().optional(),
   outcome: outcomeSchema.nullable(),

@@ -14,6 +14,8 @@ export const refusalSchema = z.object({ error: z.string() });
 export const sessionSchema = z.object({
   name: z.string(),
   mayDecide: z.boolean(),
+  /** For a member of a service's own group who is no general approver: the services that they make changes for. */
+  onlyFor: z.array(z.string()).optional(),
   services: z.array(z.string()),
   agents: z.array(z.string()),
   /** By service: the actions that a person can pick. */

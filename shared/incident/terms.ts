@@ -1,6 +1,6 @@
 // The sentences that the terminal, the report and notices all use for a proposal and for an incident's place in its story.
 import type { Incident, IncidentSummary } from '../contract/incident.ts';
-import type { ApprovalRule } from './approval.ts';
+import { ruleText } from './approval.ts';
 import type { Purpose } from './follow-up.ts';
 import { historyLines } from './history.ts';
 import type { Plan, Proposal } from './proposal.ts';
@@ -11,11 +11,6 @@ const present = (lines: Line[]) => lines.filter((line) => typeof line === 'strin
 export const undoLine = ({ undo }: Plan): string | undefined =>
   undo && `${undo.possible ? 'Can be undone' : 'Cannot be undone'}: ${undo.summary}`;
 
-function ruleLine({ count, groups }: ApprovalRule): string {
-  const who = count > 1 ? `${count} different people` : 'one person';
-  return `Needs the approval of ${who}${groups.length > 0 ? `, from ${groups.join(' and ')}` : ''}.`;
-}
-
 /** What an approver must know besides the plan: who chose it, whether it can be undone, who must agree, and its past. */
 export function termsOf(proposal: Proposal, now: Date): string[] {
   const { action, chosenBy, undoes, approval, history } = proposal;
@@ -23,7 +18,7 @@ export function termsOf(proposal: Proposal, now: Date): string[] {
     undoes && `It undoes the action of incident ${undoes}.`,
     chosenBy && `Chosen by ${chosenBy}, not by the runbook.`,
     undoLine(proposal),
-    approval && ruleLine(approval),
+    approval && `Needs the approval of ${ruleText(approval)}.`,
     ...(history ? historyLines(action, history, now).map((line) => `Earlier: ${line}`) : []),
   ]);
 }
