@@ -13,7 +13,7 @@ export interface OwnNeeds {
 
 const FILING = ['closed', 'history', 'stats'];
 const INTAKE = ['claims', 'open', 'alerts', 'unmatched', 'muted', 'unread', 'loose', ...FILING];
-const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'seals', 'loose', 'keys', ...FILING];
+const CLOSING = ['claims', 'open', 'alerts', 'tokens', 'pages', 'seals', 'loose', 'keys', 'posts', ...FILING];
 const AGENTS = ['agent', 'investigator'];
 
 export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
@@ -26,11 +26,16 @@ export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
   diagnose: {},
   'ask-model': { writes: ['investigator'] },
   'consult-runbook': { reads: ['runs', 'holds', 'history'], writes: ['locks', 'keys', 'versions'] },
-  'await-approval': { reads: ['alerts'], writes: ['tokens', 'pages'], executions: ['wake'], sendsNotices: true },
-  'read-outcome': { reads: ['keys'] },
-  recheck: {},
+  'await-approval': {
+    reads: ['alerts'],
+    writes: ['tokens', 'pages', 'posts'],
+    executions: ['wake'],
+    sendsNotices: true,
+  },
+  'read-outcome': { reads: ['keys'], writes: ['posts'] },
+  recheck: { writes: ['posts'] },
   remediate: { reads: ['locks', 'holds', 'keys'], writes: ['runs', 'versions'], approvals: 'read' },
-  verify: { reads: ['locks', 'holds'] },
+  verify: { reads: ['locks', 'holds'], writes: ['posts'] },
   close: { reads: ['holds'], writes: CLOSING, executions: ['start', 'wake'], sendsNotices: true },
   intake: { reads: ['tokens', 'holds'], writes: INTAKE, executions: ['start', 'wake'] },
   sweeper: {
@@ -41,7 +46,7 @@ export const OWN_NEEDS: Readonly<Record<FunctionName, OwnNeeds>> = {
   },
   api: {
     reads: ['tokens', 'seals', 'locks', 'keys', 'runs'],
-    writes: [...INTAKE, 'holds', ...AGENTS],
+    writes: [...INTAKE, 'holds', 'posts', 'presses', ...AGENTS],
     approvals: 'insert',
     executions: ['start', 'wake'],
     sendsNotices: true,

@@ -36,6 +36,7 @@ export function outcomeOf(
 const WORTH_SHOWING = {
   AlarmSecretArn: 'Alarm secret',
   AgentSecretArn: 'Agent secret',
+  SlackRequestUrl: 'Slack Request URL',
   KeyArn: 'Key',
   SecurityGroupId: 'Security group',
 };
