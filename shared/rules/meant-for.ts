@@ -7,7 +7,7 @@ import { isTwin } from './ruled-out.ts';
 import { type Suspect, suspectsOf } from './suspects.ts';
 
 /** Causes that lie in a service itself. An action meant for this service does not mend them in a dependency. */
-const OWN_CAUSES = ['service-down', 'service-slow', 'application-error', 'cpu-saturation', 'out-of-memory'];
+export const OWN_CAUSES = ['service-down', 'service-slow', 'application-error', 'cpu-saturation', 'out-of-memory'];
 
 /** Why a runbook entry that names no subject was most likely written for something else than what is at fault. */
 export function meantForAnother(candidate: Candidate): string | undefined {
