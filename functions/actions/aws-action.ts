@@ -32,7 +32,7 @@ interface Knowledge<Parameters> {
   readonly approved?: Parameters;
 }
 
-interface Steps<Parameters extends Plan['parameters'], Found> extends Omit<Action, 'plan' | 'start' | 'poll'> {
+export interface Steps<Parameters extends Plan['parameters'], Found> extends Omit<Action, 'plan' | 'start' | 'poll'> {
   readonly parameters: z.ZodType<Parameters>;
   /**
    * Works the change out from the configuration and the resource as it is now. Reads only. `found` is no part of the

@@ -10,5 +10,5 @@ const targetOf = (service: Service) => required(groupOf(service), 'runsOn.autoSc
 export const actions = {
   'asg-replace-instance': (_config, service) => replaceInstanceAction(targetOf(service), service),
   'asg-add-capacity': (config, service) => addCapacityAction(targetOf(service), service, config),
-  'asg-rollback-refresh': (_config, service) => rollbackRefreshAction(targetOf(service)),
+  'asg-rollback-refresh': (config, service) => rollbackRefreshAction(targetOf(service), config),
 } satisfies Actions;

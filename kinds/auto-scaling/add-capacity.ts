@@ -1,15 +1,16 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
+import { NOTHING_CHANGED } from '../../functions/actions/aws-undo.ts';
+import { canUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import type { Service } from '../../shared/config/service.ts';
-
 import { plural } from '../../shared/text.ts';
 import type { Group } from './evidence.ts';
 import {
   demandLaunchesWork,
+  describeWanted,
   followGrowth,
   GROWTH_TIMEOUT_MS,
   newVersionEffects,
@@ -18,6 +19,7 @@ import {
 } from './growth.ts';
 import { describeSize } from './health.ts';
 import { onGroup } from './target.ts';
+import { undoAddCapacity } from './undo-add-capacity.ts';
 
 type Config = ActionConfigOf<'asg-add-capacity'>;
 
@@ -47,10 +49,12 @@ function approvedStep({ name, desired, max: ceiling }: Group, { max = Infinity }
 export function addCapacityAction(target: Named, service: Service, config: Config): Action {
   const { name } = target;
   const calls = ['autoscaling:SetDesiredCapacity', ...(config.max ? ['autoscaling:UpdateAutoScalingGroup'] : [])];
+  const needs = { plan: { rights: READ_FLEET }, run: { rights: [...READ_FLEET, onGroup(target, ...calls)] } };
   return awsAction<Step, Group>({
-    needs: { plan: { rights: READ_FLEET }, run: { rights: [...READ_FLEET, onGroup(target, ...calls)] } },
+    needs,
     timeoutMs: GROWTH_TIMEOUT_MS,
     parameters: stepSchema,
+    reverse: (done) => undoAddCapacity(target, needs, done),
 
     async decide(signal, { approved }) {
       const { arn, group, countsInstances } = await readFleet(target, service, signal);
@@ -63,14 +67,18 @@ export function addCapacityAction(target: Named, service: Service, config: Confi
         target: arn,
         parameters: step,
         found: group,
-        before: `${plural(from, 'instance')} wanted, of at most ${group.max}`,
-        after: `${plural(to, 'instance')} wanted, of at most ${Math.max(group.max, to)}`,
+        before: describeWanted(from, group.max),
+        after: describeWanted(to, Math.max(group.max, to)),
         details: [describeSize(group)],
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: canUndo(
+          `Scale back to the size that it has at the start, now ${describeWanted(from, group.max)}. That terminates instances.`,
+        ),
         sideEffects: [
           'Each added instance costs money and opens its own connections to the dependencies.',
-          'Pizarra does not scale back in. A scaling policy or a scheduled action may undo this at any time.',
-          ...(raisesMaximum ? ['The higher maximum stays until you, or a change to the stack, set it back.'] : []),
+          'Pizarra does not scale back in unasked. A scaling policy or a scheduled action may undo this at any time.',
+          ...(raisesMaximum
+            ? ['The higher maximum stays until an undo, a person or a change to the stack sets it back.']
+            : []),
           ...newVersionEffects(group),
         ],
       };
@@ -80,9 +88,11 @@ export function addCapacityAction(target: Named, service: Service, config: Confi
       const client = await import('./client.ts');
       const { desired = 0, max = 0 } = group ?? {};
       // Setting it now would take instances away.
-      if (desired >= to) return { result: 'running', handle: THERE_ALREADY };
-      await (raisesMaximum && max < to ? client.setCapacityAndMaximum : client.setCapacity)(target, to, signal);
-      return { result: 'running', handle: 'accepted' };
+      if (desired >= to) return { result: 'running', handle: THERE_ALREADY, changed: NOTHING_CHANGED };
+      await (raisesMaximum && max < to
+        ? client.setCapacityAndMaximum(target, to, to, signal)
+        : client.setCapacity(target, to, signal));
+      return { result: 'running', handle: 'accepted', changed: { from: desired, max } };
     },
 
     async follow({ to }, context) {

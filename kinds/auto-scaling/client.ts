@@ -5,9 +5,11 @@ import {
   DescribeAutoScalingGroupsCommand,
   DescribeInstanceRefreshesCommand,
   DescribeScalingActivitiesCommand,
+  type DesiredConfiguration,
   type InstanceRefresh,
   RollbackInstanceRefreshCommand,
   SetDesiredCapacityCommand,
+  StartInstanceRefreshCommand,
   TerminateInstanceInAutoScalingGroupCommand,
   UpdateAutoScalingGroupCommand,
 } from '@aws-sdk/client-auto-scaling';
@@ -55,11 +57,39 @@ export async function setCapacity({ name, region }: Named, size: number, abortSi
   await actorIn(region).send(command, { abortSignal });
 }
 
-export async function setCapacityAndMaximum({ name, region }: Named, size: number, abortSignal: AbortSignal) {
-  const input = { AutoScalingGroupName: name, DesiredCapacity: size, MaxSize: size };
+export async function setCapacityAndMaximum(
+  { name, region }: Named,
+  size: number,
+  max: number,
+  abortSignal: AbortSignal,
+) {
+  const input = { AutoScalingGroupName: name, DesiredCapacity: size, MaxSize: max };
   await actorIn(region).send(new UpdateAutoScalingGroupCommand(input), { abortSignal });
 }
 
 export async function rollBackRefresh({ name, region }: Named, abortSignal: AbortSignal): Promise<void> {
   await actorIn(region).send(new RollbackInstanceRefreshCommand({ AutoScalingGroupName: name }), { abortSignal });
+}
+
+/** Starts a new refresh with the settings of an earlier one, and gives its id. Auto Scaling refuses while one runs. */
+export async function repeatRefresh({ name, region }: Named, earlier: InstanceRefresh, abortSignal: AbortSignal) {
+  const { DesiredConfiguration, Preferences, Strategy } = earlier;
+  const input = {
+    AutoScalingGroupName: name,
+    DesiredConfiguration: byIdAlone(DesiredConfiguration),
+    Preferences,
+    Strategy,
+  };
+  return (await actorIn(region).send(new StartInstanceRefreshCommand(input), { abortSignal })).InstanceRefreshId;
+}
+
+/** Auto Scaling describes a launch template by both its id and its name, but takes only one of them. */
+function byIdAlone(desired: DesiredConfiguration = {}): DesiredConfiguration {
+  const copy = structuredClone(desired);
+  const { LaunchTemplateSpecification, Overrides = [] } = copy.MixedInstancesPolicy?.LaunchTemplate ?? {};
+  const ofOverrides = Overrides.map((override) => override.LaunchTemplateSpecification);
+  for (const template of [copy.LaunchTemplate, LaunchTemplateSpecification, ...ofOverrides]) {
+    if (template?.LaunchTemplateId) template.LaunchTemplateName = undefined;
+  }
+  return copy;
 }

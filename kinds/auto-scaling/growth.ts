@@ -4,6 +4,7 @@ import { Omissions } from '../../functions/probes/omissions.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { quote } from '../../shared/rules/wording.ts';
+import { plural } from '../../shared/text.ts';
 import type { Target } from '../load-balancer/evidence.ts';
 import { READ_TARGETS } from '../load-balancer/look.ts';
 import type { Group, Member } from './evidence.ts';
@@ -49,6 +50,9 @@ export async function readFleet(target: Named, service: Service, signal: AbortSi
     countsInstances: (raw.DesiredCapacityType ?? 'units') === 'units' && !isWeighted,
   };
 }
+
+export const describeWanted = (desired: number, max: number) =>
+  `${plural(desired, 'instance')} wanted, of at most ${max}`;
 
 export function demandLaunchesWork(group: Group): void {
   const { name, failedLaunch, churning } = group;

@@ -13,7 +13,17 @@ export const config = {
       by: count.min(1).default(1),
       max: count.min(1).optional().describe("The most instances that it may ask for. By default, the group's maximum."),
     }),
-    z.strictObject({ type: z.literal('asg-rollback-refresh') }),
+    z.strictObject({
+      type: z.literal('asg-rollback-refresh'),
+      launchTemplate: text
+        .regex(/^lt-[0-9a-f]+$/, 'must be the id of a launch template, such as lt-0abc1234')
+        .optional()
+        .describe("The id of the group's launch template, which a deployed undo must be allowed to launch from."),
+      roles: z
+        .array(text)
+        .optional()
+        .describe("The ARNs of the instances' roles, which a deployed undo must be allowed to pass."),
+    }),
   ],
 } satisfies KindConfig;
 

@@ -1,26 +1,31 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly, ROLLBACK_EFFECTS } from '../../functions/actions/aws-action.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
+import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import { quote } from '../../shared/rules/wording.ts';
 import { inWords, isRollingOut } from './health.ts';
 import { onGroup, READ_TEMPLATE, readGroup } from './target.ts';
+import { toRefreshAgain, undoOfRollback, undoRollback } from './undo-rollback.ts';
 import { isAfter, isPinned, labelOf, templateOf, versionOf } from './versions.ts';
 import { wayBack } from './way-back.ts';
 
 const READ = [readGroup('DescribeInstanceRefreshes'), READ_TEMPLATE];
 
-export function rollbackRefreshAction(target: Named): Action {
+export function rollbackRefreshAction(target: Named, config: ActionConfigOf<'asg-rollback-refresh'>): Action {
   const { name, region } = target;
-  return awsAction({
-    needs: {
-      plan: { rights: READ },
-      run: { rights: [...READ, onGroup(target, 'autoscaling:RollbackInstanceRefresh')] },
+  const needs = {
+    plan: { rights: READ },
+    run: {
+      rights: [...READ, onGroup(target, 'autoscaling:RollbackInstanceRefresh'), ...toRefreshAgain(target, config)],
     },
+  };
+  return awsAction({
+    needs,
     timeoutMs: 60 * 60_000,
     parameters: z.object({ refresh: z.string(), from: z.string(), to: z.string() }),
     versionLeft: ({ parameters }) => String(parameters.from),
+    reverse: (done) => undoRollback(target, needs, done),
 
     async decide(signal, { knownBad }) {
       const [client, ec2] = await Promise.all([import('./client.ts'), import('../ec2/client.ts')]);
@@ -68,7 +73,7 @@ export function rollbackRefreshAction(target: Named): Action {
         before: `refreshing to ${from}`,
         after: to,
         details: [`The refresh ${refresh} is ${PercentageComplete}% done`],
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: undoOfRollback(coming, from, config),
         sideEffects: ['Each instance that the refresh has replaced is replaced again.', ...ROLLBACK_EFFECTS],
       };
     },

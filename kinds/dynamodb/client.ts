@@ -18,6 +18,8 @@ export interface Table extends Required<Pick<TableState, 'status' | 'onDemand' |
   readonly arn?: string;
   /** It is a global table. */
   readonly replicated?: boolean;
+  /** When each index was last lowered, by its name. The table itself has none. */
+  readonly decreasedAt?: ReadonlyMap<string | undefined, Date | undefined>;
 }
 
 export async function describeTable({ id, region }: Named, abortSignal: AbortSignal): Promise<Table> {
@@ -33,6 +35,7 @@ export async function describeTable({ id, region }: Named, abortSignal: AbortSig
 function tableIn(table: TableDescription): Table {
   const { GlobalSecondaryIndexes: global = [], LocalSecondaryIndexes: local = [] } = table;
   const onDemand = table.BillingModeSummary?.BillingMode === 'PAY_PER_REQUEST';
+  const parts: Part[] = [table, ...global];
   return {
     arn: table.TableArn,
     status: table.TableStatus ?? 'UNKNOWN',
@@ -42,7 +45,8 @@ function tableIn(table: TableDescription): Table {
       ...global.map(({ IndexName = '', IndexStatus }) => ({ name: IndexName, status: IndexStatus })),
       ...local.map(({ IndexName = '' }) => ({ name: IndexName })),
     ],
-    lanes: [table, ...global].flatMap((part) => lanesOf(part, onDemand)),
+    decreasedAt: new Map(parts.map((part) => [part.IndexName, part.ProvisionedThroughput?.LastDecreaseDateTime])),
+    lanes: parts.flatMap((part) => lanesOf(part, onDemand)),
   };
 }
 

@@ -1,13 +1,11 @@
 import * as z from 'zod';
 import { type Action, type Progress, type RunContext, required } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
-import { reasonOf, wasTurnedDown } from '../../functions/aws/errors.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import { type Evidence, ofKind } from '../../shared/evidence/evidence.ts';
 import { list } from '../../shared/rules/wording.ts';
 import { whole } from '../../shared/text.ts';
-import type { Table } from './client.ts';
 import { whyNotMoreCapacity } from './explain.ts';
 import { isSameLane } from './lanes.ts';
 import { wordsFor } from './raise-plan.ts';
@@ -22,7 +20,16 @@ import {
   unitsOf,
 } from './raises.ts';
 import { onTable, READ_BOUNDS, toSetBounds } from './rights.ts';
+import {
+  applyRaises,
+  demandTakesChange,
+  isSettled,
+  readSettings,
+  SETTINGS_TIMEOUT_MS,
+  usableTable,
+} from './settings.ts';
 import { whyUnusable } from './status.ts';
+import { undoRaise } from './undo-raise.ts';
 
 const parameters = z.object({ shortages: z.array(shortageSchema), raises: z.array(raiseSchema) });
 
@@ -32,31 +39,27 @@ export function raiseCapacityAction(target: Named, config: Config): Action {
   const { max } = config;
   const reads = [onTable(target, 'dynamodb:DescribeTable'), READ_BOUNDS];
 
+  const needs = {
+    plan: { rights: reads },
+    run: { rights: [...reads, onTable(target, 'dynamodb:UpdateTable'), ...toSetBounds(target)] },
+  };
   return awsAction({
-    needs: {
-      plan: { rights: reads },
-      run: { rights: [...reads, onTable(target, 'dynamodb:UpdateTable'), ...toSetBounds(target)] },
-    },
-    timeoutMs: 30 * 60_000,
+    needs,
+    timeoutMs: SETTINGS_TIMEOUT_MS,
     parameters,
 
     async decide(signal, { evidence = [], approved }) {
       const shortages = approved?.shortages ?? shortagesOf(target, config, evidence);
-      const table = await readSettings(target, signal);
-      const unusable = whyUnusable(table.status);
-      demand(!unusable, `The table ${target.name} ${unusable}.`);
+      const table = await usableTable(target, signal);
       const raises = shortages.map((shortage) => raiseFor(shortage, table, max));
-      // Auto scaling keeps a busy table UPDATING, and takes new bounds all the same.
-      demand(
-        raises.every(({ setting }) => setting === 'bounds') || isSettled(table, raises),
-        `The table ${target.name} is UPDATING, and takes no other change until it is ACTIVE.`,
-      );
+      demandTakesChange(target, table, raises);
       const words = wordsFor(target, table, shortages, raises, max);
       return { ...words, target: table.arn ?? target.id, parameters: { shortages, raises }, found: table };
     },
 
-    act: ({ raises }, { signal }, table) => act(target, raises, required(table, 'its table'), signal),
+    act: ({ raises }, { signal }, table) => applyRaises(target, raises, required(table, 'its table'), signal),
     follow: ({ raises }, context) => follow(target, raises, context),
+    reverse: (done) => undoRaise(target, needs, done),
   });
 }
 
@@ -71,49 +74,6 @@ function shortagesOf({ name }: Named, { dependency, max }: Config, evidence: rea
     `What ${name} throttles is already at or over the configured limit of ${whole(max)} units.`,
   );
   return shortages;
-}
-
-async function readSettings(target: Named, signal: AbortSignal): Promise<Table> {
-  const table = await (await import('./client.ts')).describeTable(target, signal);
-  if (table.onDemand || table.lanes.length === 0) return table;
-  return { ...table, lanes: await (await import('./scaling.ts')).withScaling(target, table.lanes, signal) };
-}
-
-function isSettled({ status, indexes }: Table, raises: readonly Raise[]): boolean {
-  const touched = indexes.filter(({ name }) => raises.some(({ index }) => index === name));
-  return status !== 'UPDATING' && touched.every((index) => index.status !== 'UPDATING');
-}
-
-/** One call sets every capacity or cap. Auto scaling takes one call for each of its targets, and none is retried. */
-async function act(
-  target: Named,
-  raises: readonly Raise[],
-  { lanes, onDemand }: Table,
-  signal: AbortSignal,
-): Promise<Progress> {
-  const direct = raises.filter(({ maximum }) => !maximum);
-  if (direct.length > 0) {
-    const { setLimits } = await import('./client.ts');
-    // DynamoDB takes reads and writes together, so the other of the two is sent as it stands.
-    const limits = lanes
-      .filter(({ index }) => direct.some((raise) => raise.index === index))
-      .map((lane) => ({ ...lane, limit: direct.find((raise) => isSameLane(raise, lane))?.to ?? lane.limit }));
-    await setLimits(target, limits, onDemand, signal);
-  }
-  const done = [...direct];
-  for (const raise of raises) {
-    if (!raise.maximum) continue;
-    try {
-      await (await import('./scaling.ts')).setBounds(target, raise, raise.to, raise.maximum.to, signal);
-    } catch (error) {
-      // A refusal would say that nothing was changed.
-      if (done.length === 0 || !wasTurnedDown(error)) throw error;
-      const detail = `It raised ${list(done.map(nameOfRaise))}, but AWS turned down ${nameOfRaise(raise)}: ${reasonOf(error)}`;
-      return { result: 'failed', detail };
-    }
-    done.push(raise);
-  }
-  return { result: 'running', handle: 'accepted' };
 }
 
 async function follow(

@@ -1,5 +1,5 @@
 import type { NewPlan } from '../../functions/actions/action.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
+import { canUndo } from '../../functions/actions/undo.ts';
 import type { Named } from '../../shared/aws/names.ts';
 import { list } from '../../shared/rules/wording.ts';
 import { whole } from '../../shared/text.ts';
@@ -26,7 +26,9 @@ export function wordsFor(
     before: all('from'),
     after: all('to'),
     details: [...needs, ...nextInLine(table, raises)],
-    undo: cannotUndo('Pizarra does not reverse it.'),
+    undo: canUndo(
+      `Put back ${all('from')}.${table.onDemand ? '' : ' DynamoDB rations decreases, so that may have to wait an hour.'}`,
+    ),
     sideEffects: sideEffectsOf(table, raises),
   };
 }
@@ -53,7 +55,7 @@ function sideEffectsOf({ onDemand, replicated, lanes }: Table, raises: readonly 
     raises.some(({ setting }) => setting === 'bounds') &&
       'The higher minimum acts at once, and auto scaling stays above it until someone lowers it.',
     replicated && 'It is a global table, so the change and its cost can reach its other Regions.',
-    'Pizarra does not lower it again. A deployment of the stack may, so make the change there too.',
+    'Pizarra does not lower it again unasked. A deployment of the stack may, so make the change there too.',
   ];
   return effects.filter((effect) => typeof effect === 'string');
 }

@@ -3,17 +3,17 @@ import * as z from 'zod';
 import type { Action, Progress } from '../../functions/actions/action.ts';
 import { awsAction, demand, ROLLBACK_EFFECTS } from '../../functions/actions/aws-action.ts';
 import { demandNotSkipped, describeSkipped } from '../../functions/actions/skipped.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
-import { wasTurnedDown } from '../../functions/aws/errors.ts';
+import { cannotUndo, canUndo } from '../../functions/actions/undo.ts';
 import type { Right } from '../../shared/aws/needs.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
-import { messageOf } from '../../shared/errors.ts';
+import { copyEffect, deployRevision, imageChanges, whyNotAllowed } from './deploy-revision.ts';
 import { previousDefinition } from './previous.ts';
 import { deployableService, followRollout, primaryOf, ROLLOUT_TIMEOUT_MS, replacementEffects } from './rollout.ts';
 import { shiftEffects, shiftMinutesOf, shiftMsIn } from './shift.ts';
 import { deploymentToStop, followStop } from './stop.ts';
 import type { EcsTarget } from './target.ts';
 import { onEcsDeployments, onEcsService, readEcsHistory, revisionIn } from './target.ts';
+import { undoRollback } from './undo-rollback.ts';
 
 type Config = ActionConfigOf<'ecs-rollback'>;
 
@@ -38,25 +38,6 @@ function needsOf(target: EcsTarget, { family, roles }: Config): Action['needs'] 
   return { plan: { rights: read }, run: { rights: [...read, ...change], localOnly } };
 }
 
-function imageChanges(from: TaskDefinition, to: TaskDefinition): string[] {
-  return (to.containerDefinitions ?? []).map(({ name, image }) => {
-    const present = from.containerDefinitions?.find((container) => container.name === name)?.image;
-    return present === image
-      ? `${name}: keeps the image ${image}`
-      : `${name}: from ${present ?? 'nothing'} to ${image}`;
-  });
-}
-
-function demandAllowed(definition: TaskDefinition, { family = definition.family, roles }: Config): void {
-  const name = revisionIn(definition.taskDefinitionArn);
-  demand(definition.status !== 'DELETE_IN_PROGRESS', `${name} has been deleted.`);
-  demand(definition.family === family, `${name} is not of the action's family, ${family}.`);
-  const stranger = [definition.taskRoleArn, definition.executionRoleArn].find(
-    (role) => role && roles && !roles.includes(role),
-  );
-  demand(!stranger, `${name} uses the role ${stranger}, which is not among the action's roles.`);
-}
-
 /** How to get back depends on how far the bad deployment has come, so it is settled at the start. */
 interface Way {
   /** A deployment in progress, which ECS can turn back. */
@@ -66,29 +47,21 @@ interface Way {
 }
 
 async function goBack(target: EcsTarget, to: string, { stop, copy }: Way, signal: AbortSignal): Promise<Progress> {
-  const ecs = await import('./client.ts');
-  if (stop) {
-    await ecs.stopDeployment(target, stop, signal);
-    return { result: 'running', handle: stop };
-  }
-  const taskDefinition = copy ? await ecs.registerCopy(target, copy, signal) : to;
-  try {
-    return { result: 'running', handle: primaryOf(await ecs.updateService(target, { taskDefinition }, signal))?.id };
-  } catch (error) {
-    if (!copy || !wasTurnedDown(error)) throw error;
-    const detail = `${revisionIn(taskDefinition)} was registered, but the service did not take it: ${messageOf(error)}`;
-    return { result: 'failed', detail };
-  }
+  if (!stop) return deployRevision(target, to, copy, signal);
+  await (await import('./client.ts')).stopDeployment(target, stop, signal);
+  return { result: 'running', handle: stop };
 }
 
 export function ecsRollbackAction(target: EcsTarget, config: Config): Action {
+  const needs = needsOf(target, config);
   return awsAction({
-    needs: needsOf(target, config),
+    needs,
     timeoutMs: ROLLOUT_TIMEOUT_MS,
     extraMs: shiftMsIn,
     parameters: z.object({ from: z.string(), to: z.string(), deployment: z.string() }),
     essence: ({ parameters: { from, to, deployment } }) => [from, to, deployment],
     versionLeft: ({ parameters }) => String(parameters.from),
+    reverse: (done) => undoRollback(target, config, needs, done),
 
     async decide(signal, { knownBad, approved }) {
       const state = await deployableService(target, signal);
@@ -96,10 +69,11 @@ export function ecsRollbackAction(target: EcsTarget, config: Config): Action {
       const { current, definition, arn, deployedAt, newest, skipped } = previous;
       const [from, to] = [revisionIn(state.taskDefinition), revisionIn(arn)];
       if (approved) demandNotSkipped(revisionIn(approved.to), skipped);
-      demandAllowed(definition, config);
+      const forbidden = whyNotAllowed(definition, config);
+      demand(!forbidden, `${forbidden}`);
       const stop = await deploymentToStop(target, state, newest, arn, signal);
       const copy = !stop && definition.status === 'INACTIVE' ? definition : undefined;
-      const copying = 'a copy of it is registered, without its tags, as a new revision.';
+      const noWayBack = whyNotAllowed(current, config);
       return {
         summary: `Roll the ECS service ${target.path} back from ${from} to ${to}`,
         target: state.serviceArn ?? target.path,
@@ -112,7 +86,7 @@ export function ecsRollbackAction(target: EcsTarget, config: Config): Action {
           ...imageChanges(current, definition),
           ...describeSkipped(skipped),
         ],
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: noWayBack ? cannotUndo(noWayBack) : canUndo(`Deploy ${from} again, if the rollback does not help.`),
         sideEffects: [
           ...ROLLBACK_EFFECTS,
           ...(stop
@@ -122,9 +96,7 @@ export function ecsRollbackAction(target: EcsTarget, config: Config): Action {
             : []),
           ...replacementEffects(state),
           ...shiftEffects(state),
-          copy
-            ? `${to} is deregistered, so ${copying}`
-            : `If ${to} has been deregistered by then, as CloudFormation does, ${copying}`,
+          copyEffect(to, copy !== undefined),
         ],
       };
     },

@@ -1,22 +1,26 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
+import { NOTHING_CHANGED } from '../../functions/actions/aws-undo.ts';
+import { canUndo } from '../../functions/actions/undo.ts';
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
 import { plural } from '../../shared/text.ts';
 import { activeService, describeTasks } from './rollout.ts';
 import type { EcsTarget } from './target.ts';
 import { onEcsService } from './target.ts';
+import { undoScale } from './undo-scale.ts';
 
 export function ecsScaleAction(target: EcsTarget, { by, max }: ActionConfigOf<'ecs-scale'>): Action {
+  const needs = {
+    plan: { rights: [onEcsService(target, 'ecs:DescribeServices')] },
+    run: { rights: [onEcsService(target, 'ecs:DescribeServices', 'ecs:UpdateService')] },
+  };
   return awsAction({
-    needs: {
-      plan: { rights: [onEcsService(target, 'ecs:DescribeServices')] },
-      run: { rights: [onEcsService(target, 'ecs:DescribeServices', 'ecs:UpdateService')] },
-    },
+    needs,
     timeoutMs: 15 * 60_000,
     parameters: z.object({ from: z.number(), to: z.number() }),
     essence: ({ parameters }) => parameters.to,
+    reverse: (done) => undoScale(target, needs, done),
 
     async decide(signal, { approved }) {
       const state = await activeService(target, signal);
@@ -38,10 +42,10 @@ export function ecsScaleAction(target: EcsTarget, { by, max }: ActionConfigOf<'e
         before: `${plural(from, 'task')} wanted`,
         after: `${plural(to, 'task')} wanted`,
         details: [describeTasks(state)],
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: canUndo(`Scale back to the count that it has at the start, now ${plural(from, 'task')}.`),
         sideEffects: [
           'Each added task costs money and opens its own connections to the dependencies.',
-          'Pizarra does not scale back down. Auto scaling, or the next deployment of the stack, may.',
+          'Pizarra does not scale back down unasked. Auto scaling, or the next deployment of the stack, may.',
         ],
       };
     },
@@ -51,10 +55,11 @@ export function ecsScaleAction(target: EcsTarget, { by, max }: ActionConfigOf<'e
         return {
           result: 'succeeded',
           detail: `${target.path} already wants ${plural(from, 'task')}, so it was left alone.`,
+          changed: NOTHING_CHANGED,
         };
       }
       await (await import('./client.ts')).updateService(target, { desiredCount: to }, signal);
-      return { result: 'running', handle: 'accepted' };
+      return { result: 'running', handle: 'accepted', changed: { from } };
     },
 
     async follow({ to }, context) {

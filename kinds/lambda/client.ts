@@ -13,6 +13,7 @@ import {
 } from '@aws-sdk/client-lambda';
 import { actingOptions, perRegion, readingOptions } from '../../functions/aws/clients.ts';
 import { isNamed } from '../../shared/errors.ts';
+import type { Routing } from './move-alias.ts';
 import type { LambdaTarget } from './target.ts';
 
 export const readerIn = perRegion((region) => new LambdaClient(readingOptions(region)));
@@ -64,7 +65,7 @@ export async function describeAlias({ id, qualifier, region }: LambdaTarget, abo
     version: alias.FunctionVersion ?? '',
     revision: alias.RevisionId ?? '',
     /** Another version that takes a share of the calls, as in a canary deployment. */
-    shared: second && { version: second[0], percent: Math.round(second[1] * 100) },
+    shared: second && { version: second[0], weight: second[1], percent: Math.round(second[1] * 100) },
   };
 }
 
@@ -81,17 +82,22 @@ export async function listVersions({ id, region }: LambdaTarget, abortSignal: Ab
   return versions.filter(({ Version }) => Version !== '$LATEST').sort((a, b) => Number(b.Version) - Number(a.Version));
 }
 
-/** Sends every call to one version, unless the alias has changed since `revision`. */
-export async function pointAlias(target: LambdaTarget, version: string, revision: string, abortSignal: AbortSignal) {
+/** Routes the alias's calls, unless it has changed since `revision`. Gives its new revision. */
+export async function pointAlias(
+  target: LambdaTarget,
+  { version, shared }: Routing,
+  revision: string,
+  abortSignal: AbortSignal,
+) {
   const command = new UpdateAliasCommand({
     FunctionName: target.id,
     Name: target.qualifier,
     FunctionVersion: version,
     RevisionId: revision,
     // Leaving this out may keep a canary's share.
-    RoutingConfig: { AdditionalVersionWeights: {} },
+    RoutingConfig: { AdditionalVersionWeights: shared ? { [shared.version]: shared.weight } : {} },
   });
-  await actorIn(target.region).send(command, { abortSignal });
+  return (await actorIn(target.region).send(command, { abortSignal })).RevisionId;
 }
 
 /** Waits for the result: Lambda would retry an asynchronous call that failed. */

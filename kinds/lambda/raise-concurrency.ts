@@ -1,13 +1,14 @@
-import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
-import { awsAction, demand, isEarly } from '../../functions/actions/aws-action.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
+import { awsAction, demand } from '../../functions/actions/aws-action.ts';
+import { canUndo } from '../../functions/actions/undo.ts';
 import { reasonOf } from '../../functions/aws/errors.ts';
 import type { Right } from '../../shared/aws/needs.ts';
 import { type Evidence, ofKind } from '../../shared/evidence/evidence.ts';
 import { alongside, totalOf } from '../../shared/metrics/totals.ts';
 import { whole } from '../../shared/text.ts';
+import { describeReservation, readReservation, reserving } from './reservation.ts';
 import { type LambdaTarget, onFunction } from './target.ts';
+import { undoRaise } from './undo-raise.ts';
 
 /** Lambda refuses a reservation that leaves the account less than this. */
 const UNRESERVED_FLOOR = 100;
@@ -51,20 +52,18 @@ function raiseTo(service: string, target: LambdaTarget, max: number, wanted: (fr
     onFunction(target, 'lambda:GetFunctionConfiguration', 'lambda:GetFunctionConcurrency'),
     { actions: ['lambda:GetAccountSettings'], resources: ['*'] },
   ];
+  const needs = {
+    plan: { rights: reads },
+    run: { rights: [...reads, onFunction(target, 'lambda:PutFunctionConcurrency')] },
+  };
   return awsAction({
-    needs: {
-      plan: { rights: reads },
-      run: { rights: [...reads, onFunction(target, 'lambda:PutFunctionConcurrency')] },
-    },
-    timeoutMs: 2 * 60_000,
-    parameters: z.object({ from: z.number(), to: z.number() }),
+    needs,
+    ...reserving(target),
+    reverse: (done) => undoRaise(target, needs, done),
 
     async decide(signal) {
       const lambda = await import('./client.ts');
-      const [{ FunctionArn = name }, from] = await Promise.all([
-        lambda.describeFunction(target, signal),
-        lambda.reservedConcurrency(target, signal),
-      ]);
+      const { arn, reserved: from } = await readReservation(target, signal);
       demand(
         from !== undefined,
         `${name} reserves no concurrency, so the limit that it meets is the account's. A reservation would only cap it.`,
@@ -83,10 +82,10 @@ function raiseTo(service: string, target: LambdaTarget, max: number, wanted: (fr
         to === max ? "the action's max" : `all that the account can spare, as ${UNRESERVED_FLOOR} must stay unreserved`;
       return {
         summary: `Raise the reserved concurrency of the Lambda function ${name} from ${whole(from)} to ${whole(to)}`,
-        target: FunctionArn.replace(/:\$LATEST$/, ''),
+        target: arn,
         parameters: { from, to },
-        before: `reserved concurrency ${whole(from)}`,
-        after: `reserved concurrency ${whole(to)}`,
+        before: describeReservation(from),
+        after: describeReservation(to),
         details: [
           to === needed
             ? 'That covers the calls that were throttled, with room to spare.'
@@ -95,7 +94,7 @@ function raiseTo(service: string, target: LambdaTarget, max: number, wanted: (fr
             ? `The account's limit could not be read (${account}). Lambda refuses if fewer than ${UNRESERVED_FLOOR} would stay unreserved.`
             : `The account's other functions are left ${whole(account.unreserved - (to - from))} to share, of ${whole(account.unreserved)} now.`,
         ],
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: canUndo(`Set the reserved concurrency back to ${whole(from)}.`),
         sideEffects: [
           ...(from === 0
             ? [
@@ -114,18 +113,6 @@ function raiseTo(service: string, target: LambdaTarget, max: number, wanted: (fr
         from === 0 || !throttles || totalOf(throttles) > 0,
         `Lambda is not throttling ${name}, so more concurrency would not help.`,
       );
-    },
-
-    async act({ to }, { signal }) {
-      await (await import('./client.ts')).reserveConcurrency(target, to, signal);
-      return { result: 'succeeded', detail: `${name} now reserves a concurrency of ${whole(to)}.` };
-    },
-
-    async follow({ to }, context) {
-      const reserved = await (await import('./client.ts')).reservedConcurrency(target, context.signal);
-      const detail = `${name} reserves ${reserved === undefined ? 'no concurrency' : `a concurrency of ${whole(reserved)}`}.`;
-      if (reserved === to) return { result: 'succeeded', detail };
-      return isEarly(context) ? { result: 'running' } : { result: 'failed', detail };
     },
   });
 }

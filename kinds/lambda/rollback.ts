@@ -1,13 +1,15 @@
 import * as z from 'zod';
-import type { Action, Progress, RunContext } from '../../functions/actions/action.ts';
-import { awsAction, demand, isEarly, ROLLBACK_EFFECTS } from '../../functions/actions/aws-action.ts';
+import { type Action, required } from '../../functions/actions/action.ts';
+import { awsAction, demand, ROLLBACK_EFFECTS } from '../../functions/actions/aws-action.ts';
 import { demandNotSkipped, describeSkipped, noneLeft } from '../../functions/actions/skipped.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
+import { canUndo } from '../../functions/actions/undo.ts';
 import type { Plan } from '../../shared/incident/proposal.ts';
 import { clip } from '../../shared/text.ts';
+import { describeRouting, followAlias, moveAlias, type Routing } from './move-alias.ts';
 import { areAlike, previousVersion } from './previous.ts';
 import type { LambdaTarget } from './target.ts';
 import { onFunction } from './target.ts';
+import { undoRollback } from './undo-rollback.ts';
 
 const READ = ['lambda:GetAlias', 'lambda:ListVersionsByFunction'];
 
@@ -16,26 +18,19 @@ function versionLeft({ parameters: { from, to }, before = '' }: Plan): string {
   return (from === to && /on version (\d+)$/.exec(before)?.[1]) || String(from);
 }
 
-async function follow(target: LambdaTarget, to: string, context: RunContext & { handle?: string }): Promise<Progress> {
-  const { version, shared } = await (await import('./client.ts')).describeAlias(target, context.signal);
-  const detail = `${target.label} points at version ${version}${shared ? ` and version ${shared.version}` : ''}.`;
-  if (version === to && !shared) return { result: 'succeeded', detail };
-  // With provisioned concurrency, Lambda leaves the calls on the old version until the other one is warm.
-  const moving = version === to && (context.handle !== undefined || shared?.percent === 100);
-  return moving || isEarly(context) ? { result: 'running', handle: context.handle } : { result: 'failed', detail };
-}
-
 export function lambdaRollbackAction(target: LambdaTarget): Action {
+  const needs = {
+    plan: { rights: [onFunction(target, ...READ), { actions: ['cloudtrail:LookupEvents'], resources: ['*'] }] },
+    run: { rights: [onFunction(target, ...READ, 'lambda:UpdateAlias')] },
+  };
   return awsAction({
-    needs: {
-      plan: { rights: [onFunction(target, ...READ), { actions: ['cloudtrail:LookupEvents'], resources: ['*'] }] },
-      run: { rights: [onFunction(target, ...READ, 'lambda:UpdateAlias')] },
-    },
+    needs,
     timeoutMs: 20 * 60_000,
     parameters: z.object({ from: z.string(), to: z.string(), revision: z.string() }),
     // Every step of a canary gives the alias a new revision, so that guards only the call itself.
     essence: (plan) => [versionLeft(plan), plan.parameters.to],
     versionLeft,
+    reverse: (done) => undoRollback(target, needs, done),
 
     async decide(signal, { knownBad, approved }) {
       demand(target.qualifier, `${target.name} has no alias in the configuration, so there is nothing to move.`);
@@ -68,11 +63,13 @@ export function lambdaRollbackAction(target: LambdaTarget): Action {
       const described = previous.Description ? `: ${clip(previous.Description, 200)}` : '';
       const served = moves.some((move) => move.version === Number(to));
       const alike = versions.some((other) => other.Version === from && areAlike(other, previous));
+      const was: Routing = { version, ...(shared && { shared: { version: shared.version, weight: shared.weight } }) };
       return {
         summary: `Roll the Lambda alias ${target.label} back to version ${to}`,
         target: arn,
         parameters: { from, to, revision },
-        before: `version ${version}${shared ? `, with ${shared.percent}% of calls on version ${shared.version}` : ''}`,
+        found: was,
+        before: describeRouting(was),
         after: `version ${to}, with every call`,
         details: [
           `Version ${to} is from ${previous.LastModified}${described}`,
@@ -82,7 +79,9 @@ export function lambdaRollbackAction(target: LambdaTarget): Action {
             `CloudTrail could not be read in full, so a rollback by CodeDeploy or by hand may have gone unseen: ${clip(history.unread, 200)}`,
           alike && `It has the same code and settings as version ${from}, so it may not help.`,
         ].filter((line) => typeof line === 'string'),
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: canUndo(
+          `Point the alias again at ${shared ? 'both versions, with the shares that they have at the start' : `version ${from}`}, if the rollback does not help.`,
+        ),
         sideEffects: [
           ...ROLLBACK_EFFECTS,
           `The environment variables, layers and settings go back to those of version ${to}.`,
@@ -91,13 +90,11 @@ export function lambdaRollbackAction(target: LambdaTarget): Action {
       };
     },
 
-    async act({ to, revision }, context) {
-      await (await import('./client.ts')).pointAlias(target, to, revision, context.signal);
-      const accepted = { result: 'running', handle: 'accepted' } as const;
-      // The alias has moved, so a read that fails now must not pass for a refusal.
-      return follow(target, to, { ...context, handle: accepted.handle }).catch(() => accepted);
+    async act({ to, revision }, context, was?: Routing) {
+      const moved = await moveAlias(target, { version: to }, revision, context);
+      return { ...moved.progress, changed: { was: required(was, 'its alias'), revision: moved.revision ?? null } };
     },
 
-    follow: ({ to }, context) => follow(target, to, context),
+    follow: ({ to }, context) => followAlias(target, { version: to }, context),
   });
 }

@@ -1,5 +1,6 @@
 import {
   DescribeRuleCommand,
+  DisableRuleCommand,
   EnableRuleCommand,
   EventBridgeClient,
   ListTargetsByRuleCommand,
@@ -68,4 +69,8 @@ async function readSchedule({ name, group, region }: ScheduleTarget, abortSignal
 
 export async function enableRule({ name, region }: ScheduleTarget, abortSignal: AbortSignal) {
   await actorIn(region).send(new EnableRuleCommand({ Name: name }), { abortSignal });
+}
+
+export async function disableRule({ name, region }: ScheduleTarget, abortSignal: AbortSignal) {
+  await actorIn(region).send(new DisableRuleCommand({ Name: name }), { abortSignal });
 }

@@ -1,19 +1,21 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand } from '../../functions/actions/aws-action.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
+import { canUndo } from '../../functions/actions/undo.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { ofKind } from '../../shared/evidence/evidence.ts';
 import { plural } from '../../shared/text.ts';
 import { consumersFail, whoSwitchedOff } from './consumers.ts';
 import type { OwnFunction } from './function.ts';
-import { followMapping, mappingNeeds, ownMapping } from './own-mapping.ts';
+import { changeMapping, followMapping, MAPPING_TIMEOUT_MS, mappingNeeds, ownMapping } from './own-mapping.ts';
 import type { QueueConfig } from './target.ts';
+import { undoEnable } from './undo-mapping.ts';
 
 export function enableConsumerAction(service: Service, subject: string, config: QueueConfig, own: OwnFunction): Action {
+  const needs = mappingNeeds(config, own);
   const action = awsAction({
-    needs: mappingNeeds(config, own),
-    timeoutMs: 10 * 60_000,
+    needs,
+    timeoutMs: MAPPING_TIMEOUT_MS,
     parameters: z.object({ mapping: z.string(), function: z.string() }),
 
     async decide(signal) {
@@ -28,7 +30,7 @@ export function enableConsumerAction(service: Service, subject: string, config: 
         before: `Disabled, with ${plural(queue.depth, 'message')} waiting`,
         after: 'Enabled',
         details: [],
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: canUndo('Disable the mapping again. Messages that were handled meanwhile stay handled.'),
         sideEffects: [
           'Someone may have disabled it on purpose, such as to stop bad writes or for maintenance. Ask before approving.',
           'The function starts on the whole backlog at once, and so loads what it depends on.',
@@ -37,12 +39,9 @@ export function enableConsumerAction(service: Service, subject: string, config: 
       };
     },
 
-    async act({ mapping }, { signal }) {
-      await (await import('./mappings.ts')).updateMapping({ UUID: mapping, Enabled: true }, own.region, signal);
-      return { result: 'running', handle: 'accepted' };
-    },
-
-    follow: ({ mapping }, context) => followMapping(mapping, own, context),
+    act: ({ mapping }, { signal }) => changeMapping({ UUID: mapping, Enabled: true }, own, signal),
+    follow: ({ mapping }, context) => followMapping(mapping, own, context, ({ state }) => state === 'Enabled'),
+    reverse: (done) => undoEnable(config, own, needs, done),
   });
   return {
     ...action,

@@ -1,3 +1,4 @@
+import type { UpdateEventSourceMappingRequest } from '@aws-sdk/client-lambda';
 import type { Progress, RunContext } from '../../functions/actions/action.ts';
 import { demand, isEarly } from '../../functions/actions/aws-action.ts';
 import type { Right } from '../../shared/aws/needs.ts';
@@ -7,6 +8,11 @@ import type { Mapping } from './mappings.ts';
 import { namedQueue, onQueues, type QueueConfig } from './target.ts';
 
 const IN_TRANSITION = ['Creating', 'Enabling', 'Disabling', 'Updating'];
+
+export const MAPPING_TIMEOUT_MS = 10 * 60_000;
+
+export const describeMaximum = (maximum: number | undefined) =>
+  maximum ? `at most ${maximum} invocations at once` : 'no maximum concurrency';
 
 export function mappingNeeds(queue: QueueConfig, own: OwnFunction, ...more: Right[]) {
   const read = [
@@ -37,17 +43,25 @@ export async function ownMapping(config: QueueConfig, own: OwnFunction, signal: 
   return { queue, mapping, target, label, others: all.filter((other) => other !== mapping) };
 }
 
-/** Follows a mapping until it is enabled and `isDone`. */
+export async function changeMapping(
+  change: UpdateEventSourceMappingRequest,
+  own: OwnFunction,
+  signal: AbortSignal,
+): Promise<Progress> {
+  await (await import('./mappings.ts')).updateMapping(change, own.region, signal);
+  return { result: 'running', handle: 'accepted' };
+}
+
 export async function followMapping(
   id: string,
   own: OwnFunction,
   context: RunContext & { readonly handle?: string },
-  isDone: (mapping: Mapping) => boolean = () => true,
+  isDone: (mapping: Mapping) => boolean,
 ): Promise<Progress> {
   const mapping = await (await import('./mappings.ts')).describeMapping(id, own.region, context.signal);
   const { state, maximumConcurrency: cap } = mapping;
   const stands = `The mapping is ${state}${cap ? `, with a maximum concurrency of ${cap}` : ''}`;
-  if (state === 'Enabled' && isDone(mapping)) return { result: 'succeeded', detail: `${stands}.` };
+  if (isDone(mapping)) return { result: 'succeeded', detail: `${stands}.` };
   if (IN_TRANSITION.includes(state) || isEarly(context)) return { result: 'running', handle: context.handle };
   const why = context.handle ? 'something changed it back' : 'the call did not land';
   return { result: 'failed', detail: `${stands}: ${why}.` };

@@ -1,17 +1,26 @@
 import * as z from 'zod';
 import type { Action } from '../../functions/actions/action.ts';
 import { awsAction, demand } from '../../functions/actions/aws-action.ts';
-import { cannotUndo } from '../../functions/actions/undo.ts';
+import { canUndo } from '../../functions/actions/undo.ts';
 import { plural } from '../../shared/text.ts';
 import { type OwnFunction, onFunction } from './function.ts';
 import type { Mapping } from './mappings.ts';
-import { followMapping, mappingNeeds, ownMapping } from './own-mapping.ts';
+import {
+  changeMapping,
+  describeMaximum,
+  followMapping,
+  MAPPING_TIMEOUT_MS,
+  mappingNeeds,
+  ownMapping,
+} from './own-mapping.ts';
 import type { QueueConfig } from './target.ts';
+import { undoRaise } from './undo-mapping.ts';
 
 export function raiseConcurrencyAction(config: QueueConfig, own: OwnFunction, max: number): Action {
+  const needs = mappingNeeds(config, own, onFunction(own, 'lambda:GetFunctionConcurrency'));
   return awsAction({
-    needs: mappingNeeds(config, own, onFunction(own, 'lambda:GetFunctionConcurrency')),
-    timeoutMs: 10 * 60_000,
+    needs,
+    timeoutMs: MAPPING_TIMEOUT_MS,
     parameters: z.object({ mapping: z.string(), from: z.number(), to: z.number() }),
 
     async decide(signal) {
@@ -27,28 +36,32 @@ export function raiseConcurrencyAction(config: QueueConfig, own: OwnFunction, ma
         summary: `Raise the maximum concurrency of ${label} from ${from} to ${to}`,
         target,
         parameters: { mapping: mapping.id, from, to },
-        before: `at most ${from} invocations at once`,
-        after: `at most ${to} invocations at once`,
+        before: describeMaximum(from),
+        after: describeMaximum(to),
         details: [
           `${plural(queue.depth, 'message')} waiting, and ${queue.inFlight} in flight.`,
           room?.told ?? `${own.name} has no reserved concurrency, so it draws on what the account's functions share.`,
         ],
-        undo: cannotUndo('Pizarra does not reverse it.'),
+        undo: canUndo(`Set the maximum concurrency back to ${from}.`),
         sideEffects: [
           'The maximum may be there to spare a database or an API, which will get that much more load.',
-          'Pizarra does not lower it again. A later deployment of the mapping may.',
+          'Pizarra does not lower it again unasked. A later deployment of the mapping may.',
         ],
       };
     },
 
-    async act({ mapping, to }, { signal }) {
-      const change = { UUID: mapping, ScalingConfig: { MaximumConcurrency: to } };
-      await (await import('./mappings.ts')).updateMapping(change, own.region, signal);
-      return { result: 'running', handle: 'accepted' };
-    },
+    act: ({ mapping, to }, { signal }) =>
+      changeMapping({ UUID: mapping, ScalingConfig: { MaximumConcurrency: to } }, own, signal),
 
     follow: ({ mapping, to }, context) =>
-      followMapping(mapping, own, context, ({ maximumConcurrency = Infinity }) => maximumConcurrency >= to),
+      followMapping(
+        mapping,
+        own,
+        context,
+        ({ state, maximumConcurrency = Infinity }) => state === 'Enabled' && maximumConcurrency >= to,
+      ),
+
+    reverse: (done) => undoRaise(config, own, needs, done),
   });
 }
 
