@@ -12,6 +12,7 @@ import { accountOn } from './account.ts';
 import { RightsLedger } from './rights.ts';
 
 const MINUTE = 60_000;
+const stored = (value) => JSON.parse(JSON.stringify(value));
 export const minutesAgo = (minutes) => new Date(Date.now() - minutes * MINUTE);
 
 /** The scope of a service named `shop`. */
@@ -70,6 +71,11 @@ export function useAws(moto, resources) {
 
   function action(shop, config) {
     const made = actionFor(scopeOf({ ...shop, actions: { fix: config } }).service, 'fix');
+    return held(made, made.needs);
+  }
+
+  /** A reverse has only the rights that were granted for its action. */
+  function held(made, needs) {
     const signal = AbortSignal.timeout(60_000);
     const run = ({ minutesLater = 0, ...more } = {}) => ({
       incident: 'inc-1',
@@ -79,13 +85,19 @@ export function useAws(moto, resources) {
       ...more,
     });
     return {
-      needs: made.needs,
+      needs,
       async plan(evidence = []) {
-        const plan = await within(made.needs.plan, () => made.plan({ evidence, signal }));
-        return 'declined' in plan ? plan : planSchema.parse(JSON.parse(JSON.stringify(plan)));
+        const plan = await within(needs.plan, () => made.plan({ evidence, signal }));
+        if ('declined' in plan) return plan;
+        expect(plan.undo).toEqual({
+          possible: made.reverse ? expect.any(Boolean) : false,
+          summary: expect.stringMatching(/\w.*\.$/),
+        });
+        return planSchema.parse(stored(plan));
       },
-      start: (plan, context) => within(made.needs.run, () => made.start(plan, run(context))),
-      poll: (plan, context) => within(made.needs.run, () => made.poll(plan, run(context))),
+      reverse: (plan, { changed } = {}) => held(made.reverse(stored({ ...plan, changed })), needs),
+      start: (plan, context) => within(needs.run, () => made.start(plan, run(context))),
+      poll: (plan, context) => within(needs.run, () => made.poll(plan, run(context))),
     };
   }
 

@@ -5,11 +5,25 @@ import { addTargetGroup, replyTo, xmlOf } from '../load-balancer/stage.ts';
 
 const ofGroup = (input) => [`autoScalingGroup:id:autoScalingGroupName/${input.AutoScalingGroupName}`];
 
+export const INSTANCE_ROLE = 'arn:aws:iam::123456789012:role/web';
+
+/** Auto Scaling checks that whoever starts a refresh could launch from its template. */
+function toLaunch(input) {
+  const ec2 = (resource) => `arn:aws:ec2:us-east-1:123456789012:${resource}`;
+  const template = ec2(`launch-template/${input['DesiredConfiguration.LaunchTemplate.LaunchTemplateId']}`);
+  return [
+    { action: 'ec2:RunInstances', resource: ec2('instance/*'), context: { 'ec2:LaunchTemplate': template } },
+    { action: 'ec2:CreateTags', resource: ec2('instance/*'), context: { 'ec2:CreateAction': 'RunInstances' } },
+    { action: 'iam:PassRole', resource: INSTANCE_ROLE, context: { 'iam:PassedToService': 'ec2.amazonaws.com' } },
+  ];
+}
+
 /** For `useAws`. An instance's id does not say which group it is in, so the newest staged group is taken. */
 export const RESOURCES = {
   'autoscaling:SetDesiredCapacity': ofGroup,
   'autoscaling:UpdateAutoScalingGroup': ofGroup,
   'autoscaling:RollbackInstanceRefresh': ofGroup,
+  'autoscaling:StartInstanceRefresh': (input) => [...ofGroup(input), ...toLaunch(input)],
   'autoscaling:TerminateInstanceInAutoScalingGroup': () => ofGroup({ AutoScalingGroupName: newest }),
 };
 let newest = '';
@@ -88,6 +102,12 @@ export async function addGroup(aws, endpoint, { size = 3, max = 6, type = 't3.sm
   aws.answer('autoscaling:RollbackInstanceRefresh', () => {
     refreshes[0].Status = 'RollbackInProgress';
     return replyTo('RollbackInstanceRefresh', { InstanceRefreshId: refreshes[0].InstanceRefreshId });
+  });
+  aws.answer('autoscaling:StartInstanceRefresh', (input) => {
+    const DesiredConfiguration = { LaunchTemplate: template(input['DesiredConfiguration.LaunchTemplate.Version']) };
+    const InstanceRefreshId = aws.fresh('refresh');
+    refreshes.unshift({ InstanceRefreshId, Status: 'Pending', StartTime: new Date(), DesiredConfiguration });
+    return replyTo('StartInstanceRefresh', { InstanceRefreshId });
   });
   aws.answer('ec2:DescribeLaunchTemplateVersions', async (_input, forward) =>
     (await forward()).replace(/<item>.*?<versionNumber>.*?<\/item>/gs, (item) => {

@@ -138,6 +138,6 @@ export function raiseSuite(aws, create) {
     const detail = expect.stringMatching(
       /raised the provisioned capacity for writes.*turned down the auto scaling bounds/,
     );
-    expect(await action.start(plan)).toEqual({ result: 'failed', detail });
+    expect(await action.start(plan)).toMatchObject({ result: 'failed', detail });
   });
 }

@@ -78,6 +78,21 @@ export async function createTable(aws, endpoint, { indexes = [], units = 10, onD
     put,
     /** Just inside the minute that began so many whole minutes before the table was made. */
     minute,
+    /** The reads and the writes of the table, and of each index. */
+    async capacities() {
+      const { Table } = await dynamoDb.describeTable({ TableName: name });
+      return [Table, ...(Table.GlobalSecondaryIndexes ?? [])].map(({ ProvisionedThroughput: units }) => [
+        units.ReadCapacityUnits,
+        units.WriteCapacityUnits,
+      ]);
+    },
+    async bounds() {
+      const { ScalableTargets } = await autoScaling.describeScalableTargets({
+        ServiceNamespace: 'dynamodb',
+        ResourceIds: [`table/${name}`],
+      });
+      return ScalableTargets.map(({ MinCapacity, MaxCapacity }) => [MinCapacity, MaxCapacity]);
+    },
     remove: () => dynamoDb.deleteTable({ TableName: name }),
     provision: (ReadCapacityUnits, WriteCapacityUnits) =>
       dynamoDb.updateTable({ TableName: name, ProvisionedThroughput: { ReadCapacityUnits, WriteCapacityUnits } }),

@@ -4,6 +4,7 @@ import { describeOnMoto } from '../../support/moto.ts';
 import { diagnosisSuite } from './diagnosis-suite.ts';
 import { raiseSuite } from './raise-suite.ts';
 import { createTable, DYNAMODB_RESOURCES } from './stage.ts';
+import { undoSuite } from './undo-suite.ts';
 
 describeOnMoto('DynamoDB', (moto) => {
   const aws = useAws(moto, DYNAMODB_RESOURCES);
@@ -11,6 +12,7 @@ describeOnMoto('DynamoDB', (moto) => {
 
   describe('diagnosis', () => diagnosisSuite(aws, create));
   describe('dynamodb-raise-capacity', () => raiseSuite(aws, create));
+  describe('undoing it', () => undoSuite(aws, create));
 
   it('asks for no right that it never uses', () => expect(aws.ledger.unused).toEqual([]));
 });

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { probesOf as readLogs } from '../../../functions/probes/tools/read-logs.ts';
 import { minutesAgo, scopeOf, useAws } from '../../functions/aws/harness.ts';
+import { ran, undoContract } from '../../functions/aws/undo-suite.ts';
 import { awsError } from '../../support/aws-front.ts';
 import { describeOnMoto } from '../../support/moto.ts';
 import { addFunction, LAMBDA_RESOURCES, limitAccount, worldOn } from './stage.ts';
@@ -154,6 +155,29 @@ describeOnMoto('Lambda', (moto) => {
       expect((await aws.action(fn.shop, RAISE).plan((await investigate()).evidence)).declined).toMatch(
         /not throttling/,
       );
+    });
+  });
+
+  describe('undoing lambda-raise-concurrency', () => {
+    async function reserving(reserved = 5) {
+      const { fn } = await stage();
+      await fn.reserve(reserved);
+      const state = async () =>
+        (await aws.lambda.getFunctionConcurrency({ FunctionName: fn.name })).ReservedConcurrentExecutions;
+      return { fn, state, action: aws.action(fn.shop, RAISE) };
+    }
+
+    undoContract(aws, reserving, {
+      'It is now: reserved concurrency 30': ({ fn }) => fn.reserve(30),
+      'It is now: no reserved concurrency': ({ fn }) => aws.lambda.deleteFunctionConcurrency({ FunctionName: fn.name }),
+    });
+
+    it('says that going back to 0 switches the function off', async () => {
+      const { undo } = await ran((await reserving(0)).action);
+      expect(await undo.plan()).toMatchObject({
+        parameters: { to: 0 },
+        sideEffects: [expect.stringContaining('switches the function off')],
+      });
     });
   });
 

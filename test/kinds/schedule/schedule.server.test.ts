@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { view } from '../../../kinds/schedule/view.ts';
 import { seconds } from '../../functions/aws/answers.ts';
 import { minutesAgo, useAws } from '../../functions/aws/harness.ts';
+import { undoContract } from '../../functions/aws/undo-suite.ts';
 import { awsError } from '../../support/aws-front.ts';
 import { runEngine } from '../../support/engine.ts';
 import { describeOnMoto } from '../../support/moto.ts';
@@ -123,6 +124,21 @@ describeOnMoto('schedules', (moto) => {
     expect(await given({ ...silenceOf(fn), ComparisonOperator: 'GreaterThanThreshold' })).toBe(
       'inconclusive shop suspected',
     );
+  });
+
+  describe('undoing schedule-enable', () => {
+    async function stage() {
+      const staged = await stageOf(addRule);
+      await staged.job.disable();
+      const state = async () => (await staged.look()).data.enabled;
+      return { ...staged, state, action: aws.action(staged.shop, { type: 'schedule-enable' }) };
+    }
+
+    undoContract(aws, stage, {
+      'someone has changed': ({ job }) => job.disable(),
+      'It now has': async ({ job, world }) => job.target(await addFunction(world)),
+      'no longer exists': ({ job }) => job.remove(),
+    });
   });
 
   describe('schedule-enable', () => {

@@ -9,6 +9,7 @@ export const SCHEDULE_RESOURCES = {
   'events:DescribeRule': rule,
   'events:ListTargetsByRule': rule,
   'events:EnableRule': rule,
+  'events:DisableRule': rule,
   'scheduler:GetSchedule': ({ name, groupName }) => [`schedule/${groupName}/${name}`],
 };
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { minutesAgo } from '../../functions/aws/harness.ts';
+import { undoContract } from '../../functions/aws/undo-suite.ts';
 import { runEngine } from '../../support/engine.ts';
 import { investigate, worker } from './desk.ts';
 
@@ -94,6 +95,28 @@ export function mappingSuite(aws) {
       expect((await action.plan()).declined).toContain('may have taken over');
     });
   });
+
+  function stageOf(config, settings) {
+    return async () => {
+      const made = await worker(aws, settings);
+      return { ...made, action: aws.action(made.shop, config), state: () => made.queues.settingsOf(made.id) };
+    };
+  }
+
+  describe('undoing sqs-enable-consumer', () =>
+    undoContract(aws, stageOf(ENABLE, { enabled: false }), {
+      'someone has changed': ({ queues, id }) => queues.disable(id),
+      'It is now: Updating': ({ queues, id }) => queues.amend(id, { State: 'Updating' }),
+      'It invoked': ({ queues, id, name }) =>
+        queues.amend(id, { FunctionArn: `arn:aws:lambda:us-east-1:123456789012:function:${name}:7` }),
+    }));
+
+  describe('undoing sqs-raise-concurrency', () =>
+    undoContract(aws, stageOf(RAISE, { maximumConcurrency: 5 }), {
+      'It is now: at most 80': ({ queues, id }) => queues.amend(id, { ScalingConfig: { MaximumConcurrency: 80 } }),
+      'It is now: no maximum': ({ queues, id }) => queues.amend(id, { ScalingConfig: {} }),
+      'It is now Disabled': ({ queues, id }) => queues.disable(id),
+    }));
 
   describe('sqs-raise-concurrency', () => {
     async function capped() {

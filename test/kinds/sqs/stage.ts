@@ -70,6 +70,11 @@ export class Queues {
     this.amend(UUID, { StateTransitionReason: 'USER_INITIATED' });
   }
 
+  async settingsOf(UUID) {
+    const { State } = await this.aws.lambda.getEventSourceMapping({ UUID });
+    return [State, this.#overlays.get(UUID)?.ScalingConfig];
+  }
+
   amend(UUID, fields) {
     this.#overlays.set(UUID, { ...this.#overlays.get(UUID), ...fields });
   }
