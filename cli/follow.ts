@@ -27,6 +27,12 @@ export async function follow(link: Link, id: string, done: (incident: Incident) 
   }
 }
 
+/** Follows an incident, and then its follow-ups, until the last of them needs a person or has closed. */
+export async function followChain(link: Link, id: string): Promise<Incident> {
+  const incident = await follow(link, id, needsPersonOrClosed);
+  return incident.next ? followChain(link, incident.next) : incident;
+}
+
 /** Pizarra's own failure is the one outcome that fails a command. */
 export function setExitStatus(incident: Incident): void {
   if (incident.status === 'failed') process.exitCode = 1;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { withApi } from '../connect/with-api.ts';
-import { follow, needsPersonOrClosed, setExitStatus } from '../follow.ts';
+import { followChain, setExitStatus } from '../follow.ts';
 import { optionsOf, whereaboutsOf } from '../options.ts';
 import { renderIncident } from '../render/incident.ts';
 import { renderTrace } from '../render/trace.ts';
@@ -14,11 +14,13 @@ export function addInvestigate(program: Command): void {
     .argument('<service>')
     .option('--since <time>', 'when the trouble began: 2026-03-01T02:30Z, or 45m for that long ago', parseSince)
     .option('--ask <text>', 'a question for the model')
+    .option('--action <name>', "propose this one of the service's actions, whatever the runbook says")
     .action(async (service: string, _own, command: Command) => {
-      const options = optionsOf<{ since?: string; ask?: string }>(command);
+      const options = optionsOf<{ since?: string; ask?: string; action?: string }>(command);
       const incident = await withApi(options, async (link) => {
-        const { id } = await link.api.investigate({ service, since: options.since, question: options.ask });
-        return follow(link, id, needsPersonOrClosed);
+        const { since, ask: question, action } = options;
+        const { id } = await link.api.investigate({ service, since, question, action });
+        return followChain(link, id);
       });
       print(
         options,

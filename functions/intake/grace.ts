@@ -41,6 +41,9 @@ export async function graceOf(runtime: Runtime, board: Board): Promise<Grace | u
   if (isHealthy(ending.status))
     return { isOverFor: ({ name }) => !cleanSince(runtime, board, name) && hadTime(ending.at, name) };
 
+  // Nobody was paged for its end, so an alarm that its follow-up did not get must find an incident.
+  if (board.state.next) return { isOverFor: () => true };
+
   const hold = holdOf(board.state);
   if (hold) {
     const over = await holdIsOver(runtime, board, hold, within);

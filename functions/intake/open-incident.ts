@@ -5,13 +5,14 @@ import { alertWrite } from '../../shared/incident/alerts.ts';
 import type { IncidentState } from '../../shared/incident/board.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
 import type { Opening } from '../../shared/incident/records.ts';
+import { handOver } from '../follow-ups/hand-over.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 import { claims, openIncidents } from '../storage/partitions.ts';
 import { outlives, SeenAlerts } from './seen-alerts.ts';
 
 /** Firing alerts, or none when a person asks. */
-export interface Trigger extends Partial<Pick<Opening, 'by' | 'since' | 'question'>> {
+export interface Trigger extends Partial<Pick<Opening, 'by' | 'since' | 'question' | 'purpose'>> {
   readonly service: string;
   readonly alerts: readonly Alert[];
 }
@@ -51,6 +52,8 @@ export async function openOrJoin(runtime: Runtime, trigger: Trigger): Promise<Pl
     const board = runtime.boards.lastSeen((claim ?? fresh).incident);
     const placement = await enter(runtime, board, trigger);
     if (placement) return placement;
+    // Where it has a follow-up, that gets the claim, and the alarm joins it.
+    await handOver(runtime, board);
     ended = board.id;
   }
 }

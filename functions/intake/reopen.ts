@@ -1,15 +1,12 @@
-import type { Alert } from '../../shared/alarms/alert.ts';
-import { ignoredBy, selects } from '../../shared/alarms/selector.ts';
 import { isRecent } from '../../shared/clock.ts';
 import { findService } from '../../shared/config/config.ts';
-import { wasReadAsQuiet } from '../../shared/incident/alarm-readings.ts';
 import { holdOf } from '../../shared/incident/urgency.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 import { type LooseEnd, looseEnds } from '../storage/partitions.ts';
 import { cleanSince, graceOf } from './grace.ts';
-import { SeenAlerts } from './seen-alerts.ts';
+import { alarmsLeftBy } from './left-alarms.ts';
 import { takeAlarms, takeAlertsOf } from './take-alarms.ts';
 
 /** No sweep waits longer than this for an alarm that nobody holds. One that is sent again later is still judged. */
@@ -33,15 +30,8 @@ async function placeAlarms(runtime: Runtime, board: Board): Promise<boolean> {
   const grace = await graceOf(runtime, board);
   if (!grace) return true;
   const { service } = openingOf(board);
-  const evidence = board.all('evidence');
   const configured = findService(runtime.config, service);
-  const ignored = ignoredBy(configured ?? {});
-  const firing = (await new SeenAlerts(runtime, service).firingIn(board.id))
-    .map(([key, { name = key, source = 'cloudwatch', state, at, heardAt }]): Alert => {
-      return { key, name, source, ...board.state[`alert:${key}`], state, at, heardAt, outlived: board.id };
-    })
-    .filter((alert) => !cleanSince(runtime, board, alert.name))
-    .filter((alert) => !wasReadAsQuiet(alert, evidence) && !ignored.some((selector) => selects(selector, alert)));
+  const firing = (await alarmsLeftBy(runtime, board)).filter((alert) => !cleanSince(runtime, board, alert.name));
   const alerts = firing.filter((alert) => grace.isOverFor(alert));
 
   if (configured) await takeAlertsOf(runtime, service, alerts);

@@ -5,10 +5,11 @@ import type { Delivery } from '../../shared/contract/routes.ts';
 import { startExecution } from '../executions.ts';
 import type { Runtime } from '../runtime.ts';
 import { allFinished, groupBy } from './batches.ts';
+import { markPlaced } from './mark-placed.ts';
 import { needsStart } from './open-incident.ts';
 import { listMuted, listPassedOver, listUnread } from './passed-over.ts';
 import { SeenAlerts } from './seen-alerts.ts';
-import { type Taken, takeClearing, tellOfClearing } from './take-clearing.ts';
+import { type Taken, takeClearing } from './take-clearing.ts';
 import { takeFiring } from './take-firing.ts';
 
 /** Takes a payload's alerts. Those of one service go together; services do not wait for each other. */
@@ -51,15 +52,7 @@ export async function takeAlertsOf(runtime: Runtime, service: string, alerts: re
   for (const board of firing.placed.keys()) if (needsStart(board)) await startExecution(runtime, board.id);
 
   // Last, so that a redelivery finishes what a crash left.
-  for (const [board, placed] of firing.placed) {
-    const newest = await seen.mark(placed, board.id);
-    // A clearing may have come by while there was no incident to tell.
-    const overtaken = placed.flatMap((alert) => {
-      const { state = 'firing', at = alert.at, heardAt } = newest.get(alert.key) ?? {};
-      return state === 'firing' ? [] : [{ ...alert, state, at, heardAt, reason: undefined }];
-    });
-    await tellOfClearing(runtime, seen, service, overtaken);
-  }
+  for (const [board, placed] of firing.placed) await markPlaced(runtime, seen, board, placed);
 
   const taken = new Map([...firing.taken, ...clearing]);
   const incidents = new Map([...taken].map(([{ key }, { incident }]) => [key, incident]));

@@ -17,7 +17,9 @@ const MOST_REMEMBERED = 100;
 
 const topicOf = (board: Board) => hashOf({ flaps: openingOf(board).service, cause: board.state.diagnosis?.cause });
 // By name, as an alert gets a new key whenever one of its labels, such as a pod's name, changes.
-const alarmsOf = (board: Board) => alarmNames(board).map((name) => hashOf(name).slice(0, 8));
+// A follow-up was opened by no alarm.
+const alarmsOf = (board: Board) =>
+  board.state.opened?.after ? [] : alarmNames(board).map((name) => hashOf(name).slice(0, 8));
 
 /**
  * An alarm that keeps opening incidents for one cause pages four times, then once an hour until it calms down. A notice

@@ -14,7 +14,8 @@ export const sendPagerDuty: Send<'pagerduty'> = async ({ url, routingKey, secret
   if (notice.urgency === 'info') return postJson(changeUrlOf(url), { routing_key, ...contentOf(notice) }, signal);
 
   // Pizarra's own key, with nothing of the alarm in it, so that it can never resolve the team's page for that alarm.
-  const event = { routing_key, dedup_key: `pizarra-${hashOf(notice.thread).slice(0, 32)}` };
+  // One key for a whole chain, so that its alert stays open from fix to fix, and the last of them resolves it.
+  const event = { routing_key, dedup_key: `pizarra-${hashOf(notice.chain ?? notice.thread).slice(0, 32)}` };
   // A test has to be seen, so it is raised and then resolved.
   if (notice.urgency === 'page' || notice.kind === 'test')
     await postJson(url, { ...event, ...trigger(notice) }, signal);

@@ -14,10 +14,17 @@ export async function whoNeedsTelling(
   board: Board,
   kind: NoticeKind,
   channels: readonly Destination[],
+  earlier: readonly Board[],
 ): Promise<Verdict> {
   const { ending, follows, investigation, actionStarted, outcome, watching } = board.state;
-  // Whoever may have had a notice of this incident gets the rest of its story.
-  const begun = attemptsIn(board).some((one) => one.kind !== kind && (one.state === 'sent' || one.state === 'failed'));
+  // Whoever may have had a notice of this incident, or of those that it follows up, gets the rest of the story.
+  const notices = [
+    ...attemptsIn(board).filter((one) => one.kind !== kind),
+    ...earlier.flatMap((one) => attemptsIn(one)),
+  ];
+  const begun =
+    notices.some(({ state }) => state === 'sent' || state === 'failed') ||
+    earlier.some(({ state }) => state.actionStarted);
   if (begun || actionStarted || ending?.status === 'failed' || (ending && investigation?.guard)) return { channels };
 
   if (ending && isHealthy(ending.status)) {

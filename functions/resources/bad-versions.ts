@@ -40,9 +40,20 @@ export async function knownBadFor(context: StepContext, action: string): Promise
 
 /** Remembers the version that an approved rollback leaves, and gives all that is then known. */
 export async function rememberRollback(context: StepContext, action: string, version: string): Promise<KnownBad> {
-  const why = `its rollback was approved in incident ${context.board.id}`;
-  await remember(context.runtime, resourceOfAction(context, action), version, why);
+  await remember(context.runtime, resourceOfAction(context, action), version, rolledBackIn(context.board.id));
   return knownBadFor(context, action);
+}
+
+const rolledBackIn = (incident: string) => `its rollback was approved in incident ${incident}`;
+
+/** A rollback that did not help and was undone is no sign against its version. A confirmed diagnosis still is. */
+export async function forgetRollback(context: StepContext, action: string, incident: string): Promise<void> {
+  const isOfIt = ({ why }: { why: string }) => why === rolledBackIn(incident);
+  const resource = resourceOfAction(context, action);
+  if (!resource) return;
+  await badVersions(context.runtime.control).update(keyOf(resource), (all) =>
+    all?.some(isOfIt) ? all.filter((bad) => !isOfIt(bad)) : undefined,
+  );
 }
 
 /** Remembers the version of the deployment that a confirmed diagnosis blames. */

@@ -1,11 +1,35 @@
 import { serviceFor } from '../../shared/alarms/route.ts';
 import { findService } from '../../shared/config/config.ts';
+import type { Service } from '../../shared/config/service.ts';
 import type { IncidentLog } from '../../shared/incident/board.ts';
+import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
+import type { Proposal } from '../../shared/incident/proposal.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { MARK } from '../../shared/redaction/spans.ts';
+import { traitsOfAction } from '../../shared/resources/describe.ts';
 import { type Resource, resourceOf, type Scope, targetOf, usersOf } from './identity.ts';
 
 const recorded = (id: string): Resource => ({ id, given: [id], names: [id] });
+
+interface Aim {
+  readonly diagnosis?: Pick<Diagnosis, 'subject'>;
+  readonly proposal?: Pick<Proposal, 'action' | 'subjects'>;
+}
+
+/** What a fix is aimed at: the diagnosis's subject, unless a person chose the fix. */
+export const subjectsOf = ({ diagnosis, proposal }: Aim): string[] =>
+  proposal?.subjects ?? (diagnosis ? [diagnosis.subject] : []);
+
+/** All that a fix locks, with what it changes first. From the configuration, as the blackboard may redact a name. */
+export function targetsOf(scope: Scope, service: Service, aim: Aim): [Resource, ...Resource[]] {
+  const subjects = subjectsOf(aim);
+  const action = aim.proposal && service.actions[aim.proposal.action];
+  const target = targetOf(scope, service, action, subjects[0] ?? service.name);
+  const isOpaque = !action || traitsOfAction(action).changes === 'blamed';
+  const others = isOpaque ? subjects.map((subject) => resourceOf(scope, service, subject)) : [];
+  const byId = new Map(others.filter(({ id }) => id !== target.id).map((other) => [other.id, other]));
+  return [target, ...byId.values()];
+}
 
 /** The incident's service, what its diagnosis blames and what its fix changes. Until there is a diagnosis, any of them. */
 export function resourcesOf(scope: Scope, log: IncidentLog): Resource[] {
@@ -16,11 +40,9 @@ export function resourcesOf(scope: Scope, log: IncidentLog): Resource[] {
   const named = [`service:${name}`, ...(fixed && !fixed.includes(MARK) ? [fixed] : [])].map(recorded);
   if (!service) return named;
   const blamed = diagnosis ? [diagnosis.subject] : [...Object.keys(service.dependencies), ...service.calls];
-  // The blackboard may have the resource's name redacted, so the action's target is worked out again as well.
-  const target = diagnosis && proposal && targetOf(scope, service, service.actions[proposal.action], diagnosis.subject);
   return [
     ...[name, ...blamed].map((subject) => resourceOf(scope, service, subject)),
-    ...(target ? [target] : []),
+    ...(proposal ? targetsOf(scope, service, log.state) : []),
     ...named,
   ];
 }

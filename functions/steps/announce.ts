@@ -1,6 +1,5 @@
 import { isRecent } from '../../shared/clock.ts';
 import { findService } from '../../shared/config/config.ts';
-import type { Notice } from '../../shared/contract/notice.ts';
 import { alarmNames } from '../../shared/incident/alerts.ts';
 import { composeNotice } from '../../shared/incident/notices.ts';
 import { isHealthy, type NoticeKind } from '../../shared/incident/records.ts';
@@ -9,6 +8,7 @@ import { urgencyOf } from '../../shared/incident/urgency.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { reminderTime } from '../../shared/incident/waiting.ts';
 import { clip } from '../../shared/text.ts';
+import { earlierAttempts } from '../follow-ups/earlier.ts';
 import { SeenAlerts } from '../intake/seen-alerts.ts';
 import { deliverTo, ONE_TRY } from '../notices/deliver.ts';
 import { channelsFor, type Destination, hasAnyChannel } from '../notices/destinations.ts';
@@ -66,20 +66,34 @@ function noticeDue({ config, now }: Runtime, board: Board): NoticeKind | undefin
 async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promise<Outcome> {
   const earlier = attemptsIn(board, kind);
   const services = servicesAffected(runtime, board);
-  const channels = channelsFor(services, runtime.config);
+  const before = await earlierAttempts(runtime, board);
+  // A follow-up can blame something else, and must still end the page of whoever was told of the earlier cause.
+  const concerned = [...services, ...before.flatMap((one) => servicesAffected(runtime, one))];
+  const channels = channelsFor(concerned, runtime.config);
   let owed = channels.filter(({ id }) => !wasTold(earlier, id));
   if (owed.length === 0 && channels.length > 0) return { state: 'sent', receipts: [], done: true };
+  const { next } = board.state;
+  if (next)
+    return { state: 'withheld', detail: `People are told through its follow-up, ${next.incident}.`, done: true };
 
   if (kind === 'closed' && earlier.length > 0 && !(await stillMatters(runtime, board))) {
     // A page that a channel did take stays open there until it hears of the end.
     const lastWord =
       urgencyOf(kind, board, runtime.config) === 'settled' &&
       isRecent(board.state.ending?.at ?? '', runtime.now(), TRIED_FOR_MS);
-    owed = owed.filter(({ id }) => lastWord && wasTold(attemptsIn(board), id, 'page'));
+    owed = owed.filter(
+      ({ id }) =>
+        lastWord &&
+        wasTold(
+          [...before, board].flatMap((one) => attemptsIn(one)),
+          id,
+          'page',
+        ),
+    );
     if (owed.length === 0) return { state: 'withheld', detail: 'Nobody is needed any more.', done: true };
   }
 
-  const verdict = await whoNeedsTelling(runtime, board, kind, owed);
+  const verdict = await whoNeedsTelling(runtime, board, kind, owed, before);
   if (verdict.withheld)
     return { state: 'withheld', detail: verdict.withheld, through: verdict.through, done: !verdict.forNow };
   if (channels.length === 0) {
@@ -87,17 +101,22 @@ async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promis
     return { state: 'uncovered', detail, done: false };
   }
 
-  const compose = (what: NoticeKind): Notice =>
-    runtime.redactor.value(composeNotice(what, board, services, runtime, verdict.remark));
+  const compose = (what: NoticeKind) =>
+    runtime.redactor.value(composeNotice(what, board, services, runtime, { remark: verdict.remark, earlier: before }));
+  const { notice, background } = compose(kind);
   const isRetry = earlier.some(({ state }) => state === 'failed');
   const asOf = board.head.seq;
-  const answers = await deliverTo(verdict.channels, compose(kind), isRetry ? ONE_TRY : undefined);
+  const answers = await deliverTo(verdict.channels, notice, isRetry ? ONE_TRY : undefined, {
+    runtime,
+    board,
+    background,
+  });
   const receipts = answers.map((answer, index) => ({ ...answer, id: verdict.channels[index]?.id ?? '' }));
   const reached = verdict.channels.filter((_, index) => receipts[index]?.ok);
   if (reached.length > 0) await verdict.onReceipt?.();
   // The end can overtake a slow request for approval, which would leave a page open that nothing resolves.
-  if (kind !== 'closed' && attemptsIn(await board.refresh(), 'closed').length > 0)
-    await deliverTo(reached, compose('closed'));
+  if (kind !== 'closed' && attemptsIn(await board.refresh(), 'closed').length > 0 && !board.state.next)
+    await deliverTo(reached, compose('closed').notice);
 
   const failures = receipts.filter(({ ok }) => !ok).map(({ channel, detail }) => `${channel}: ${detail}`);
   if (failures.length === 0) return { state: 'sent', receipts, asOf, done: true };

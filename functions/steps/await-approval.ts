@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { findService } from '../../shared/config/config.ts';
+import { heirOf } from '../../shared/incident/chain.ts';
 import { lastNotice } from '../../shared/incident/told.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { waitIsOver } from '../../shared/incident/waiting.ts';
@@ -21,7 +22,11 @@ export async function awaitApproval(event: unknown, runtime: Runtime): Promise<v
   const { follows } = board.state;
   const leader = follows && (await runtime.boards.open(follows.incident));
   const service = findService(runtime.config, openingOf(board).service);
-  if (!service || waitIsOver(board, leader?.state, runtime.now())) return wake(runtime, incident, token);
+  // A leader's follow-up cannot be followed until it has been opened, after which Close wakes the followers.
+  const heir = leader && heirOf(leader.state);
+  const isHandingOver = heir && !(await runtime.boards.open(heir)).state.opened;
+  if (!service || waitIsOver(board, isHandingOver ? undefined : leader?.state, runtime.now()))
+    return wake(runtime, incident, token);
   if (leader) await speakThrough(runtime, board, leader);
   else await announce(runtime, board);
 }

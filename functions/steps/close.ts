@@ -1,17 +1,19 @@
 import { interruptionFields } from '../../shared/incident/endings.ts';
 import { stepInputSchema } from '../../shared/incident/routing.ts';
 import { attemptsIn } from '../../shared/incident/told.ts';
-import { openingOf, summaryOf } from '../../shared/incident/view.ts';
+import { openingOf } from '../../shared/incident/view.ts';
 import { clip } from '../../shared/text.ts';
 import { wake } from '../executions.ts';
+import { fileIncident } from '../filing/file-incident.ts';
+import { handOver } from '../follow-ups/hand-over.ts';
 import { allFinished } from '../intake/batches.ts';
 import { graceOf } from '../intake/grace.ts';
+import { listedIn } from '../intake/left-alarms.ts';
 import { SeenAlerts } from '../intake/seen-alerts.ts';
 import { holdsOn, isBelievable, isSameHold } from '../resources/holds.ts';
 import { resourcesOf } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
-import { fileAsClosed } from '../storage/incident-lists.ts';
 import { claims, fingerprintKeys, looseEnds, openIncidents, seals, taskTokens } from '../storage/partitions.ts';
 import { announce } from './announce.ts';
 
@@ -43,10 +45,14 @@ export async function closeIncident(runtime: Runtime, board: Board, failure: str
   const { control } = runtime;
   const { service } = openingOf(board);
   await board.writeIf(WRITER, (state) => interruptionFields(state, runtime.now(), 'failed', failure) ?? {});
+  // First: its followers go on to follow the follow-up, which also speaks for it.
+  await handOver(runtime, board);
   await Promise.all(board.all('follower').map((follower) => wake(runtime, follower.id)));
   // Marked before the claim is freed, so that a repeat of one of them cannot open the next incident.
-  const listed = board.all('alert').filter(({ summary }) => !summary);
-  await allFinished<unknown>([new SeenAlerts(runtime, service).mark(listed, board.id), noteHold(runtime, board)]);
+  await allFinished<unknown>([
+    new SeenAlerts(runtime, service).mark(listedIn(board), board.id),
+    noteHold(runtime, board),
+  ]);
   const told = await announce(runtime, board);
 
   // A summary can read as cleared while another of its alerts is still on its way in.
@@ -55,7 +61,7 @@ export async function closeIncident(runtime: Runtime, board: Board, failure: str
   await allFinished<unknown>([
     ...(isLoose ? [looseEnds(control).put(board.id, { id: board.id, untold: !told })] : []),
     claims(control).update(service, (claim) => (claim?.incident === board.id ? null : undefined)),
-    fileAsClosed(control, summaryOf(board)),
+    fileIncident(runtime, board),
     taskTokens(control).delete(board.id),
     fingerprintKeys(control).delete(board.id),
   ]);

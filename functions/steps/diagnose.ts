@@ -3,6 +3,7 @@ import { type Evidence, newestLooks } from '../../shared/evidence/evidence.ts';
 import { canonicalJson } from '../../shared/hash.ts';
 import { withChangesAsBlamed } from '../../shared/incident/blamed-deployment.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
+import { isChosen } from '../../shared/incident/follow-up.ts';
 import type { InvestigationEnd } from '../../shared/incident/investigation.ts';
 import { investigationEvidence } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
@@ -33,7 +34,9 @@ export async function diagnoseIncident(context: StepContext): Promise<Route> {
     if (state.runbook) return {};
     const byRules = withCommandsFor(applyRules(context, newestLooks(investigationEvidence(board))), runtime.deployment);
     const confirmed = byRules.confidence === 'confirmed';
-    const wanted = runtime.config.model !== undefined && (!confirmed || state.opened?.question !== undefined);
+    // Whoever has named the action waits for its plan, and no model would change that.
+    const isOpenQuestion = state.opened?.question !== undefined || (!confirmed && !isChosen(state.opened?.purpose));
+    const wanted = runtime.config.model !== undefined && isOpenQuestion;
     const ended = state.investigation ? undefined : endOfInvestigation(context, wanted);
     askModel = wanted && !state.investigation && !ended;
 

@@ -17,8 +17,13 @@ export async function reasonOutdated(runtime: Runtime, board: Board, proposal: P
   if (!service) return `${name} is no longer in the configuration`;
   if (onlyObserves(runtime.config, name)) return `Pizarra now only observes ${name}`;
   if (!service.actions[proposal.action]) return `its configuration has changed, and ${name} no longer has that action`;
-  if (!diagnosis || !(await isAsProposed({ runtime, board, service }, proposal, diagnosis.subject)))
+  if (
+    !diagnosis ||
+    !(await isAsProposed({ runtime, board, service }, proposal, proposal.subjects?.[0] ?? diagnosis.subject))
+  )
     return 'its configuration has changed since it was proposed';
+  // Its reason is the person's choice. Recheck sees to the runbook's objections.
+  if (proposal.chosenBy) return undefined;
   // The rules of every kind come with it, and most callers never get this far.
   const { consultRunbook } = await import('../../shared/rules/runbook.ts');
   const runbook = service.runbook.filter(({ action }) => action === proposal.action);

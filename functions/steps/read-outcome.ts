@@ -1,8 +1,12 @@
+import type { IncidentState } from '../../shared/incident/board.ts';
+import { heirOf } from '../../shared/incident/chain.ts';
 import { expiryFields } from '../../shared/incident/endings.ts';
+import { isHealthy } from '../../shared/incident/records.ts';
 import { nextRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { awaitRoute, recheckIsDue } from '../../shared/incident/waiting.ts';
 import type { Board } from '../storage/boards.ts';
+import { joinFollowers } from './followers.ts';
 import { withdrawIfOutdated } from './outdated-proposal.ts';
 import { CLOSE, end, type StepContext } from './step.ts';
 
@@ -21,11 +25,23 @@ export async function readOutcome(context: StepContext): Promise<Route> {
   if (watching) return { next: 'verify', round: nextRound('verify', board), seconds: 0 };
 
   const leader = follows && (await runtime.boards.open(follows.incident));
+  const heir = leader && heirOf(leader.state);
+  if (follows && heir) return followHeir(context, { ...follows, incident: heir });
   if (leader?.state.ending) return followLeader(context, leader);
   if (leader && !leader.state.opened)
     return end(context, WRITER, 'escalated', `Incident ${leader.id}, which it followed, has been lost.`);
   if (outcome || recheckIsDue(board, now)) return { next: 'recheck', round: nextRound('recheck', board) };
   return awaitRoute(board, service, now);
+}
+
+/** The leader's fix did not end its trouble, and a follow-up has that now. The fix may still have mended this service. */
+async function followHeir(context: StepContext, follows: NonNullable<IncidentState['follows']>): Promise<Route> {
+  const { board, runtime } = context;
+  const heir = await runtime.boards.open(follows.incident);
+  if (!heir.state.opened) return awaitRoute(board, context.service, runtime.now());
+  await joinFollowers(context, WRITER, heir);
+  await board.writeIf(WRITER, (state) => (state.ending || state.follows?.incident === heir.id ? {} : { follows }));
+  return { next: 'recheck', round: nextRound('recheck', board) };
 }
 
 /** A fix for one service proves nothing about the next, so each follower is verified on its own checks. */
@@ -34,7 +50,7 @@ async function followLeader(context: StepContext, leader: Board): Promise<Route>
   const { ending, actionEnded } = leader.state;
   if (!ending) throw new Error(`Incident ${leader.id} has not ended.`);
   const fixed = actionEnded?.result === 'succeeded' || actionEnded?.result === 'unknown';
-  if (!fixed && ending.status !== 'recovered') {
+  if (!fixed && !isHealthy(ending.status)) {
     const status = ending.status === 'rejected' || ending.status === 'expired' ? ending.status : 'escalated';
     return end(context, WRITER, status, `It followed incident ${leader.id}. ${ending.reason}`);
   }

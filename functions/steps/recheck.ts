@@ -1,11 +1,13 @@
-import { member } from '../../shared/incident/board.ts';
+import { type IncidentState, member } from '../../shared/incident/board.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import { alarmsHaveCleared, healthOf } from '../../shared/incident/health.ts';
+import type { Proposal } from '../../shared/incident/proposal.ts';
 import { evidenceIn, FIRST_ROUND, nextRound, startOfRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { alertsInLightOf } from '../../shared/incident/silent-alarms.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { awaitRoute, PROMPT_LOOKS } from '../../shared/incident/waiting.ts';
+import { objectionToPick } from '../../shared/rules/runbook.ts';
 import { applyRules, logsShowFailures } from './diagnose.ts';
 import { recordCrashedTools } from './record-evidence.ts';
 import { CLOSE, end, endHealthy, type StepContext, WHATEVER_FIRED } from './step.ts';
@@ -24,6 +26,8 @@ export async function recheck(context: StepContext): Promise<Route> {
   // An execution that had to start over must not take what its own action mended for a recovery.
   if (actionStarted) return { next: 'remediate' };
 
+  if (board.state.proposal?.chosenBy) return recheckChoice(context, board.state.proposal, diagnosis);
+
   const evidence = evidenceIn(board, round);
   const alerts = alertsInLightOf(board, evidence, openingOf(board).at);
   const again = applyRules(context, evidence);
@@ -32,18 +36,13 @@ export async function recheck(context: StepContext): Promise<Route> {
   // A question can uncover a cause that the rules never saw a sign of. Seeing none again does not undo it.
   const neverShown = diagnosis.by === 'model' && health.unprovable && applyRules(context, first).cause === 'no-fault';
   const causeHolds = stillHolds(diagnosis, again, neverShown);
-  // As old as its oldest look: after a restart, part of a round can be from long ago.
-  const [at = runtime.now().toISOString()] = evidence.map((item) => item.at).sort();
   const cleared = alarmsHaveCleared(alerts, evidence);
   // An average over minutes can come back after its alert has cleared, and nothing is sent when it does.
   const pause = Math.max(service.verify.every, Math.min(health.lookBackMs, LONGEST_METRIC_PAUSE_MS));
   const metricsLag = causeHolds && cleared && health.onlyAlarmsLag;
   // Nor is anything sent when an alarm's data has been clean for long enough.
   const againAt = metricsLag ? new Date(runtime.now().getTime() + pause).toISOString() : health.alarmsDueAt;
-  const field = `recheck:${round}` as const;
-  await board.writeIf(WRITER, (state) =>
-    state[field] ? {} : member('recheck', round, { round, at, causeHolds, summary: again.summary, againAt }),
-  );
+  await record(context, { causeHolds, summary: again.summary, againAt });
 
   if (health.passed && !logsShowFailures(context, evidence) && (!causeHolds || cleared)) {
     const reason = 'The checks pass again without any action, so nothing was changed.';
@@ -53,13 +52,37 @@ export async function recheck(context: StepContext): Promise<Route> {
   }
   if (!causeHolds && health.onlyAlarmsLag) return watchAlarms(context);
 
-  // With no decision yet, the proposal stands. An approval that came during this round gets a round of its own.
-  const approvedAt = board.historyOf('outcome')[0]?.seq ?? Number.POSITIVE_INFINITY;
-  if (approvedAt > startOfRound(round)) return awaitRoute(board, service, runtime.now());
+  if (!wasApprovedBefore(context)) return awaitRoute(board, service, runtime.now());
   if (causeHolds) return { next: 'remediate' };
   if (health.alarmsDueAt) return watchAlarms(context);
   const reason = `The approved action did not run, as a new look no longer shows ${diagnosis.cause}. ${again.summary}`;
   return end(context, WRITER, 'escalated', reason);
+}
+
+/** A pick or an undo rests on the person's choice, whatever the rules make of the new look, unless that shows a danger. */
+async function recheckChoice(context: StepContext, { action, undoes }: Proposal, diagnosis: Diagnosis): Promise<Route> {
+  const { board, service, runtime, input } = context;
+  const evidence = evidenceIn(board, input.round);
+  const objection = undoes ? undefined : objectionToPick(service, action, diagnosis, evidence);
+  await record(context, { causeHolds: !objection, summary: applyRules(context, evidence).summary });
+  if (!wasApprovedBefore(context)) return awaitRoute(board, service, runtime.now());
+  return objection ? end(context, WRITER, 'escalated', `${action} did not run: ${objection}.`) : { next: 'remediate' };
+}
+
+type Look = NonNullable<IncidentState[`recheck:${string}`]>;
+
+async function record({ board, runtime, input: { round } }: StepContext, look: Omit<Look, 'round' | 'at'>) {
+  // As old as its oldest look: after a restart, part of a round can be from long ago.
+  const times = evidenceIn(board, round).map((item) => item.at);
+  const [at = runtime.now().toISOString()] = times.sort();
+  await board.writeIf(WRITER, (state) =>
+    state[`recheck:${round}`] ? {} : member('recheck', round, { round, at, ...look }),
+  );
+}
+
+/** With no decision yet, the proposal stands. An approval that came during this round gets a round of its own. */
+function wasApprovedBefore({ board, input }: StepContext): boolean {
+  return (board.historyOf('outcome')[0]?.seq ?? Number.POSITIVE_INFINITY) <= startOfRound(input.round);
 }
 
 function stillHolds(before: Diagnosis, now: Diagnosis, neverShown: boolean): boolean {

@@ -1,15 +1,18 @@
 import { isRecent } from '../../shared/clock.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { endingFields } from '../../shared/incident/endings.ts';
+import { sentenceAbout } from '../../shared/incident/follow-up.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import { nextRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { clip, span } from '../../shared/text.ts';
 import { type Action, type KnownBad, type Progress, type RunContext, timeoutOf } from '../actions/action.ts';
-import { loadAction } from '../actions/load-action.ts';
-import { rememberRollback } from '../resources/bad-versions.ts';
+import { nextFix } from '../follow-ups/next-fix.ts';
+import { forgetRollback, rememberRollback } from '../resources/bad-versions.ts';
+import { targetsOf } from '../resources/of-incident.ts';
 import { countRun } from './action-limits.ts';
-import { reasonNotToAct, targetOfProposal } from './authorize-action.ts';
+import { reasonNotToAct } from './authorize-action.ts';
+import { loadFix } from './load-fix.ts';
 import { CLOSE, end, type StepContext } from './step.ts';
 
 const WRITER = 'remediate';
@@ -25,15 +28,15 @@ export async function remediate(context: StepContext): Promise<Route> {
   if (actionStarted) return settle(context, proposal, await poll(context, proposal, new Date(actionStarted.at)));
 
   const refusal = await reasonNotToAct(context, proposal);
-  if (refusal) return end(context, WRITER, 'escalated', `${proposal.action} did not run: ${refusal}.`);
+  if (refusal) return end(context, WRITER, 'escalated', `${sentenceAbout(proposal)} did not run: ${refusal}.`);
   const now = runtime.now();
   const lastLook = board.all('recheck').at(-1);
   if (!lastLook?.causeHolds || !isRecent(lastLook.at, now, RECHECK_LIFE_MS)) {
     return { next: 'recheck', round: nextRound('recheck', board) };
   }
 
-  const action = await loadAction(service, proposal.action);
-  await countRun(runtime, board.id, targetOfProposal(context, proposal).id, proposal.definition);
+  const action = await loadFix(context, proposal);
+  await countRun(runtime, board.id, targetsOf(runtime, service, board.state), proposal);
   // Before the start, as its outcome may never be known.
   const left = action.versionLeft?.(proposal);
   const knownBad = left === undefined ? undefined : await rememberRollback(context, proposal.action, left);
@@ -76,7 +79,7 @@ async function start(
 async function poll(context: StepContext, proposal: Proposal, startedAt: Date): Promise<Progress> {
   const { board, service, runtime } = context;
   if (!service.actions[proposal.action]) return { result: 'unknown', detail: 'It is no longer in the configuration.' };
-  const action = await loadAction(service, proposal.action);
+  const action = await loadFix(context, proposal);
   const progress = await action
     .poll(proposal, { ...runContext(context, startedAt), handle: board.state.actionHandle })
     .catch((error: unknown): Progress => {
@@ -92,6 +95,7 @@ async function poll(context: StepContext, proposal: Proposal, startedAt: Date): 
 async function settle(context: StepContext, proposal: Proposal, progress: Progress): Promise<Route> {
   const { board, runtime } = context;
   const now = runtime.now();
+  if (progress.changed && !board.state.actionChanged) await board.write(WRITER, { actionChanged: progress.changed });
   if (progress.result === 'running') {
     const { handle } = progress;
     if (handle && handle !== board.state.actionHandle) await board.write(WRITER, { actionHandle: handle });
@@ -100,14 +104,16 @@ async function settle(context: StepContext, proposal: Proposal, progress: Progre
     return { next: 'poll', seconds: Math.min(Math.max(Math.ceil(elapsed / 2000), 1), 60) };
   }
 
+  const { result } = progress;
+  const what = { failed: 'failed', refused: 'did not run', succeeded: undefined, unknown: undefined }[result];
+  const next = what && (await nextFix(context));
+  if (proposal.undoes && result === 'succeeded') await forgetRollback(context, proposal.action, proposal.undoes);
   await board.writeIf(WRITER, (state) => {
     if (state.actionEnded) return {};
-    const { result } = progress;
     const said = result === 'succeeded' ? [progress.detail] : [state.actionError, progress.detail];
     const detail = clip(runtime.redactor.text(said.filter(Boolean).join(' ')), 4000);
-    const what = { failed: 'failed', refused: 'did not run', succeeded: undefined, unknown: undefined }[result];
-    const ending = what && endingFields(state, now, 'escalated', `${proposal.action} ${what}. ${detail}`);
-    return { actionEnded: { result, detail, at: now.toISOString() }, ...(ending || {}) };
+    const ending = what && endingFields(state, now, 'escalated', `${sentenceAbout(proposal)} ${what}. ${detail}`);
+    return { actionEnded: { result, detail, at: now.toISOString() }, ...(ending ? { ...ending, next } : {}) };
   });
   return afterAction(context);
 }

@@ -1,5 +1,8 @@
 import { isInTheFuture, isRecent } from '../../shared/clock.ts';
+import type { IncidentState } from '../../shared/incident/board.ts';
 import type { StoredCause } from '../../shared/incident/causes.ts';
+import { chainIdOf, heirOf } from '../../shared/incident/chain.ts';
+import { isChosen, nameOfFix } from '../../shared/incident/follow-up.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { isAbout, keyOf } from '../../shared/resources/resource-name.ts';
 import type { Resource } from '../resources/identity.ts';
@@ -33,21 +36,41 @@ async function obstacleIn(
 ): Promise<Obstacle | undefined> {
   const other = await runtime.boards.open(lock.incident);
   const now = runtime.now();
-  const { opened, ending, actionStarted, actionEnded } = other.state;
+  const { opened, proposal, ending, actionStarted } = other.state;
   // Its blackboard has been lost.
   if (!opened) return undefined;
   // An incident that ended while this one looked may have fixed what this one saw. An end that is still to come was
   // dated before the clock was set back.
   const endedMeanwhile = ending && ending.at > openingOf(board).at && !isInTheFuture(ending.at, now);
   const overlaps = !ending || (actionStarted !== undefined && endedMeanwhile);
-  const unsettled = (actionEnded?.result ?? 'unknown') === 'unknown' && ending?.status !== 'resolved';
-  const mayStillRun = actionStarted && unsettled && isRecent(actionStarted.at, now, lock.actionTimeoutMs);
+  const mine = openingOf(board);
+  // A follow-up takes the lock over from its own chain, and whoever comes between the two waits for it.
+  const isOwnChain = chainIdOf(other) === chainIdOf(board);
+  const passesOn = !mine.after && (await isBeingHandedOver(runtime, other));
+  // What a person chose is not traded for another incident's fix.
+  const mayFollow = !isChosen(mine.purpose) && !isOwnChain;
 
-  if (overlaps && lock.cause === cause) return { leader: other };
-  if (!ending) return { blocked: `Incident ${other.id} is already handling ${lock.cause} on ${resource}.` };
-  return mayStillRun
+  if ((overlaps || passesOn) && mayFollow && lock.cause === cause) return { leader: other };
+  if (!ending) {
+    const doing = proposal?.chosenBy ? `has ${nameOfFix(proposal)} under way` : `is already handling ${lock.cause}`;
+    return { blocked: `Incident ${other.id} ${doing} on ${resource}.` };
+  }
+  return mayStillRun(other.state, lock, now)
     ? { blocked: `The action of incident ${other.id} may still be running on ${resource}.` }
     : undefined;
+}
+
+/** An action whose outcome is unknown keeps its lock until its timeout. */
+export function mayStillRun({ actionStarted, actionEnded, ending }: IncidentState, lock: Lock, now: Date): boolean {
+  const unsettled = (actionEnded?.result ?? 'unknown') === 'unknown' && ending?.status !== 'resolved';
+  return actionStarted !== undefined && unsettled && isRecent(actionStarted.at, now, lock.actionTimeoutMs);
+}
+
+/** Its follow-up is still gathering evidence, and has yet to come for the lock. */
+async function isBeingHandedOver({ boards }: Runtime, board: Board): Promise<boolean> {
+  const heir = heirOf(board.state);
+  const state = heir === undefined ? undefined : (await boards.open(heir)).state;
+  return state !== undefined && !state.runbook && !state.ending;
 }
 
 /** Takes the lock from the incidents that were seen to be done with it, or returns what stands in the way. */
@@ -68,7 +91,7 @@ export async function takeLock(
         : undefined,
     { likelyNew: seenHolders.length === 0 },
   );
-  if (row?.some(({ incident }) => incident === mine.incident)) return undefined;
+  if (row?.filter(isOnIt).some(({ incident }) => incident === mine.incident)) return undefined;
   const { holders, obstacle } = await inspectLock(context, resource, cause);
   return obstacle ?? takeLock(context, resource, cause, actionTimeoutMs, holders);
 }

@@ -2,11 +2,14 @@ import { provableAt } from '../../shared/evidence/across-kinds.ts';
 import type { Evidence } from '../../shared/evidence/evidence.ts';
 import { member } from '../../shared/incident/board.ts';
 import { drainingOf } from '../../shared/incident/draining.ts';
-import { healthOf } from '../../shared/incident/health.ts';
+import { endingFields } from '../../shared/incident/endings.ts';
+import { sentenceAbout } from '../../shared/incident/follow-up.ts';
+import { healthAfterUndo, healthOf } from '../../shared/incident/health.ts';
 import { evidenceIn, FIRST_ROUND, nextRound, startOfRound, verifyingSince } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { alertsInLightOf } from '../../shared/incident/silent-alarms.ts';
 import { clip, plural, span } from '../../shared/text.ts';
+import { nextFix } from '../follow-ups/next-fix.ts';
 import { recordCrashedTools } from './record-evidence.ts';
 import { CLOSE, end, endHealthy, type StepContext, WHATEVER_FIRED } from './step.ts';
 import { timingOf } from './verify-timing.ts';
@@ -21,7 +24,10 @@ export async function verify(context: StepContext): Promise<Route> {
   const now = runtime.now();
   const evidence = evidenceIn(board, round);
   const alerts = alertsInLightOf(board, evidence, verifyingSince(board) ?? now.toISOString());
-  const health = healthOf(evidenceIn(board, FIRST_ROUND), evidence, alerts);
+  const measured = healthOf(evidenceIn(board, FIRST_ROUND), evidence, alerts);
+  const health = board.state.proposal?.undoes
+    ? healthAfterUndo(measured, evidenceIn(board, FIRST_ROUND), evidence)
+    : measured;
 
   const field = `verification:${round}` as const;
   await board.writeIf(WRITER, (state) => {
@@ -64,12 +70,13 @@ export async function verify(context: StepContext): Promise<Route> {
   // A streak that has begun may finish, so that a pause of Pizarra's own is not blamed on the fix.
   if (health.unprovable || (streak === 0 && elapsed >= limit)) {
     const why = health.unprovable ? 'it cannot be verified' : `the checks did not pass within ${span(limit)}`;
-    return end(
-      context,
-      WRITER,
-      'escalated',
-      `${what}, but ${why}. ${[...waitingFor, draining.note ?? []].flat().join('; ')}`,
+    const reason = `${what}, but ${why}. ${[...waitingFor, draining.note ?? []].flat().join('; ')}`;
+    // Where nothing could show a change, nothing calls for another fix either.
+    const next = health.unprovable ? undefined : await nextFix(context);
+    await board.writeIf(WRITER, (state) =>
+      state.ending ? {} : { ...endingFields(state, now, 'escalated', reason), next },
     );
+    return CLOSE;
   }
   return { next: 'verify', round: nextRound('verify', board), seconds: Math.ceil(pause / 1000) };
 }
@@ -79,5 +86,5 @@ function whatWasDone({ board }: StepContext): { what: string; status: 'resolved'
   if (watching?.fixedBy) return { what: `The fix of incident ${watching.fixedBy} ran`, status: 'resolved' };
   if (watching) return { what: 'The fault went away without any action', status: 'recovered' };
   const how = actionEnded?.result === 'unknown' ? 'was started, with an unknown outcome' : 'ran';
-  return { what: `${proposal?.action} ${how}`, status: 'resolved' };
+  return { what: `${proposal && sentenceAbout(proposal)} ${how}`, status: 'resolved' };
 }

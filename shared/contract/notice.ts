@@ -7,6 +7,8 @@ export interface Notice {
   readonly kind: 'approval-requested' | 'reminder' | 'closed' | 'agent' | 'test';
   /** The same for every notice of one incident, or of one agent. */
   readonly thread: string;
+  /** The id of the first incident of its chain of follow-ups, which is its own where there is none. */
+  readonly chain?: string;
   /** `page`: a person is needed. `settled`: nobody is needed any more. `info`: a fault of a service that is only observed. */
   readonly urgency: 'page' | 'settled' | 'info';
   readonly title: string;

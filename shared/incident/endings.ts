@@ -1,5 +1,6 @@
 import { clip } from '../text.ts';
 import type { IncidentState } from './board.ts';
+import { nameOfFix } from './follow-up.ts';
 import type { Ending } from './records.ts';
 
 /** More than any proposal is given. One with more time left was made before the clock was set back. */
@@ -31,7 +32,9 @@ export function expiryFields(state: IncidentState, now: Date): IncidentState | u
   if (!proposal || outcome) return undefined;
   const leftMs = Date.parse(proposal.expiresAt) - now.getTime();
   if (leftMs > 0 && leftMs < LONGEST_WAIT_MS) return undefined;
-  return endingFields(state, now, 'expired', `Nobody decided on ${proposal.action} in time, so it did not run.`);
+  const wasBegun = Object.keys(state).some((field) => field.startsWith('approval:'));
+  const who = wasBegun ? 'Too few people approved' : 'Nobody decided on';
+  return endingFields(state, now, 'expired', `${who} ${nameOfFix(proposal)} in time, so it did not run.`);
 }
 
 /** Ends an incident that its workflow cannot go on with, and says how far its action had got. */

@@ -12,3 +12,19 @@ export const purposeSchema = z.discriminatedUnion('kind', [
 ]);
 
 export type Purpose = z.infer<typeof purposeSchema>;
+
+/** A chain of follow-ups ends here, whoever asks. */
+export const LONGEST_CHAIN = 20;
+
+/** A person named the action, so the runbook does not choose it and the diagnosis is not its reason. */
+export function isChosen(purpose: Purpose | undefined): purpose is Extract<Purpose, { action: string }> {
+  return purpose?.kind === 'pick' || purpose?.kind === 'undo';
+}
+
+/** What a proposal would run, for a sentence: "scale-out", or "the undo of scale-out". */
+export const nameOfFix = ({ action, undoes }: { action: string; undoes?: string }): string =>
+  undoes ? `the undo of ${action}` : action;
+
+/** The same, to begin a sentence with. */
+export const sentenceAbout = (proposal: { action: string; undoes?: string }): string =>
+  proposal.undoes ? `The undo of ${proposal.action}` : proposal.action;

@@ -23,6 +23,8 @@ export interface Health {
   readonly unprovable: boolean;
 }
 
+const UNPROVABLE = 'No check had failed and there is no alarm, so nothing can show a change.';
+
 const isAlarm = (item: Evidence) => item.data?.kind === 'alarm';
 const hasFailed = (item: Evidence) => item.ok === false;
 const hasFailedProbe = (evidence: readonly Evidence[]) => evidence.some((item) => hasFailed(item) && !isAlarm(item));
@@ -84,7 +86,7 @@ export function healthOf(first: readonly Evidence[], round: readonly Evidence[],
     }),
     ...metrics.waitingFor,
     ...unread.map((alert) => `The alarm ${alert.name} has not cleared.`),
-    ...(unprovable ? ['No check had failed and there is no alarm, so nothing can show a change.'] : []),
+    ...(unprovable ? [UNPROVABLE] : []),
   ];
   const passed = waitingFor.length === 0;
   const metricsWait = metrics.waitingFor.length > 0;
@@ -105,6 +107,18 @@ export function healthOf(first: readonly Evidence[], round: readonly Evidence[],
     lookBackMs,
     unprovable,
   };
+}
+
+/** An undo need mend nothing. Where nothing failed before it, it passes if every check that passed then still does. */
+export function healthAfterUndo(health: Health, first: readonly Evidence[], round: readonly Evidence[]): Health {
+  if (!health.unprovable) return health;
+  const looks = byProbe(round);
+  const unseen = first.filter(({ ok, probe }) => ok && looks.get(probe)?.status === 'failed');
+  const waitingFor = [
+    ...health.waitingFor.filter((line) => line !== UNPROVABLE),
+    ...unseen.map(({ probe }) => `${probe} was not seen.`),
+  ];
+  return { ...health, waitingFor, passed: waitingFor.length === 0, unprovable: false };
 }
 
 function recoversAt(look: Evidence | undefined): string | undefined {

@@ -5,50 +5,77 @@ import type { Notice } from '../contract/notice.ts';
 import { clip } from '../text.ts';
 import { overruledAt, wasReadAsQuiet } from './alarm-readings.ts';
 import { alarmNames, SUMMARY_KEY } from './alerts.ts';
+import { ANY_ONE, progressText } from './approval.ts';
 import type { IncidentLog } from './board.ts';
+import { chainIdOf, reasonNotToUndo } from './chain.ts';
+import { nameOfFix } from './follow-up.ts';
 import { isHealthy, type NoticeKind } from './records.ts';
+import { termsOf } from './terms.ts';
 import { holdOf, urgencyOf } from './urgency.ts';
 import { incidentOf } from './view.ts';
+
+const MOST_STEPS_TOLD = 3;
 
 interface Place extends Whereabouts {
   readonly account?: string;
   readonly consoleUrl?: string;
 }
 
+interface Setting {
+  readonly config: Config;
+  readonly deployment: Place;
+  now(): Date;
+}
+
+interface Extras {
+  readonly remark?: string;
+  /** The incidents that it follows up, oldest first. */
+  readonly earlier?: readonly IncidentLog[];
+}
+
+/** `background` is the notice's lines without the request, for a channel that shows the proposal in its own way. */
 export function composeNotice(
   kind: NoticeKind,
   log: IncidentLog,
   services: readonly string[],
-  { config, deployment: place }: { readonly config: Config; readonly deployment: Place },
-  remark?: string,
-): Notice {
+  { config, deployment: place, now }: Setting,
+  { remark, earlier = [] }: Extras = {},
+): { notice: Notice; background: string[] } {
   const incident = incidentOf(log);
   const { id, service, status, diagnosis, proposal, alerts, ending } = incident;
   const urgency = urgencyOf(kind, log, config);
   const held = !isHealthy(status) && holdOf(log.state);
   const last = log.entries.at(-1);
   const head = kind === 'closed' && last ? { seq: last.seq, hash: last.hash } : undefined;
-  const lines = [
+  const opening = present([
     ending?.reason,
+    ...storySoFar(earlier),
     urgency === 'info' && 'In observe mode, this pages nobody.',
     held &&
       urgency === 'settled' &&
       `Nobody is paged for this while ${held.by} holds it, until ${held.until} at the latest.`,
     diagnosis?.summary,
     ...(urgency === 'settled' ? [] : findings(incident)),
-    ...(kind === 'closed' ? [] : request(incident, place)),
+  ]);
+  const asking = present([
+    ...(kind === 'closed' ? [] : request(incident, place, now())),
     services.length > 1 && `Services that depend on it: ${services.join(', ')}.`,
+  ]);
+  const closing = present([
+    !isHealthy(status) && undoHint([...earlier, log], place),
     ...alarms(log, isHealthy(status)),
     incident.investigation?.end?.guard && `A guard stopped the model: ${incident.investigation.end.reason}`,
     remark,
     head && `The blackboard of incident ${id} stands at #${head.seq}, ${head.hash}.`,
-  ];
-  return {
+  ]);
+  const standing = held ? `${held.by} is handling this` : urgency === 'info' ? 'observed' : status;
+  const notice = {
     kind,
     thread: id,
+    chain: chainIdOf(log),
     urgency,
-    title: titleOf(kind, incident, held ? `${held.by} is handling this` : urgency === 'info' ? 'observed' : status),
-    lines: lines.filter((line) => typeof line === 'string'),
+    title: titleOf(kind, incident, standing, earlier.at(-1)),
+    lines: [...opening, ...asking, ...closing],
     services,
     account: place.account ?? alerts[0]?.account,
     region: place.region ?? alerts[0]?.region,
@@ -56,13 +83,33 @@ export function composeNotice(
     incident: { id, service, status, diagnosis, proposal },
     head,
   };
+  return { notice, background: [...opening, ...closing] };
 }
 
-function titleOf(kind: NoticeKind, { service, diagnosis, proposal, runbook }: Incident, standing: string): string {
+const present = (lines: (string | false | undefined)[]) => lines.filter((line) => typeof line === 'string');
+
+function titleOf(kind: NoticeKind, incident: Incident, standing: string, before?: IncidentLog): string {
+  const { service, diagnosis, proposal, runbook, purpose } = incident;
   const cause = diagnosis ? `${diagnosis.cause} (${diagnosis.confidence})` : 'no diagnosis';
   const would = runbook?.wouldPropose ? `. Would have proposed ${runbook.wouldPropose.action}` : '';
   if (kind === 'closed') return `${service}: ${standing}, ${cause}${would}`;
-  return `${kind === 'reminder' ? 'Still waiting. ' : ''}${service}: ${cause}. Approve ${proposal?.action}?`;
+  const failed = purpose?.kind === 'next-fix' ? ` ${before?.state.proposal?.action ?? 'A fix'} did not help.` : '';
+  return `${kind === 'reminder' ? 'Still waiting. ' : ''}${service}: ${cause}.${failed} Approve ${proposal && nameOfFix(proposal)}?`;
+}
+
+/** An incident that has a follow-up sends no notice of its end, so the follow-up tells of it. */
+function storySoFar(earlier: readonly IncidentLog[]): string[] {
+  const told = earlier.filter((log) => log.state.actionStarted || log === earlier.at(-1));
+  return told
+    .slice(-MOST_STEPS_TOLD)
+    .map(({ id, state }) => `Earlier, in incident ${id}: ${clip(state.ending?.reason ?? '', 500)}`);
+}
+
+/** Only the last action that ran can be undone. */
+function undoHint(chain: readonly IncidentLog[], place: Place): string | undefined {
+  const last = chain.findLast(({ state }) => state.actionStarted && state.actionEnded?.result !== 'refused');
+  if (!last || reasonNotToUndo(last.state) || chain.at(-1)?.state.opened?.purpose?.kind === 'undo') return undefined;
+  return `To undo ${last.state.proposal?.action}: ${commandLine(`undo ${last.id}`, place)}`;
 }
 
 function alarms(log: IncidentLog, healthy: boolean): string[] {
@@ -94,12 +141,20 @@ function findings({ diagnosis, evidence, runbook }: Incident): string[] {
   ];
 }
 
-function request({ id, proposal }: Incident, place: Place): string[] {
+/** All that an approval covers, so that whoever decides from the notice has seen what the console shows. */
+function request({ id, proposal, approvals }: Incident, place: Place, now: Date): string[] {
   if (!proposal) return [];
-  return [
-    `Proposed: ${proposal.summary}`,
-    ...proposal.details.slice(0, 5),
-    ...proposal.sideEffects.map((effect) => `Side effect: ${effect}`),
-    `It expires at ${proposal.expiresAt}. Decide in the console, or with: ${commandLine(`approve ${id}`, place)}`,
-  ];
+  const { summary, target, before, after, details, sideEffects, approval = ANY_ONE, expiresAt } = proposal;
+  return present([
+    `Proposed: ${summary}`,
+    `Target: ${target}`,
+    before && `Before: ${before}`,
+    after && `After: ${after}`,
+    ...details,
+    ...sideEffects.map((effect) => `Side effect: ${effect}`),
+    ...termsOf(proposal, now),
+    approvals.length > 0 &&
+      `Approved by ${approvals.map(({ by }) => by).join(', ')}: ${progressText(approval, approvals)}`,
+    `It expires at ${expiresAt}. Decide in the console, or with: ${commandLine(`approve ${id}`, place)}`,
+  ]);
 }

@@ -1,5 +1,6 @@
 import { type Config, findService } from '../config/config.ts';
 import type { IncidentLog, IncidentState } from './board.ts';
+import { wasNeverInTrouble } from './chain.ts';
 import { type Hold, isHealthy, type NoticeKind, type Urgency } from './records.ts';
 import { openingOf, statusOf } from './view.ts';
 
@@ -17,7 +18,9 @@ export function urgencyOf(kind: NoticeKind, log: IncidentLog, config: Config): U
   const status = statusOf(state);
   const isLeftUnfixed = status === 'escalated' || status === 'expired';
   // With a proposal, the service acted when people were asked, and they are owed the end of that page.
-  if (isLeftUnfixed && !state.proposal && onlyObserves(config, openingOf(log).service)) return 'info';
+  const wereAsked = state.proposal || state.opened?.purpose?.kind === 'next-fix';
+  if (isLeftUnfixed && !wereAsked && onlyObserves(config, openingOf(log).service)) return 'info';
+  if (isLeftUnfixed && wasNeverInTrouble(log)) return 'settled';
   // Nobody is needed once all is well, or once a person has decided or has the fault in hand.
   return isHealthy(status) || status === 'rejected' || holdOf(state) ? 'settled' : 'page';
 }

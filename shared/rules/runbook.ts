@@ -3,7 +3,10 @@ import type { RunbookEntry, Service } from '../config/service.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { traitsOf } from '../incident/causes.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
-import { meantForAnother } from './meant-for.ts';
+import { dependenciesWithRole } from '../resources/describe.ts';
+import { entriesFor, isSureEnough } from './entries.ts';
+import type { Candidate } from './kind-rules.ts';
+import { meantForAnother, OWN_CAUSES } from './meant-for.ts';
 
 interface RunbookAdvice {
   /** Of every entry for the cause, with or without an action. */
@@ -15,14 +18,7 @@ interface RunbookAdvice {
 }
 
 export function consultRunbook(service: Service, diagnosis: Diagnosis, evidence: readonly Evidence[]): RunbookAdvice {
-  const causes = [diagnosis.cause, ...(traitsOf(diagnosis.cause).refines ?? [])];
-  const matching = service.runbook
-    .filter(({ cause, subject = diagnosis.subject }) => causes.includes(cause) && subject === diagnosis.subject)
-    .sort(
-      (a, b) =>
-        causes.indexOf(a.cause) - causes.indexOf(b.cause) ||
-        Number(b.subject !== undefined) - Number(a.subject !== undefined),
-    );
+  const matching = entriesFor(service, diagnosis);
   const notes = [...new Set(matching.flatMap((entry) => entry.notes ?? []))];
   const candidates = matching
     .filter(({ action }) => action !== undefined)
@@ -35,19 +31,47 @@ export function consultRunbook(service: Service, diagnosis: Diagnosis, evidence:
 
 function objectionTo(entry: RunbookEntry, service: Service, diagnosis: Diagnosis, evidence: readonly Evidence[]) {
   const { cause, subject } = diagnosis;
-  const action = service.actions[entry.action ?? ''];
   if (cause === 'no-fault') return 'nothing is wrong';
-  // An entry for a broader cause keeps its fix where that cause is confirmed, and the finer one only suspected.
-  const confirmed = [diagnosis, ...diagnosis.alternatives].some(
-    (found) =>
-      found.confidence === 'confirmed' && found.subject === subject && [cause, entry.cause].includes(found.cause),
-  );
-  if (!confirmed && !entry.allowSuspected) {
+  if (!isSureEnough(entry, diagnosis))
     return `${cause} is only suspected, and the runbook entry does not set allowSuspected`;
-  }
-  const candidate = { entry, action, cause, subject, service, evidence };
-  return (
-    (entry.subject ? undefined : meantForAnother(candidate)) ??
-    KIND_RULES.map(({ objection }) => objection?.(candidate)).find(Boolean)
-  );
+  const candidate = { entry, action: service.actions[entry.action ?? ''], cause, subject, service, evidence };
+  return (entry.subject ? undefined : meantForAnother(candidate)) ?? dangerOf(candidate);
+}
+
+const dangerOf = (candidate: Candidate) => KIND_RULES.map(({ objection }) => objection?.(candidate)).find(Boolean);
+
+/** The entries that say what a picked action is for: those for the diagnosed cause, or else all that name it. */
+export function entriesOfPick(service: Service, action: string, diagnosis: Diagnosis): RunbookEntry[] {
+  const naming = (entries: readonly RunbookEntry[]) => entries.filter((entry) => entry.action === action);
+  const matching = naming(entriesFor(service, diagnosis));
+  return matching.length > 0 ? matching : naming(service.runbook);
+}
+
+/** A person's choice settles what is at fault. It does not make safe what the evidence shows to be dangerous. */
+export function objectionToPick(service: Service, name: string, diagnosis: Diagnosis, evidence: readonly Evidence[]) {
+  const listed = entriesOfPick(service, name, diagnosis);
+  const unlisted = { cause: 'inconclusive', action: name, allowSuspected: true, allowMigrations: false } as const;
+  const entries: RunbookEntry[] = listed.length > 0 ? listed : [unlisted];
+  const objections = entries.map((entry) => {
+    const { cause, subject = diagnosis.subject } = entry;
+    return dangerOf({ entry: { ...entry, subject }, action: service.actions[name], cause, subject, service, evidence });
+  });
+  // As in the runbook, one entry that allows it is enough.
+  return objections.every(Boolean) ? objections[0] : undefined;
+}
+
+/** All that the entries of a picked action could blame, with the diagnosed subject first if it is among them. */
+export function subjectsOfPick(service: Service, action: string, { subject }: Diagnosis): string[] {
+  const meant = service.runbook.flatMap((entry) => (entry.action === action ? subjectsMeantBy(entry, service) : []));
+  const subjects = meant.length > 0 ? meant : [service.name, subject];
+  return [...new Set([...subjects.filter((one) => one === subject), ...subjects])];
+}
+
+function subjectsMeantBy({ cause, subject }: RunbookEntry, service: Service): string[] {
+  if (subject) return [subject];
+  if (OWN_CAUSES.includes(cause)) return [service.name];
+  const databases = cause.startsWith('database-') ? dependenciesWithRole(service, 'database') : [];
+  if (databases.length > 0) return databases;
+  const dependencies = Object.keys(service.dependencies);
+  return traitsOf(cause).place === 'dependency' ? [...dependencies, service.name] : [service.name, ...dependencies];
 }

@@ -1,0 +1,92 @@
+import { describe, expect, it } from 'vitest';
+import { alarmEvent } from '../../../support/alarm-event.ts';
+import { MENDS, runFixes, WAITS } from './outage.ts';
+
+describe("the runbook's next fix", () => {
+  it.each([
+    ['fails', 'exit 1', 'first failed.'],
+    ['is not verified', 'true', 'first ran, but the checks did not pass'],
+  ])('is proposed with one page when the first %s', async (_how, first, said) => {
+    const run = await runFixes({ first, second: MENDS });
+    const failed = await run.approve(await run.raise('shop'));
+    expect(failed).toMatchObject({ status: 'escalated', needsPerson: false, undo: { offered: true } });
+
+    const next = await run.settled(failed.next);
+    expect(next).toMatchObject({ status: 'awaiting-approval', after: failed.id, purpose: { kind: 'next-fix' } });
+    expect(next).toMatchObject({ proposal: { action: 'second' }, alerts: [{ name: 'shop', state: 'firing' }] });
+    expect(next.chain.map(({ action }) => action)).toEqual(['first', 'second']);
+    expect(run.ran()).toEqual(['first']);
+    const page = run.town.delivered[1];
+    expect(page).toMatchObject({ thread: next.id, chain: failed.id });
+    expect(page.title).toMatch(/first did not help\. Approve second\?$/);
+    expect(page.lines.join('\n')).toContain(said);
+    expect(page.lines).toContain(`To undo first: pizarra undo ${failed.id}`);
+
+    expect(await run.approve(next)).toMatchObject({ status: 'resolved', next: null });
+    expect(run.heard()).toEqual(['approval-requested page', 'approval-requested page', 'closed settled']);
+    expect(run.errors).toEqual([]);
+  });
+
+  it('ends with a page once every action has had its turn, however many entries name it', async () => {
+    const run = await runFixes(
+      { first: 'exit 1', second: 'exit 1' },
+      { runbook: ['first', 'first', 'second', 'first'] },
+    );
+    const { next } = await run.approve(await run.raise('shop'));
+    expect(await run.approve(await run.settled(next))).toMatchObject({ next: null, needsPerson: true });
+    await run.sweep();
+    expect(run.ran()).toEqual(['first', 'second']);
+    expect(run.heard()).toEqual(['approval-requested page', 'approval-requested page', 'closed page']);
+  });
+
+  it('is not proposed after a rejection, nor while somebody holds the service', async () => {
+    const run = await runFixes({ first: `${WAITS}; exit 1`, second: MENDS });
+    expect(await run.reject(await run.raise('shop'))).toMatchObject({ status: 'rejected', next: null });
+
+    const { id, proposal } = await run.pick('first');
+    await run.api.decide(id, { decision: 'approve', digest: proposal.digest });
+    await run.until(id, ({ action }) => action);
+    await run.api.takeOver(id);
+    run.release();
+    expect(await run.closed(id)).toMatchObject({ status: 'escalated', next: null });
+  });
+
+  it('settles the page when the fresh evidence shows that the trouble is over', async () => {
+    const run = await runFixes({ first: `${MENDS}; exit 1`, second: 'true' });
+    const waiting = await run.raise('shop');
+    const { next } = await run.approve(waiting);
+    await run.raise('shop', 'OK');
+    expect(await run.closed(next)).toMatchObject({ proposal: null });
+    expect(run.ran()).toEqual(['first']);
+    expect(run.town.delivered.at(-1)).toMatchObject({ kind: 'closed', thread: next, chain: waiting.id });
+  });
+
+  it('gets an alarm that arrives between the two incidents, and the clearing of an inherited one', async () => {
+    let between = () => {};
+    const aroundFunction = async (name, _event, call) => {
+      if (name === 'close') await between();
+      return call();
+    };
+    const run = await runFixes({ first: 'exit 1', second: MENDS }, { taps: { aroundFunction } });
+    between = () => run.api.deliverAlarm(alarmEvent('shop-latency', 'ALARM', run.clock.now()));
+    const { next } = await run.approve(await run.raise('shop'));
+    await run.raise('shop', 'OK');
+    expect((await run.settled(next)).alerts).toMatchObject([
+      { name: 'shop', state: 'resolved' },
+      { name: 'shop-latency', state: 'firing' },
+    ]);
+    expect(await run.api.list()).toHaveLength(2);
+  });
+
+  it("takes the leader's followers along, and pages for none of them", async () => {
+    const run = await runFixes({ first: 'exit 1', second: MENDS }, { names: ['shop', 'cart'] });
+    const [leader, follower] = [await run.raise('shop'), await run.raise('cart')];
+    const next = await run.settled((await run.approve(leader)).next);
+    expect(next.followers).toMatchObject([{ id: follower.id }]);
+    expect(await run.settled(follower)).toMatchObject({ follows: next.id, ending: null });
+
+    await run.approve(next);
+    expect(await run.closed(follower.id)).toMatchObject({ status: 'resolved' });
+    expect(run.heard()).toEqual(['approval-requested page', 'approval-requested page', 'closed settled']);
+  });
+});
