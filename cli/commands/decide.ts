@@ -3,10 +3,12 @@ import { commandLine } from '../../shared/commands.ts';
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { DecisionRequest } from '../../shared/contract/routes.ts';
 import { InputError, Refusal } from '../../shared/errors.ts';
+import { ANY_ONE, progressText } from '../../shared/incident/approval.ts';
+import { oneLine } from '../../shared/text.ts';
 import { withApi } from '../connect/with-api.ts';
 import { follow, isClosed, setExitStatus } from '../follow.ts';
 import { type Options, optionsOf, whereaboutsOf } from '../options.ts';
-import { renderDiagnosis, renderIncident, renderProposal } from '../render/incident.ts';
+import { renderDiagnosis, renderIncident, renderProposal, standingLines } from '../render/incident.ts';
 import { canAsk, confirm, print, say } from '../terminal.ts';
 
 export function addDecisions(program: Command): void {
@@ -40,20 +42,41 @@ export function addDecisions(program: Command): void {
 
 /** Returns the digest that the person saw. No engine is held while they think, so other commands can run. */
 async function askAbout(options: Options, id: string): Promise<string> {
-  const { status, diagnosis, proposal, outdated } = await withApi(options, ({ api }) => api.incident(id));
+  const incident = await withApi(options, ({ api }) => api.incident(id));
+  const { status, diagnosis, proposal, outdated, cannotApprove } = incident;
   // There is nothing to ask about, and the API will say why.
   if (status !== 'awaiting-approval' || outdated || !diagnosis || !proposal) return '';
-  say(`${renderDiagnosis(diagnosis)}\n\n${renderProposal(proposal)}\n`);
-  if (await confirm(`Run ${proposal.action}?`)) return proposal.digest;
+  if (cannotApprove) throw new Refusal(409, cannotApprove);
+  say(`${[renderDiagnosis(diagnosis), renderProposal(proposal), ...standingLines(incident)].join('\n\n')}\n`);
+  if (await confirm(`${incident.approvalRule ? 'Approve' : 'Run'} ${proposal.action}?`)) return proposal.digest;
   throw new Refusal(409, 'Not approved. The proposal is still waiting.');
 }
 
 async function decide(options: Options, id: string, request: Omit<DecisionRequest, 'digest'> & { digest?: string }) {
   const incident: Incident = await withApi(options, async (link) => {
     const before = await link.api.incident(id);
-    await link.api.decide(id, { ...request, digest: request.digest ?? before.proposal?.digest ?? '' });
-    return follow(link, id, isClosed, before);
+    const after = await link.api.decide(id, { ...request, digest: request.digest ?? before.proposal?.digest ?? '' });
+    // The other approvers may take until the expiry.
+    return after.status === 'awaiting-approval' ? after : follow(link, id, isClosed, before);
   });
-  print(options, incident, () => `\n${renderIncident(incident, whereaboutsOf(options))}`);
+  print(options, incident, () =>
+    incident.status === 'awaiting-approval'
+      ? renderStillWaiting(incident, options)
+      : `\n${renderIncident(incident, whereaboutsOf(options))}`,
+  );
   setExitStatus(incident);
+}
+
+function renderStillWaiting(
+  { id, proposal, approvals, approvalRule, cannotApprove }: Incident,
+  options: Options,
+): string {
+  const lines = [
+    `Your approval is recorded: ${progressText(approvalRule ?? ANY_ONE, approvals)}`,
+    `${proposal?.action} has not run. It waits until ${proposal?.expiresAt}.`,
+    options.stack
+      ? `Another person approves in the console, or with: ${commandLine(`approve ${id}`, whereaboutsOf(options))}`
+      : (cannotApprove ?? ''),
+  ];
+  return lines.map(oneLine).join('\n');
 }

@@ -14,9 +14,10 @@ export function addServe(program: Command): void {
       const options = optionsOf<{ port?: number }>(command);
       if (options.stack)
         throw new InputError('serve runs locally, so it takes no --stack. A stack has its own console.');
-      const [{ loadConfig }, { startServer }] = await Promise.all([
+      const [{ loadConfig }, { startServer }, { approverWarnings }] = await Promise.all([
         import('../../config-file/load.ts'),
         import('../../local/engine/server.ts'),
+        import('../config/approver-warnings.ts'),
       ]);
       const { config } = loadConfig(options.config ?? DEFAULT_CONFIG, process.env);
       const other = await findServer(options.data);
@@ -32,6 +33,7 @@ export function addServe(program: Command): void {
         ? server.consoleLink()
         : `${server.url} (the token is in ${options.data}/server.json)`;
       print(options, { url: server.url }, () => `Pizarra is watching ${watching}.\nConsole: ${link}`);
+      for (const warning of approverWarnings(config)) say(warning);
 
       const failure = await Promise.race([asked, server.engine.broken]);
       await server.stop();

@@ -4,6 +4,7 @@ import { servicesWithNoChannel } from '../../functions/notices/destinations.ts';
 import { ignoredBy, type Selector, selectorsOf, selectorText, selects } from '../../shared/alarms/selector.ts';
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
+import { approverWarnings } from './approver-warnings.ts';
 
 /** What is valid, but would come as a surprise during an incident. `searchPath` is the value of PATH. */
 export function warningsAbout(config: Config, searchPath: string): string[] {
@@ -11,6 +12,7 @@ export function warningsAbout(config: Config, searchPath: string): string[] {
   return [
     ...channelWarnings(servicesWithNoChannel(config)),
     ...sharedAlarms(services),
+    ...approverWarnings(config),
     ...services.flatMap((service) => actionWarnings(service, searchPath)),
   ];
 }

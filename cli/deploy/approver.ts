@@ -9,7 +9,7 @@ import * as z from 'zod';
 import { DEFAULT_STACK } from '../../config-file/deployment.ts';
 import { stackInFile } from '../../config-file/place.ts';
 import { signInOf } from '../../infra/upgrade/sign-in.ts';
-import { parseTemplate } from '../../infra/upgrade/template.ts';
+import { parseTemplate, resourcesOf, type Template, textOf } from '../../infra/upgrade/template.ts';
 import { commandLine } from '../../shared/commands.ts';
 import { InputError, isNamed, messageOf, Refusal } from '../../shared/errors.ts';
 import { clip, oneLine } from '../../shared/text.ts';
@@ -20,15 +20,15 @@ import { print } from '../terminal.ts';
 
 const emailSchema = z.email({ pattern: z.regexes.html5Email }).max(128).regex(/@.+\./);
 
-/** Creates a user in a responder's own pool unless there is one, and puts them in its approvers' group. */
-export async function addApprover(email: string, options: Options): Promise<void> {
+/** Creates a user in a responder's own pool unless there is one, and puts them in its approvers' group or a service's. */
+export async function addApprover(email: string, options: Options & { group?: string }): Promise<void> {
   if (!emailSchema.safeParse(email).success) {
     throw new InputError(
       `"${clip(oneLine(email), 130)}" is not an email address. Give the approver's, as in ana@example.com.`,
     );
   }
   const stack = options.stack ?? stackOfFile(options.config);
-  const { UserPoolId, GroupName, consoleUrl, region } = await findPool(stack);
+  const { UserPoolId, GroupName, consoleUrl, region } = await findPool(stack, options.group);
   const cognito = new CognitoIdentityProviderClient({ requestHandler: PATIENCE });
   // Without a verified address, an approval would name the user's UUID.
   const UserAttributes = [
@@ -64,7 +64,7 @@ function stackOfFile(named: string | undefined): string {
 }
 
 /** The group is read from the stack, since a file may have changed since it was deployed. */
-async function findPool(name: string) {
+async function findPool(name: string, wanted?: string) {
   const { client, region, stack, id } = await findResponder(name);
   const output = (key: string) => stack.Outputs?.find(({ OutputKey }) => OutputKey?.startsWith(id + key))?.OutputValue;
   const consoleUrl = output('ApiConsoleUrl');
@@ -84,12 +84,29 @@ async function findPool(name: string) {
       );
     });
   const template = parseTemplate(TemplateBody);
-  const GroupName = (template && signInOf(template, id)?.approversGroup) ?? 'approvers';
+  const general = (template && signInOf(template, id)?.approversGroup) ?? 'approvers';
+  const GroupName = wanted ?? general;
   const UserPoolId = output('ApiSignInUserPoolId');
-  if (UserPoolId) return { UserPoolId, GroupName, consoleUrl, region };
-  throw new Refusal(
-    409,
-    `People sign in to ${name} with your company's user pool, whose users Pizarra does not change. ` +
-      `Have its administrator put the person in the group ${GroupName}.`,
-  );
+  if (!UserPoolId) {
+    throw new Refusal(
+      409,
+      `People sign in to ${name} with your company's user pool, whose users Pizarra does not change. ` +
+        `Have its administrator put the person in the group ${GroupName}.`,
+    );
+  }
+  // Before the user is made, or a slip in the group's name would still mail them a password.
+  const groups = template ? groupsIn(template, id) : [];
+  if (GroupName !== general && !groups.includes(GroupName)) {
+    throw new InputError(
+      `${name} has no group "${clip(oneLine(GroupName), 130)}". It has ${groups.join(', ') || general}. ` +
+        "For another, set a service's approval.group and deploy.",
+    );
+  }
+  return { UserPoolId, GroupName, consoleUrl, region };
+}
+
+function groupsIn(template: Template, responder: string): string[] {
+  return resourcesOf(template, 'AWS::Cognito::UserPoolGroup')
+    .filter(({ id }) => id.startsWith(`${responder}Api`))
+    .map(({ Properties }) => textOf(Properties.GroupName));
 }

@@ -41,8 +41,11 @@ function localNote(rule: ApprovalRule, caller: Caller): string | undefined {
   return `${LOCAL_MODE}, ${caller.name}, and this takes ${ruleText(rule)}. Approving on this machine alone cannot make it run.`;
 }
 
+const alreadyText = ({ person, name }: Caller) => `${person ?? name} has already approved this, and counts once.`;
+
+/** The whole answer to someone who approves again. */
 export function repeatText(rule: ApprovalRule, approvals: readonly Approver[], caller: Caller): string {
-  const repeat = `${caller.person ?? caller.name} has already approved this, and counts once: ${progressText(rule, approvals)}`;
+  const repeat = `${alreadyText(caller)} It has ${progressText(rule, approvals)}`;
   return [repeat, localNote(rule, caller)].filter(Boolean).join(' ');
 }
 
@@ -62,11 +65,12 @@ export function standingOf(runtime: Runtime, log: IncidentLog, caller: Caller): 
   const { approve, reject } = whyNotDecide(runtime, log, rule, caller);
   const approvals = log.all('approval');
   const isRepeat = isAmong(approvals, approverOf(runtime, rule, caller)) && tally(rule, approvals).missing > 0;
-  const cannotApprove = approve ?? (isRepeat ? repeatText(rule, approvals, caller) : undefined);
+  const note = localNote(rule, caller);
+  const repeat = isRepeat ? [alreadyText(caller), note].filter(Boolean).join(' ') : undefined;
   return {
     approvalRule: isAnyOne(rule) ? undefined : rule,
-    cannotApprove,
+    cannotApprove: approve ?? repeat,
     cannotReject: reject,
-    approvalNote: cannotApprove ? undefined : localNote(rule, caller),
+    approvalNote: (approve ?? repeat) ? undefined : note,
   };
 }

@@ -39,6 +39,18 @@ describeOnMoto('pizarra add-approver', (moto) => {
     expect(aws.inputsOf('cognito-idp:AdminCreateUser')[0].DesiredDeliveryMediums).toEqual(['EMAIL']);
   });
 
+  it("puts a person in a service's own group alone, and makes no user for a group that the stack lacks", async () => {
+    const checkout = { endpoints: [{ url: 'https://shop.example.com' }], approval: { count: 2, group: 'payments' } };
+    const UserPoolId = await deployed('Pizarra', { services: { checkout } });
+    await cognito().createGroup({ UserPoolId, GroupName: 'payments' });
+    const slip = await aws.run('add-approver ana@example.com --group paymnets');
+    expect([slip.code, slip.stderr, aws.writes()]).toEqual([2, expect.stringContaining('approvers, payments'), []]);
+
+    expect((await aws.run('add-approver ana@example.com --group payments --json')).json().group).toBe('payments');
+    const membersOf = async (GroupName) => (await cognito().listUsersInGroup({ UserPoolId, GroupName })).Users.length;
+    expect([await membersOf('payments'), await membersOf('approvers')]).toEqual([1, 0]);
+  });
+
   it("needs none of the file's variables but that of the stack's name", async () => {
     await deployed('Pizarra', {});
     const add = (key) => aws.run('add-approver ana@example.com', `${key}: "Pizarra\${NOT_SET}"\n${SHOP}`);
