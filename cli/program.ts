@@ -17,6 +17,7 @@ import { addNote } from './commands/note.ts';
 import { addReport } from './commands/report.ts';
 import { addServe } from './commands/serve.ts';
 import { addStats } from './commands/stats.ts';
+import { addUndo } from './commands/undo.ts';
 import { DEFAULT_CONFIG, DEFAULT_DATA, regionName } from './options.ts';
 
 const COMMANDS = [
@@ -31,6 +32,7 @@ const COMMANDS = [
   addInvestigate,
   addIncidentViews,
   addDecisions,
+  addUndo,
   addHolds,
   addNote,
   addStats,

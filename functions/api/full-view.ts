@@ -2,6 +2,8 @@ import type { Incident, IncidentSummary } from '../../shared/contract/incident.t
 import { isHealthy } from '../../shared/incident/records.ts';
 import { incidentOf, statusOf } from '../../shared/incident/view.ts';
 import { clearedAt } from '../filing/clearing.ts';
+import { chainOf } from '../follow-ups/chain.ts';
+import { undoOffer } from '../follow-ups/undo-offer.ts';
 import { holdsOn } from '../resources/holds.ts';
 import { usersOf } from '../resources/identity.ts';
 import { resourcesOf, servicesAffected } from '../resources/of-incident.ts';
@@ -13,9 +15,11 @@ export async function fullView(runtime: Runtime, board: Board): Promise<Incident
   const incident = incidentOf(board);
   // A hold is on a resource, and can be released through any incident.
   const mayBeHeld = incident.takenOver || (incident.ending && !isHealthy(incident.status));
-  const [holds, followers, cleared = null] = await Promise.all([
+  const [holds, followers, chain, undo, cleared = null] = await Promise.all([
     mayBeHeld ? holdsOn(runtime, resourcesOf(runtime, board)) : [],
     followersOf(runtime, board),
+    chainOf(runtime, board),
+    undoOffer(runtime, board),
     // Version 0.1 did not record a later clearing, but its list of seen alerts has it.
     clearedAt(runtime, board),
   ]);
@@ -23,6 +27,8 @@ export async function fullView(runtime: Runtime, board: Board): Promise<Incident
     ...incident,
     holds,
     followers,
+    chain,
+    undo,
     affects: affectedBy(runtime, board),
     clearedAt: cleared,
     needsPerson: incident.needsPerson && !cleared,

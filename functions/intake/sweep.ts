@@ -3,6 +3,7 @@ import { isRecent } from '../../shared/clock.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { noticeMissedRuns } from '../agents/missed-runs.ts';
 import { executionStatus, startExecution } from '../executions.ts';
+import { resumeHandOver } from '../follow-ups/hand-over.ts';
 import { tellAgain } from '../notices/tell-again.ts';
 import type { Runtime } from '../runtime.ts';
 import { closeIncident } from '../steps/close.ts';
@@ -27,7 +28,7 @@ export async function sweep(event: unknown, runtime: Runtime): Promise<void> {
     for (const chore of chores) await chore().catch((error: unknown) => failures.push(messageOf(error)));
   };
   await run([
-    ...(await openIncidents(runtime.control).list()).map((row) => () => sweepIncident(runtime, row.id)),
+    ...(await openIncidents(runtime.control).list()).map((row) => () => sweepIncident(runtime, row.id, row.after)),
     () => tellAgain(runtime, TELLING_MS),
     () => noticeMissedRuns(runtime),
     ...firingAlarmChores(runtime),
@@ -38,11 +39,12 @@ export async function sweep(event: unknown, runtime: Runtime): Promise<void> {
     throw new Error(`The sweep left ${failures.length} things undone. The first: ${failures[0]}`);
 }
 
-async function sweepIncident(runtime: Runtime, id: string): Promise<void> {
+async function sweepIncident(runtime: Runtime, id: string, after?: string): Promise<void> {
   const status = await executionStatus(runtime, id);
   if (status === 'RUNNING') return;
   const { state } = await runtime.boards.open(id);
   if (status || state.ending) return finish(runtime, id, status ?? 'lost');
+  if (after && (await resumeHandOver(runtime, id, after))) return;
   if (state.opened) return startExecution(runtime, id);
   const abandoned = (at: string) => !isRecent(at, runtime.now(), NEVER_OPENED_MS);
   await openIncidents(runtime.control).update(id, (row) => (row && abandoned(row.at) ? null : undefined));

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { IncidentLog } from './board.ts';
 import { storedCauseSchema } from './causes.ts';
+import { wasNeverInTrouble } from './chain.ts';
 import { isHealthy } from './records.ts';
 
 /** What people made of the diagnosis. The newest note that judges it stands. */
@@ -31,5 +32,5 @@ export function markedFixedIn(log: IncidentLog): { by: string; at: string } | nu
 export function needsPerson(log: IncidentLog): boolean {
   const { ending, next, cleared, replacedBy } = log.state;
   if (!ending || isHealthy(ending.status) || next || cleared || replacedBy) return false;
-  return !markedFixedIn(log) && judgementOf(log)?.verdict !== 'false-alarm';
+  return !wasNeverInTrouble(log) && !markedFixedIn(log) && judgementOf(log)?.verdict !== 'false-alarm';
 }
