@@ -4,9 +4,10 @@ import type { Incident } from '../../shared/contract/incident.ts';
 import type { DecisionRequest } from '../../shared/contract/routes.ts';
 import { InputError, Refusal } from '../../shared/errors.ts';
 import { ANY_ONE, progressText } from '../../shared/incident/approval.ts';
+import { nameOfFix } from '../../shared/incident/follow-up.ts';
 import { oneLine } from '../../shared/text.ts';
 import { withApi } from '../connect/with-api.ts';
-import { follow, isClosed, setExitStatus } from '../follow.ts';
+import { follow, followChain, isClosed, setExitStatus } from '../follow.ts';
 import { type Options, optionsOf, whereaboutsOf } from '../options.ts';
 import { renderDiagnosis, renderIncident, renderProposal, standingLines } from '../render/incident.ts';
 import { canAsk, confirm, print, say } from '../terminal.ts';
@@ -48,21 +49,25 @@ async function askAbout(options: Options, id: string): Promise<string> {
   if (status !== 'awaiting-approval' || outdated || !diagnosis || !proposal) return '';
   if (cannotApprove) throw new Refusal(409, cannotApprove);
   say(`${[renderDiagnosis(diagnosis), renderProposal(proposal), ...standingLines(incident)].join('\n\n')}\n`);
-  if (await confirm(`${incident.approvalRule ? 'Approve' : 'Run'} ${proposal.action}?`)) return proposal.digest;
+  if (await confirm(`${incident.approvalRule ? 'Approve' : 'Run'} ${nameOfFix(proposal)}?`)) return proposal.digest;
   throw new Refusal(409, 'Not approved. The proposal is still waiting.');
 }
 
 async function decide(options: Options, id: string, request: Omit<DecisionRequest, 'digest'> & { digest?: string }) {
-  const incident: Incident = await withApi(options, async (link) => {
+  const { incident, followUp } = await withApi(options, async (link) => {
     const before = await link.api.incident(id);
     const after = await link.api.decide(id, { ...request, digest: request.digest ?? before.proposal?.digest ?? '' });
     // The other approvers may take until the expiry.
-    return after.status === 'awaiting-approval' ? after : follow(link, id, isClosed, before);
+    if (after.status === 'awaiting-approval') return { incident: after };
+    const incident = await follow(link, id, isClosed, before);
+    // A fix that did not help may have a next one, which is what the person needs to see now.
+    return { incident, followUp: incident.next ? await followChain(link, incident.next) : undefined };
   });
+  const render = (one: Incident) => `\n${renderIncident(one, whereaboutsOf(options))}`;
   print(options, incident, () =>
     incident.status === 'awaiting-approval'
       ? renderStillWaiting(incident, options)
-      : `\n${renderIncident(incident, whereaboutsOf(options))}`,
+      : [incident, ...(followUp ? [followUp] : [])].map(render).join('\n'),
   );
   setExitStatus(incident);
 }
@@ -73,7 +78,7 @@ function renderStillWaiting(
 ): string {
   const lines = [
     `Your approval is recorded: ${progressText(approvalRule ?? ANY_ONE, approvals)}`,
-    `${proposal?.action} has not run. It waits until ${proposal?.expiresAt}.`,
+    `Nothing has run. The proposal waits until ${proposal?.expiresAt}.`,
     options.stack
       ? `Another person approves in the console, or with: ${commandLine(`approve ${id}`, whereaboutsOf(options))}`
       : (cannotApprove ?? ''),

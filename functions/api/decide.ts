@@ -76,7 +76,7 @@ async function approve(runtime: Runtime, board: Board, made: Decision, rule: App
   const plan = { incident: board.id, digest };
   const readRows = async () => (isAnyOne(rule) ? [] : approvalsOf(runtime.approvals, plan));
   const earlier = await readRows();
-  const approver = asFirstKnown({ ...approverOf(runtime, rule, caller), login: caller.login }, earlier);
+  const approver = asFirstKnown({ ...approverOf(runtime, caller), login: caller.login }, earlier);
   const wasShown = isAmong(board.all('approval'), approver);
   if (wasShown && isAmong(earlier, approver) && tally(rule, earlier).missing > 0) {
     throw new Refusal(409, repeatText(rule, earlier, caller));

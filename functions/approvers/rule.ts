@@ -5,6 +5,7 @@ import type { IncidentLog } from '../../shared/incident/board.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { isSameResource } from '../../shared/resources/resource-name.ts';
 import { type Resource, resourceOf, type Scope, targetOf } from '../resources/identity.ts';
+import { targetsOf } from '../resources/of-incident.ts';
 
 /** What one service asks for, before any other is considered. */
 export function ownRuleOf({ approval: { count = 1, group } }: Pick<Service, 'approval'>): ApprovalRule {
@@ -24,35 +25,42 @@ function namesUsedBy(scope: Scope, service: Service): string[] {
   ].flatMap(({ names }) => names);
 }
 
-/** The strictest rule of the service and of all that share one of the resources. Nothing if any one approver will do. */
+/** The service, those that it calls, those that they call, and so on. */
+function reachedFrom({ config }: Scope, service: Service): Service[] {
+  const names = new Set([service.name]);
+  for (const name of names) for (const called of config.services[name]?.calls ?? []) names.add(called);
+  return [...names].flatMap((name) => findService(config, name) ?? []);
+}
+
+/**
+ * The strictest rule of the service and of all that share one of the resources. Nothing if any one approver will do.
+ * A service that is `waiting` for this fix shares a resource even if it only reaches it through a chain of calls.
+ */
 export function ruleFor(
   scope: Scope,
   service: Service,
-  changed: readonly Pick<Resource, 'names'>[],
+  changed: readonly Resource[],
+  waiting: readonly string[] = [],
 ): ApprovalRule | undefined {
   const names = changed.flatMap((resource) => resource.names);
+  const uses = (user: Service) =>
+    namesUsedBy(scope, user).some((used) => names.some((name) => isSameResource(name, used)));
   const sharers = servicesOf(scope.config)
     .filter((other) => !isAnyOne(ownRuleOf(other)))
-    .filter((other) => namesUsedBy(scope, other).some((used) => names.some((name) => isSameResource(name, used))));
+    .filter((other) => (waiting.includes(other.name) ? reachedFrom(scope, other) : [other]).some(uses));
   const rule = strictestOf([service, ...sharers].map(ownRuleOf));
   return isAnyOne(rule) ? undefined : rule;
 }
 
 /**
- * Who must approve the incident's proposal, by the configuration as it is now. The blackboard can only add to that: the
- * rules of the services that wait for this fix, and the rule that earlier approvers were shown.
+ * Who must approve the incident's proposal, by the configuration as it is now. The count never falls below the one in
+ * the proposal, since whoever approved first may have relied on somebody else looking too.
  */
 export function ruleInForce(scope: Scope, log: IncidentLog): ApprovalRule {
-  const { proposal, diagnosis } = log.state;
+  const { proposal } = log.state;
   const service = findService(scope.config, openingOf(log).service);
-  const shown = proposal?.approval ?? ANY_ONE;
-  if (!service) return shown;
-  const changed = proposal
-    ? [
-        targetOf(scope, service, service.actions[proposal.action], diagnosis?.subject ?? service.name),
-        { names: [proposal.resource] },
-      ]
-    : [];
-  const followers = log.all('follower').flatMap((follower) => findService(scope.config, follower.service) ?? []);
-  return strictestOf([ruleFor(scope, service, changed) ?? ANY_ONE, shown, ...followers.map(ownRuleOf)]);
+  const changed = service && proposal ? targetsOf(scope, service, log.state) : [];
+  const waiting = log.all('follower').map((follower) => follower.service);
+  const rule = (service && ruleFor(scope, service, changed, waiting)) ?? ANY_ONE;
+  return { ...rule, count: Math.max(rule.count, proposal?.approval?.count ?? 1) };
 }

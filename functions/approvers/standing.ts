@@ -18,9 +18,9 @@ import { groupsNamedIn, ownRuleOf, ruleInForce } from './rule.ts';
 
 type Approver = Pick<ApprovalGiven, 'by' | 'person' | 'groups'>;
 
-/** The caller, as an approval under this rule records them. */
-export function approverOf(runtime: Runtime, rule: ApprovalRule, caller: Caller): Approver {
-  const named = [...groupsNamedIn(runtime.config), ...rule.groups];
+/** The caller, as an approval records them. */
+export function approverOf(runtime: Runtime, caller: Caller): Approver {
+  const named = groupsNamedIn(runtime.config);
   const groups = [...new Set(caller.groups)].filter((group) => named.includes(group));
   return { by: runtime.redactor.text(caller.name), person: caller.person, groups: groups.length ? groups : undefined };
 }
@@ -64,7 +64,7 @@ export function standingOf(runtime: Runtime, log: IncidentLog, caller: Caller): 
   const rule = ruleInForce(runtime, log);
   const { approve, reject } = whyNotDecide(runtime, log, rule, caller);
   const approvals = log.all('approval');
-  const isRepeat = isAmong(approvals, approverOf(runtime, rule, caller)) && tally(rule, approvals).missing > 0;
+  const isRepeat = isAmong(approvals, approverOf(runtime, caller)) && tally(rule, approvals).missing > 0;
   const note = localNote(rule, caller);
   const repeat = isRepeat ? [alreadyText(caller), note].filter(Boolean).join(' ') : undefined;
   return {

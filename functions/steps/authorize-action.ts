@@ -5,8 +5,7 @@ import type { Proposal } from '../../shared/incident/proposal.ts';
 import { span } from '../../shared/text.ts';
 import { ruleInForce } from '../approvers/rule.ts';
 import { holdsOn } from '../resources/holds.ts';
-import { type Resource, targetOf } from '../resources/identity.ts';
-import { resourcesOf } from '../resources/of-incident.ts';
+import { resourcesOf, targetsOf } from '../resources/of-incident.ts';
 import { approvalsOf } from '../storage/approvals.ts';
 import { reasonOutdated } from './outdated-proposal.ts';
 import { locksOn } from './resource-lock.ts';
@@ -17,15 +16,17 @@ const APPROVAL_LIFE_MS = 15 * 60_000;
 
 /** Why the action must not start. Any role can append to the blackboard, so only `Approvals` can allow it. */
 export async function reasonNotToAct(context: StepContext, proposal: Proposal): Promise<string | undefined> {
-  const { board, runtime } = context;
+  const { board, runtime, service } = context;
   const { outcome, diagnosis } = board.state;
   if (!diagnosis || outcome?.result !== 'approved' || board.historyOf('outcome').length !== 1)
     return 'the log shows no single approval';
 
   const digest = digestOf(board.id, proposal);
+  const [target, ...others] = targetsOf(runtime, service, board.state);
+  const locked = [[proposal.resource, ...target.names], ...others.map(({ names }) => names)];
   const [rows, locks, [hold]] = await Promise.all([
     approvalsOf(runtime.approvals, { incident: board.id, digest }),
-    locksOn(runtime, [proposal.resource, ...targetOfProposal(context, proposal).names]),
+    Promise.all(locked.map((names) => locksOn(runtime, names))),
     holdsOn(runtime, resourcesOf(runtime, board)),
   ]);
   const unapproved = reasonUnapproved(context, proposal, rows);
@@ -33,7 +34,7 @@ export async function reasonNotToAct(context: StepContext, proposal: Proposal): 
   if (hold) return `${hold.by} is handling this until ${hold.until}`;
   const outdated = await reasonOutdated(runtime, board, proposal);
   if (outdated) return outdated;
-  const isLocked = locks.some(({ incident }) => incident === board.id);
+  const isLocked = locks.every((row) => row.some(({ incident }) => incident === board.id));
   return isLocked ? undefined : `this incident does not hold the lock on ${proposal.resource}`;
 }
 
@@ -50,9 +51,4 @@ function reasonUnapproved({ board, runtime }: StepContext, proposal: Proposal, r
   const rule = ruleInForce(runtime, board);
   const { given, missing } = tally(rule, inTime);
   return missing > 0 ? `it takes the approval of ${ruleText(rule)}, and has ${given} of ${given + missing}` : undefined;
-}
-
-/** From the configuration, as the proposal's own name for it may have been redacted. */
-export function targetOfProposal({ board, runtime, service }: StepContext, { action }: Proposal): Resource {
-  return targetOf(runtime, service, service.actions[action], board.state.diagnosis?.subject ?? service.name);
 }

@@ -164,6 +164,12 @@ describe('a count of two', () => {
     expect((await closed()).status).toBe('resolved');
   });
 
+  it('still applies to a waiting proposal once it is lowered', async () => {
+    const { approve, user, restartWith } = await waiting({ shop: { count: 2 } });
+    await restartWith({ shop: {} });
+    expect(await approve(user('ana'))).toMatchObject(STILL_WAITING);
+  });
+
   it('adds nobody to a local user who is not listed, as they could be the one in Slack', async () => {
     const { approve, slack } = await waiting({ shop: { count: 2 } });
     const { cannotApprove } = await approve(machineUser());
@@ -202,8 +208,8 @@ describe("a service's own group", () => {
 
   it('has its say on a resource that it shares, though it has no alarm', async () => {
     const rules = { shop: {}, pay: { count: 2, group: 'payments' }, ledger: { group: 'data' }, blog: { count: 9 } };
-    const { approve, user, as, id, town, closed } = await waiting(rules);
-    expect((await (await as(user('ana'))).incident(id)).approvalRule).toEqual({
+    const { approve, user, proposal, town, closed } = await waiting(rules);
+    expect(proposal.approval).toEqual({
       count: 2,
       groups: ['data', 'payments'],
       shares: [1, 2],
@@ -214,6 +220,12 @@ describe("a service's own group", () => {
     // Having joined the group since.
     await approve(user('cy', 'data payments'));
     expect([(await closed()).status, town.runs()]).toEqual(['resolved', 1]);
+  });
+
+  it('gains no say from a follower that is only on the blackboard', async () => {
+    const { approve, user, runtime, id } = await waiting({ shop: {}, blog: { group: 'payments' } });
+    await (await runtime().boards.open(id)).write('api', { 'follower:x': { id, service: 'blog' } });
+    expect(await approve(user('ben', 'payments'))).toMatchObject({ code: 403 });
   });
 
   it("does not keep another service's approvers from rejecting their own proposal", async () => {

@@ -73,6 +73,15 @@ describe('a resource is shared', () => {
   });
 });
 
+it('gives a service that reaches a resource only through others a say once it waits for the fix', () => {
+  const db = { endpoints: [{ url: 'http://db' }] };
+  const services = { db, api: { calls: ['db'] }, web: { calls: ['api'], approval: { count: 2 } } };
+  const scope = { config: configSchema.parse({ services }), deployment: {} };
+  const service = findService(scope.config, 'db');
+  const countWith = (waiting) => ruleFor(scope, service, [resourceOf(scope, service)], waiting)?.count;
+  expect([countWith([]), countWith(['web'])]).toEqual([undefined, 2]);
+});
+
 describe('people', () => {
   it.each([
     [`${STS}/${SSO}/ana@example.com`, 'ana@example.com'],
