@@ -1,18 +1,17 @@
 import type { IncidentSummary } from '../shared/contract/incident.ts';
 import type { StoredCause } from '../shared/incident/causes.ts';
 import { traitsOf } from '../shared/incident/causes.ts';
-import { isFinal, type Status } from '../shared/incident/records.ts';
 
-/** What broke, claiming no more than is known: a suspicion says "may", and only a verified end says "was". */
-export function headlineOf({ diagnosis, service, status }: IncidentSummary): string {
-  if (!diagnosis) return isFinal(status) ? `No diagnosis for ${service}` : `Looking into ${service}`;
+/**
+ * What broke, claiming no more than is known. A suspicion says "may". An incident that has ended says "was", since
+ * Pizarra has not looked since.
+ */
+export function headlineOf({ diagnosis, service, ending, purpose, judgement }: IncidentSummary): string {
+  if (purpose?.kind === 'undo') return `Undo of ${purpose.action} on ${service}`;
+  if (ending && judgement?.verdict === 'false-alarm') return `False alarm on ${service}`;
+  if (!diagnosis) return ending ? `No diagnosis for ${service}` : `Looking into ${service}`;
   const [present, past] = diagnosis.confidence === 'confirmed' ? ['is', 'was'] : ['may be', 'may have been'];
-  return traitsOf(diagnosis.cause).headline(diagnosis.subject, isOver(status) ? past : present);
-}
-
-/** The fault itself has gone, and not only the incident. */
-export function isOver(status: Status): boolean {
-  return status === 'resolved' || status === 'recovered';
+  return traitsOf(diagnosis.cause).headline(diagnosis.subject, ending ? past : present);
 }
 
 /** Whether a diagnosis blames something, so that its confidence means anything. */

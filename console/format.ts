@@ -5,6 +5,11 @@ export function brief(value: number): string {
   return compact.format(value);
 }
 
+/** `a, b and c`. */
+export function inWords(names: Iterable<string>): string {
+  return new Intl.ListFormat('en-GB').format(names);
+}
+
 export function dollars(amount: number): string {
   // One run of a small model costs a fraction of a cent.
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;

@@ -22,7 +22,7 @@ export function EvidenceList({ incident, query }: { incident: Incident; query: U
 
   const tally = groups.map(({ verdict, items }) => `${items.length} ${verdict.label.toLowerCase()}`).join(', ');
   return (
-    <Section title="Evidence" aside={tally}>
+    <Section title="Evidence" aside={incident.ending ? `At the time: ${tally}` : tally}>
       <div class="card rows">
         {groups
           .flatMap(({ items }) => items)
@@ -61,7 +61,7 @@ function Check({ item, incident, reveal }: { item: Evidence; incident: Incident;
         <span class="said">{printable(item.summary)}</span>
         <span class="line marks">
           {item.partial && <Badge tone="warn" label="Partial" />}
-          {changed && <Badge {...changed} label={`${changed.label} since`} />}
+          {changed && <Badge {...changed} label={`${changed.label} ${incident.ending ? 'later' : 'since'}`} />}
           {item.round.startsWith('model') && <Badge tone="model" icon="model" label="Asked by the model" />}
         </span>
       </span>

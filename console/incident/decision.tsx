@@ -1,13 +1,17 @@
 import { useState } from 'preact/hooks';
 import type { Incident } from '../../shared/contract/incident.ts';
+import { tally } from '../../shared/incident/approval.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
+import { printable } from '../../shared/text.ts';
 import { useNow } from '../data/clock.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Confirm, textOf } from '../parts/confirm.tsx';
 import { TimeLeft } from '../parts/time.tsx';
-import { PlanView, RunbookNotes } from './plan.tsx';
+import { RunbookNotes } from './plan.tsx';
+import { ProposalView, ruleOf } from './proposal.tsx';
 import type { ChangeProps } from './props.ts';
+import { reasonToRun } from './stages.ts';
 
 type Decision = 'approve' | 'reject';
 
@@ -34,9 +38,13 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
   const [seen, setSeen] = useState(proposal);
   const [asking, setAsking] = useState<Decision>();
   const obstacle = obstacleTo(seen, incident, useNow(1000));
+  const { approvals, cannotApprove } = incident;
+  const { given, missing } = tally(ruleOf(incident, seen), approvals);
+  const isLast = missing <= 1;
+  const what = seen.undoes ? 'undo' : 'fix';
 
   const form = (decision: Decision) => ({
-    obstacle,
+    obstacle: obstacle ?? (decision === 'approve' ? cannotApprove : undefined),
     onClose: () => setAsking(undefined),
     send: (fields: FormData) =>
       change(api.decide(incident.id, { decision, digest: seen.digest, reason: textOf(fields, 'reason') })),
@@ -45,15 +53,15 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
   return (
     <>
       {incident.status === 'awaiting-approval' && (
-        <section class="card decision" aria-label="Proposed fix">
+        <section class="card decision" aria-label={`Proposed ${what}`}>
           <header>
             <h2>
-              Proposed fix: <span>{seen.action}</span>
+              Proposed {what}: <span>{seen.action}</span>
             </h2>
             <TimeLeft until={seen.expiresAt} />
           </header>
           <div class="padded stack">
-            <PlanView plan={seen} />
+            <ProposalView incident={incident} proposal={seen} />
             <RunbookNotes notes={incident.runbook?.notes ?? []} />
           </div>
           <footer>
@@ -66,6 +74,13 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
                 <p>The one above can no longer be approved.</p>
                 <button type="button" class="button" onClick={() => setSeen(proposal)}>
                   Show the new plan
+                </button>
+              </Callout>
+            ) : session.mayDecide && cannotApprove ? (
+              <Callout tone="plain" icon="person" role="status">
+                <p>{printable(cannotApprove)}</p>
+                <button type="button" class="button" disabled={!!obstacle} onClick={() => setAsking('reject')}>
+                  Reject
                 </button>
               </Callout>
             ) : session.mayDecide ? (
@@ -86,17 +101,23 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
         </section>
       )}
       {asking === 'approve' && (
-        <Confirm title={`Approve this fix for ${incident.service}?`} verb="Approve and run" {...form('approve')}>
-          <PlanView plan={seen} />
+        <Confirm
+          title={`Approve this ${what} for ${incident.service}?`}
+          verb={isLast ? 'Approve and run' : `Approve (${given + 1} of ${given + missing})`}
+          {...form('approve')}
+        >
+          <ProposalView incident={incident} proposal={seen} />
           <RunbookNotes notes={incident.runbook?.notes ?? []} />
           <p class="muted small">
-            Pizarra checks that the cause still holds, runs <code>{seen.action}</code> once and verifies the result. You
-            approve plan <code title={seen.digest}>{seen.digest.slice(0, 12)}</code> as {session.name}.
+            {!isLast && 'Nothing runs until it has every approval that it needs. Then '}
+            Pizarra checks that {reasonToRun(seen)}, runs {seen.undoes && 'the undo of '}
+            <code>{seen.action}</code> once and verifies the result. You approve plan{' '}
+            <code title={seen.digest}>{seen.digest.slice(0, 12)}</code> as {session.name}.
           </p>
         </Confirm>
       )}
       {asking === 'reject' && (
-        <Confirm title="Reject this fix?" verb="Reject the fix" declines {...form('reject')}>
+        <Confirm title={`Reject this ${what}?`} verb={`Reject the ${what}`} declines {...form('reject')}>
           <p class="muted">Nothing is changed, and the incident ends as rejected.</p>
           <label class="field">
             Reason

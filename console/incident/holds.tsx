@@ -1,23 +1,29 @@
 import { useState } from 'preact/hooks';
+import { useNow } from '../data/clock.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Confirm } from '../parts/confirm.tsx';
 import { Time } from '../parts/time.tsx';
+import { isOver, standingHolds } from './ended.ts';
 import type { ChangeProps } from './props.ts';
 
 /** Who is handling the incident's resources now. Any approver can release a hold, as its holder may have gone to bed. */
 export function Holds({ incident, change }: ChangeProps) {
   const { api, session } = useSignedIn();
   const [releasing, setReleasing] = useState<string>();
-  const { holds, takenOver } = incident;
-  // They come longest first, and one release ends all of a person's.
-  const longest = holds.filter(({ by }, index) => holds.findIndex((other) => other.by === by) === index);
+  const { takenOver } = incident;
+  const holds = standingHolds(incident.holds, useNow(10_000));
 
   return (
     <>
       {takenOver && holds.length === 0 && <p class="muted">The hold of {takenOver.by} has ended.</p>}
-      {longest.map(({ by, until }) => (
-        <Callout key={by} tone="busy" icon="person" title={`${by} is handling this`}>
+      {holds.map(({ by, until }) => (
+        <Callout
+          key={by}
+          tone="busy"
+          icon="person"
+          title={isOver(incident) ? `The hold of ${by} still stands` : `${by} is handling this`}
+        >
           <p>
             New proposals are held until <Time at={until} />.
           </p>

@@ -1,7 +1,8 @@
 import type { Incident } from '../../shared/contract/incident.ts';
+import { isFinal } from '../../shared/incident/records.ts';
 import { plural, printable } from '../../shared/text.ts';
 import { BlackboardView } from '../blackboard/blackboard-view.tsx';
-import { headlineOf, isOver } from '../causes.ts';
+import { headlineOf } from '../causes.ts';
 import { download } from '../data/download.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
@@ -12,22 +13,27 @@ import { Icon } from '../parts/icon.tsx';
 import { Loaded, useTitle } from '../parts/states.tsx';
 import { Ago } from '../parts/time.tsx';
 import { links, type Route } from '../routes.ts';
+import { Afterwards } from './afterwards.tsx';
 import { Confidence } from './confidence.tsx';
 import { Overview } from './overview.tsx';
 
+/** A closed incident still changes, but seldom once nobody is needed and all that it leads to has ended. */
+function pauseAfter(incident: Incident | undefined): number {
+  if (!incident?.closed) return 2000;
+  const leadsOn = [...incident.chain, ...incident.followers].some(({ status }) => status && !isFinal(status));
+  return leadsOn || incident.needsPerson ? 3000 : 30_000;
+}
+
 export function IncidentPage({ route: { id, page, query } }: { route: Extract<Route, { id: string }> }) {
   const { api } = useSignedIn();
-  const live = useLive(
-    id,
-    () => api.incident(id),
-    // Only notes can be added to a closed one.
-    (incident) => (incident?.closed ? 30_000 : 2000),
-  );
-  useTitle(live.value ? headlineOf(live.value) : 'Incident');
+  const live = useLive(id, () => api.incident(id), pauseAfter);
+  useTitle(live.value ? `${live.value.needsPerson ? 'Needs a person: ' : ''}${headlineOf(live.value)}` : 'Incident');
 
   async function change(request: Promise<Incident>) {
     try {
-      live.replace(await request);
+      const answer = await request;
+      if (answer.id === id) live.replace(answer);
+      else location.assign(links.incident(answer.id));
     } catch (error) {
       // Someone else may have decided, or the request may have landed and only its answer been lost.
       live.reload();
@@ -53,7 +59,8 @@ export function IncidentPage({ route: { id, page, query } }: { route: Extract<Ro
 }
 
 function Heading({ incident }: { incident: Incident }) {
-  const { service, diagnosis, openedAt } = incident;
+  const { service, diagnosis, openedAt, ending, judgement } = incident;
+  const isOverruled = judgement !== null && judgement.verdict !== 'right';
   return (
     <header class="heading">
       <p class="muted small dotted">
@@ -67,14 +74,15 @@ function Heading({ incident }: { incident: Incident }) {
         <span role="status">
           <Badge {...lookOf(incident)} />
         </span>
-        {diagnosis && <Confidence of={diagnosis} />}
+        {diagnosis && !isOverruled && <Confidence of={diagnosis} />}
         {diagnosis && diagnosis.gaps.length > 0 && (
           <Badge tone="warn" icon="unseen" label={plural(diagnosis.gaps.length, 'gap')} />
         )}
       </p>
+      <Afterwards incident={incident} />
       {diagnosis && (
         <p class="lede">
-          {(isOver(incident.status) || incident.action?.end) && <strong>At the time: </strong>}
+          {(ending || incident.action?.end) && <strong>{isOverruled ? 'Pizarra thought' : 'At the time'}: </strong>}
           {printable(diagnosis.summary)}
         </p>
       )}

@@ -7,6 +7,7 @@ import { Badge } from '../parts/badge.tsx';
 import { Confirm, textOf } from '../parts/confirm.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
+import { CauseField } from './judge.tsx';
 import type { ChangeProps } from './props.ts';
 
 export function Notes({ incident, change }: ChangeProps) {
@@ -32,12 +33,12 @@ export function Notes({ incident, change }: ChangeProps) {
               <Time at={note.at} />
             </p>
             {note.text && <p class="prose">{printable(note.text)}</p>}
-            {(note.realCause || note.falseAlarm) && (
-              <p class="line">
-                {note.realCause && <Badge tone="busy" label={`Real cause: ${nameOfCause(note.realCause)}`} />}
-                {note.falseAlarm && <Badge tone="warn" label="False alarm" />}
-              </p>
-            )}
+            <p class="line marks">
+              {note.fixed && <Badge tone="good" label="Marked fixed" />}
+              {note.right !== undefined && <Badge tone="plain" label={note.right ? 'Judged right' : 'Judged wrong'} />}
+              {note.realCause && <Badge tone="busy" label={`Real cause: ${nameOfCause(note.realCause)}`} />}
+              {note.falseAlarm && <Badge tone="warn" label="False alarm" />}
+            </p>
           </div>
         ))}
         {session.mayDecide && (
@@ -52,15 +53,7 @@ export function Notes({ incident, change }: ChangeProps) {
             Note
             <textarea name="text" rows={3} maxLength={2000} />
           </label>
-          <label class="field">
-            The real cause, if you know it
-            <select name="realCause">
-              <option value="">Not stated</option>
-              {CAUSES.map((cause) => (
-                <option value={cause}>{nameOfCause(cause)}</option>
-              ))}
-            </select>
-          </label>
+          <CauseField label="The real cause, if you know it" />
           <label class="choice">
             <input type="checkbox" name="falseAlarm" />
             This was a false alarm

@@ -25,6 +25,15 @@ export function PlanView({ plan }: { plan: Plan }) {
           <Lines lines={plan.sideEffects} />
         </Callout>
       )}
+      {plan.undo && (
+        <Callout
+          tone="plain"
+          icon={plan.undo.possible ? 'undo' : 'unseen'}
+          title={plan.undo.possible ? 'Can be undone' : 'Cannot be undone'}
+        >
+          {printable(plan.undo.summary)}
+        </Callout>
+      )}
     </>
   );
 }

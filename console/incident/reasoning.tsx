@@ -10,6 +10,7 @@ import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { links } from '../routes.ts';
 import { Confidence } from './confidence.tsx';
+import { isOver } from './ended.ts';
 
 interface ReasoningProps {
   incident: Incident;
@@ -21,7 +22,7 @@ export function Grounds({ incident, diagnosis }: ReasoningProps) {
   const { citations, gaps, by } = diagnosis;
   if (citations.length + gaps.length === 0) return null;
   return (
-    <Section title={by === 'model' ? 'Why the model thinks so' : 'Why Pizarra thinks so'}>
+    <Section title={`Why ${by === 'model' ? 'the model' : 'Pizarra'} ${incident.ending ? 'thought' : 'thinks'} so`}>
       <div class="stack">
         {citations.length > 0 && (
           <div class="card rows">
@@ -34,7 +35,7 @@ export function Grounds({ incident, diagnosis }: ReasoningProps) {
           <Callout tone="warn" icon="unseen" title="Not seen">
             <p>{printable(reason)}</p>
             <p>
-              Next: {printable(nextCheck)}{' '}
+              {isOver(incident) ? 'Suggested then' : 'Next'}: {printable(nextCheck)}{' '}
               {evidence && <a href={links.evidence(incident.id, evidence)}>See the check</a>}
             </p>
           </Callout>

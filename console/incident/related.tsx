@@ -1,12 +1,13 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import type { Incident } from '../../shared/contract/incident.ts';
 import { plural, printable } from '../../shared/text.ts';
-import { type Appearance, Badge } from '../parts/badge.tsx';
-import { Callout } from '../parts/callout.tsx';
+import { type Appearance, Badge, FOLLOWING, STATUS_APPEARANCES } from '../parts/badge.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
+import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
 import { links } from '../routes.ts';
+import { reasonOf } from './ended.ts';
 
 const ALERT_LOOKS: Record<Alert['state'], Appearance> = {
   firing: { label: 'Firing', tone: 'bad' },
@@ -14,19 +15,27 @@ const ALERT_LOOKS: Record<Alert['state'], Appearance> = {
   'insufficient-data': { label: 'No data', tone: 'warn' },
 };
 
-export function Alarms({ alerts }: { alerts: readonly Alert[] }) {
+/** An incident stops recording its alarms when it ends, and learns only that all of them have cleared. */
+function lookOfAlert({ state }: Alert, { ending, clearedAt }: Incident): Appearance {
+  if (!ending || state === 'resolved') return ALERT_LOOKS[state];
+  if (state === 'insufficient-data') return { label: 'Had no data', tone: 'plain' };
+  return clearedAt ? { label: 'Cleared later', tone: 'good' } : { label: 'Had not cleared', tone: 'plain' };
+}
+
+export function Alarms({ incident }: { incident: Incident }) {
+  const { alerts, ending } = incident;
   // The summary shows the size of a storm, so it must not be folded away.
   const summaryFirst = alerts.toSorted((a, b) => Number(!a.summary) - Number(!b.summary));
   const [shown, toggle] = useFirst(3, summaryFirst, 'alarms');
   if (alerts.length === 0) return null;
   return (
-    <Section title="Alarms" aside="As last reported">
+    <Section title="Alarms" aside={ending ? 'When the incident ended' : 'As last reported'}>
       <div class="card rows">
         {shown.map((alert) => (
           <div key={alert.key} class="row">
             <p class="line spread">
               <strong>{printable(alert.name)}</strong>
-              <Badge {...ALERT_LOOKS[alert.state]} />
+              <Badge {...lookOfAlert(alert, incident)} />
             </p>
             {alert.reason && <p class="said">{printable(alert.reason)}</p>}
             {alert.outlived && (
@@ -46,18 +55,25 @@ export function Alarms({ alerts }: { alerts: readonly Alert[] }) {
   );
 }
 
-/** The other services that one fix covers. It belongs above the decision, as it changes what is at stake. */
-export function Followers({ followers }: Pick<Incident, 'followers'>) {
+/** The other services that one fix covers, and how each of their incidents ended. */
+export function Followers({ incident: { followers, ending } }: { incident: Incident }) {
   if (followers.length === 0) return null;
   return (
-    <Callout tone="busy" icon="link" title={`Also affects ${plural(followers.length, 'other service')}`}>
-      <p class="line">
-        {followers.map(({ id, service }) => (
-          <a key={id} href={links.incident(id)}>
-            {service}
+    <Section title={`Also ${ending ? 'affected' : 'affects'} ${plural(followers.length, 'other service')}`}>
+      <div class="card rows">
+        {followers.map(({ id, service, status, ending }) => (
+          <a key={id} class="row linked" href={links.incident(id)}>
+            <span class="grow">
+              <span class="line">
+                <strong>{service}</strong>
+                {status && <Badge {...(status === 'investigating' ? FOLLOWING : STATUS_APPEARANCES[status])} />}
+              </span>
+              {ending && <span class="said">{reasonOf(ending)}</span>}
+            </span>
+            <Icon name="next" />
           </a>
         ))}
-      </p>
-    </Callout>
+      </div>
+    </Section>
   );
 }

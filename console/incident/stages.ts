@@ -1,10 +1,12 @@
 import type { Incident } from '../../shared/contract/incident.ts';
+import type { Proposal } from '../../shared/incident/proposal.ts';
 import type { ActionEnd } from '../../shared/incident/records.ts';
 import { isFinal } from '../../shared/incident/records.ts';
 import { plural } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
+import { inWords } from '../format.ts';
 import type { Appearance } from '../parts/badge.tsx';
-import { STATUS_APPEARANCES } from '../parts/badge.tsx';
+import { lookOf, STATUS_APPEARANCES } from '../parts/badge.tsx';
 
 export interface Stage extends Appearance {
   readonly detail?: string;
@@ -23,11 +25,22 @@ export const ACTION_LOOKS: Record<ActionEnd['result'], Required<Appearance>> = {
   unknown: { label: 'Outcome of the action unknown', tone: 'warn', icon: 'warning' },
 };
 
+/** What Pizarra checks between the approval and the action. */
+export function reasonToRun(proposal: Proposal | null): string {
+  if (proposal?.undoes) return 'nobody has changed the resource';
+  return proposal?.chosenBy ? 'the action can still run' : 'the cause still holds';
+}
+
 /** The workflow's progress: what has happened and, while the incident is open, what may follow. */
 export function stagesOf(incident: Incident): Stage[] {
-  const { ending, openedBy, openedAt, status, follows } = incident;
+  const { ending, openedBy, openedAt, status, follows, after, clearedAt, markedFixed } = incident;
   const reached = [
-    { label: 'Opened', detail: `by ${openedBy ?? 'an alarm'}`, at: openedAt, ...DONE },
+    {
+      label: 'Opened',
+      detail: after && !openedBy ? 'as a follow-up' : `by ${openedBy ?? 'an alarm'}`,
+      at: openedAt,
+      ...DONE,
+    },
     diagnosisStage(incident),
     decisionStage(incident),
     actionStage(incident),
@@ -40,7 +53,12 @@ export function stagesOf(incident: Incident): Stage[] {
     if (stage) return [stage];
     return label && index > newest && !isFinal(status) ? [{ label, tone: 'plain', ahead: true }] : [];
   });
-  return ending ? [...stages, { ...STATUS_APPEARANCES[ending.status], at: ending.at }] : stages;
+  if (!ending) return stages;
+  const later = [
+    ...(clearedAt ? [{ label: 'Alarms cleared', at: clearedAt, ...DONE }] : []),
+    ...(markedFixed ? [{ label: 'Marked fixed', detail: `by ${markedFixed.by}`, at: markedFixed.at, ...DONE }] : []),
+  ].sort((a, b) => a.at.localeCompare(b.at));
+  return [...stages, { ...lookOf(incident), at: ending.at }, ...later];
 }
 
 function diagnosisStage({ diagnosis, evidence, status }: Incident): Stage | undefined {
@@ -49,18 +67,24 @@ function diagnosisStage({ diagnosis, evidence, status }: Incident): Stage | unde
   return isFinal(status) ? undefined : { label: 'Gathering evidence', detail: `${checks} so far`, ...WORKING };
 }
 
-function decisionStage({ outcome, status, follows }: Incident): Stage | undefined {
-  if (follows) return { label: 'Follows another incident', tone: 'busy', icon: 'link' };
-  if (!outcome) return status === 'awaiting-approval' ? STATUS_APPEARANCES[status] : undefined;
-  const look = outcome.result === 'approved' ? DONE : ({ tone: 'plain', icon: 'cross' } as const);
-  return { label: `Proposal ${outcome.result}`, detail: outcome.by && `by ${outcome.by}`, at: outcome.at, ...look };
+/** Everyone who approved, or the one person who ended the wait in another way. */
+export function decidersOf({ result, by }: NonNullable<Incident['outcome']>, approvals: Incident['approvals']) {
+  return result === 'approved' && approvals.length > 1 ? inWords(approvals.map((one) => one.by)) : by;
 }
 
-function actionStage({ action, status }: Incident): Stage | undefined {
+function decisionStage({ outcome, status, follows, ending, approvals }: Incident): Stage | undefined {
+  if (follows) return { label: `${ending ? 'Followed' : 'Follows'} another incident`, tone: 'busy', icon: 'link' };
+  if (!outcome) return status === 'awaiting-approval' ? STATUS_APPEARANCES[status] : undefined;
+  const look = outcome.result === 'approved' ? DONE : ({ tone: 'plain', icon: 'cross' } as const);
+  const by = decidersOf(outcome, approvals);
+  return { label: `Proposal ${outcome.result}`, detail: by && `by ${by}`, at: outcome.at, ...look };
+}
+
+function actionStage({ action, status, proposal }: Incident): Stage | undefined {
   if (action?.end) return { ...ACTION_LOOKS[action.end.result], at: action.end.at };
   if (action && isFinal(status)) return { ...ACTION_LOOKS.unknown, at: action.startedAt };
   if (action) return { label: 'Running the action', at: action.startedAt, ...WORKING };
-  return status === 'remediating' ? { label: 'Checking that the cause still holds', ...WORKING } : undefined;
+  return status === 'remediating' ? { label: `Checking that ${reasonToRun(proposal)}`, ...WORKING } : undefined;
 }
 
 function verificationStage({ verification, status }: Incident): Stage | undefined {

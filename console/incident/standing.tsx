@@ -6,24 +6,27 @@ import { Callout } from '../parts/callout.tsx';
 import { Code } from '../parts/data.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { Time } from '../parts/time.tsx';
 import { links } from '../routes.ts';
+import { reasonOf } from './ended.ts';
 import { Holds } from './holds.tsx';
 import { PlanView, RunbookNotes } from './plan.tsx';
+import { ProposalView } from './proposal.tsx';
 import type { ChangeProps } from './props.ts';
-import { ACTION_LOOKS } from './stages.ts';
+import { ACTION_LOOKS, decidersOf, reasonToRun } from './stages.ts';
 
-function inWords({ ending, status, follows, action, diagnosis }: Incident): string {
-  if (ending) return printable(ending.reason);
+function whereItStands({ ending, status, follows, action, diagnosis, proposal }: Incident): string {
+  if (ending) return reasonOf(ending);
   if (status === 'verifying') return 'Finished is not fixed: the checks must pass several times in a row.';
   if (follows) return 'Another incident has the same resource. The fix is decided there, and then verified here too.';
   if (status === 'remediating')
-    return action ? 'The approved action is running.' : 'Checking that the cause still holds.';
+    return action ? 'The approved action is running.' : `Checking that ${reasonToRun(proposal)}.`;
   return diagnosis ? 'Working out what to do.' : 'Gathering evidence. This page updates by itself.';
 }
 
 /** Where an incident stands when there is nothing to decide. */
 export function Standing({ incident, change }: ChangeProps) {
-  const { proposal, outcome, action, runbook, takenOver, follows } = incident;
+  const { proposal, outcome, action, runbook, follows, ending, needsPerson, holds, approvals } = incident;
   const { label, tone, icon } = lookOf(incident);
   const round = incident.verification.at(-1);
 
@@ -32,18 +35,23 @@ export function Standing({ incident, change }: ChangeProps) {
       <header>
         <h2>
           <Icon name={icon} />
-          {incident.status === 'escalated' && !takenOver ? 'Escalated: this needs a person' : label}
+          {needsPerson && holds.length === 0 ? `${label}: this needs a person` : label}
         </h2>
-        <p>{inWords(incident)}</p>
+        <p>{whereItStands(incident)}</p>
+        {ending && (
+          <p class="small">
+            Ended at <Time at={ending.at} />.{needsPerson && ' Nothing since says that the trouble is over.'}
+          </p>
+        )}
       </header>
       <div class="padded stack">
         {follows && (
           <a class="button" href={links.incident(follows)}>
-            Open the incident that it follows
+            Open the incident that it {ending ? 'followed' : 'follows'}
           </a>
         )}
         <Holds incident={incident} change={change} />
-        {round && <Passes round={round} />}
+        {round && <Passes round={round} hasEnded={ending !== null} />}
         {action?.end && action.end.result !== 'succeeded' && (
           <Callout {...ACTION_LOOKS[action.end.result]} title={ACTION_LOOKS[action.end.result].label}>
             <p class="prose">{printable(action.end.detail)}</p>
@@ -64,13 +72,13 @@ export function Standing({ incident, change }: ChangeProps) {
               <strong>{printable(proposal.summary)}</strong>
               <span class="said">
                 {outcome ? `Proposal ${outcome.result}` : 'Proposed'}
-                {outcome?.by && ` by ${outcome.by}`}
-                {outcome?.reason && `: ${printable(outcome.reason)}`}
+                {outcome?.by && ` by ${decidersOf(outcome, approvals)}`}
+                {outcome?.reason && outcome.reason !== ending?.reason && `: ${printable(outcome.reason)}`}
               </span>
             </span>
           }
         >
-          <PlanView plan={proposal} />
+          <ProposalView incident={incident} proposal={proposal} />
           {action?.end?.result === 'succeeded' && action.end.detail && <Code>{action.end.detail}</Code>}
         </Disclosure>
       )}
@@ -78,7 +86,7 @@ export function Standing({ incident, change }: ChangeProps) {
   );
 }
 
-function Passes({ round: { streak, needed, waitingFor } }: { round: Verification }) {
+function Passes({ round: { streak, needed, waitingFor }, hasEnded }: { round: Verification; hasEnded: boolean }) {
   return (
     <div class="passes">
       <p>
@@ -93,7 +101,9 @@ function Passes({ round: { streak, needed, waitingFor } }: { round: Verification
         ))}
       </div>
       {waitingFor.map((check) => (
-        <p class="muted small">Not passed: {printable(check)}</p>
+        <p class="muted small">
+          {hasEnded ? 'Had not passed by the end' : 'Not passed'}: {printable(check)}
+        </p>
       ))}
     </div>
   );

@@ -1,16 +1,54 @@
 import type { IncidentSummary } from '../../shared/contract/incident.ts';
 import { printable } from '../../shared/text.ts';
 import { headlineOf } from '../causes.ts';
+import { useNow } from '../data/clock.ts';
+import { AfterwardsBadges } from '../incident/afterwards.tsx';
+import { nameOfStep } from '../incident/chain.tsx';
 import { Confidence } from '../incident/confidence.tsx';
+import { reasonOf, standingHolds } from '../incident/ended.ts';
+import { TakeOver } from '../incident/take-over.tsx';
 import { Badge, lookOf } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { Ago, TimeLeft } from '../parts/time.tsx';
+import { Ago, Time, TimeLeft } from '../parts/time.tsx';
 import { links } from '../routes.ts';
+import type { Story } from './stories.ts';
 
-export function IncidentRow({ incident }: { incident: IncidentSummary }) {
-  const { id, service, status, openedAt, diagnosis, proposal, follows, ending } = incident;
+const stepOf = ({ purpose, proposal }: IncidentSummary) => nameOfStep({ purpose, action: proposal?.action ?? null });
+
+export function StoryRow({ story: { newest, earlier }, reload }: { story: Story; reload(): void }) {
+  const notLoaded = (earlier[0] ?? newest).after;
+  return (
+    <div>
+      <IncidentRow incident={newest} />
+      {newest.after && (
+        <ol class="under-row earlier" aria-label="Earlier in this story">
+          {notLoaded && (
+            <li>
+              <a href={links.incident(notLoaded)}>What came before</a>
+            </li>
+          )}
+          {earlier.map((incident) => (
+            <li key={incident.id}>
+              <a href={links.incident(incident.id)}>{stepOf(incident)}</a>
+              <span class="muted one-line grow">{incident.ending && reasonOf(incident.ending)}</span>
+            </li>
+          ))}
+        </ol>
+      )}
+      {newest.needsPerson && <Claim incident={newest} reload={reload} />}
+    </div>
+  );
+}
+
+function gistOf({ status, proposal, ending, diagnosis }: IncidentSummary): string {
+  if (ending) return reasonOf(ending);
+  return printable(status === 'awaiting-approval' ? `Proposed: ${proposal?.summary}` : (diagnosis?.summary ?? ''));
+}
+
+function IncidentRow({ incident }: { incident: IncidentSummary }) {
+  const { id, service, status, openedAt, diagnosis, proposal, follows, ending, purpose, next, replacedBy } = incident;
   const pending = status === 'awaiting-approval' && proposal;
-  const gist = pending ? `Proposed: ${proposal.summary}` : (ending?.reason ?? diagnosis?.summary);
+  const gist = gistOf(incident);
   return (
     <a class="row linked incident-row" href={links.incident(id)}>
       <span class="state">{pending ? <TimeLeft until={proposal.expiresAt} /> : <Badge {...lookOf(incident)} />}</span>
@@ -18,9 +56,15 @@ export function IncidentRow({ incident }: { incident: IncidentSummary }) {
         <span class="line">
           <strong>{headlineOf(incident)}</strong>
           {diagnosis?.confidence === 'suspected' && <Confidence of={diagnosis} />}
-          {follows && status !== 'investigating' && <Badge tone="plain" icon="link" label="Follows another" />}
+          {follows && status !== 'investigating' && (
+            <Badge tone="plain" icon="link" label={ending ? 'Followed another' : 'Follows another'} />
+          )}
+          {purpose && purpose.kind !== 'undo' && <Badge tone="plain" label={stepOf(incident)} />}
+          {next && <Badge tone="plain" icon="next" label="Has a follow-up" />}
+          {replacedBy && !next && <Badge tone="plain" icon="next" label="Has a later incident" />}
+          <AfterwardsBadges incident={incident} />
         </span>
-        {gist && <span class="said clamp">{printable(gist)}</span>}
+        {gist && <span class="said clamp">{gist}</span>}
       </span>
       <span class="where small">
         <strong>{service}</strong>
@@ -30,5 +74,20 @@ export function IncidentRow({ incident }: { incident: IncidentSummary }) {
       </span>
       <Icon name="next" />
     </a>
+  );
+}
+
+/** Who has the incident, or the button to take it. */
+function Claim({ incident, reload }: { incident: IncidentSummary; reload(): void }) {
+  const holds = standingHolds(incident.handledBy ? [incident.handledBy] : [], useNow(10_000));
+  return (
+    <div class="under-row line">
+      {holds.map(({ by, until }) => (
+        <p key={by} class="claimed small">
+          <strong>{by} is handling this</strong> until <Time at={until} />
+        </p>
+      ))}
+      <TakeOver incident={{ ...incident, holds }} change={(request) => request.then(() => {}).finally(reload)} />
+    </div>
   );
 }

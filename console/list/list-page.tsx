@@ -1,14 +1,12 @@
 import { commandLine } from '../../shared/commands.ts';
-import type { IncidentSummary } from '../../shared/contract/incident.ts';
-import { isFinal, type Status, statusSchema } from '../../shared/incident/records.ts';
+import { type Status, statusSchema } from '../../shared/incident/records.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
 import { STATUS_APPEARANCES } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { Section } from '../parts/section.tsx';
 import { Empty, Loaded, useTitle } from '../parts/states.tsx';
 import { links } from '../routes.ts';
-import { IncidentRow } from './incident-row.tsx';
+import { Groups, needsDecision } from './groups.tsx';
 import { LostPages, PassedOver } from './unheard.tsx';
 
 const PAGE_SIZE = 25;
@@ -24,17 +22,19 @@ export function ListPage({ query }: { query: URLSearchParams }) {
   const before = query.get('before') ?? undefined;
 
   async function load() {
-    const [page, pending] = await Promise.all([
+    // Asked for apart, so that nothing that waits for a person is left on a later page.
+    const apart = filter.status || before ? [] : ([{ status: 'awaiting-approval' }, { needs: 'person' }] as const);
+    const [page, ...waiting] = await Promise.all([
       api.list({ ...filter, before, limit: PAGE_SIZE }),
-      // Asked for apart, so that a decision is never left on a later page.
-      filter.status || before ? undefined : api.list({ ...filter, status: 'awaiting-approval', limit: 200 }),
+      ...apart.map((which) => api.list({ ...filter, ...which, limit: 200 })),
     ]);
-    const byId = new Map([...page.incidents, ...(pending?.incidents ?? [])].map((incident) => [incident.id, incident]));
+    const all = [page, ...waiting].flatMap(({ incidents }) => incidents);
+    const byId = new Map(all.map((incident) => [incident.id, incident]));
     return { incidents: [...byId.values()], next: page.next };
   }
   const live = useLive(String(query), load, () => 5000);
   const unheard = useLive('unheard', api.unheard, () => 10_000);
-  const waiting = live.value?.incidents.filter(needsDecision).length;
+  const waiting = live.value?.incidents.filter((one) => needsDecision(one) || one.needsPerson).length;
   useTitle(waiting ? `(${waiting}) Incidents` : 'Incidents');
 
   return (
@@ -51,12 +51,7 @@ export function ListPage({ query }: { query: URLSearchParams }) {
               {incidents.length === 0 && !next && (
                 <NoIncidents filtered={!!(filter.service || filter.status || before)} />
               )}
-              <Group title="Needs a decision" urgent incidents={incidents.filter(needsDecision).sort(soonestFirst)} />
-              <Group
-                title="In progress"
-                incidents={incidents.filter((one) => !needsDecision(one) && !isFinal(one.status))}
-              />
-              <Group title="Ended" incidents={incidents.filter(({ status }) => isFinal(status))} />
+              <Groups incidents={incidents} reload={live.reload} />
               {(before || next) && <Pages filter={filter} first={!before} next={next} />}
             </>
           )}
@@ -64,27 +59,6 @@ export function ListPage({ query }: { query: URLSearchParams }) {
         {live.value && <PassedOver unheard={unheard} />}
       </div>
     </>
-  );
-}
-
-function needsDecision({ status, proposal }: IncidentSummary): boolean {
-  return status === 'awaiting-approval' && proposal !== null;
-}
-
-function soonestFirst(a: IncidentSummary, b: IncidentSummary): number {
-  return (a.proposal?.expiresAt ?? '').localeCompare(b.proposal?.expiresAt ?? '');
-}
-
-function Group({ title, incidents, urgent }: { title: string; incidents: IncidentSummary[]; urgent?: boolean }) {
-  if (incidents.length === 0) return null;
-  return (
-    <Section title={title}>
-      <div class={urgent ? 'card rows decision' : 'card rows'}>
-        {incidents.map((incident) => (
-          <IncidentRow key={incident.id} incident={incident} />
-        ))}
-      </div>
-    </Section>
   );
 }
 

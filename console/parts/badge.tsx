@@ -1,5 +1,5 @@
 import type { IncidentSummary } from '../../shared/contract/incident.ts';
-import type { Status } from '../../shared/incident/records.ts';
+import { isFinal, isHealthy, type Status } from '../../shared/incident/records.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'model' | 'plain';
@@ -24,10 +24,17 @@ export const STATUS_APPEARANCES: Record<Status, Required<Appearance>> = {
 };
 
 /** An incident that follows another is still `investigating`, but is only waiting. */
-export function lookOf({ status, follows }: Pick<IncidentSummary, 'status' | 'follows'>): Required<Appearance> {
-  return follows && status === 'investigating'
-    ? { label: 'Following', tone: 'busy', icon: 'link' }
-    : STATUS_APPEARANCES[status];
+export const FOLLOWING = { label: 'Following', tone: 'busy', icon: 'link' } as const;
+
+export function lookOf({ status, follows, ending, needsPerson }: IncidentSummary): Required<Appearance> {
+  if (follows && status === 'investigating') return FOLLOWING;
+  return ending && !needsPerson ? pastLookOf(status) : STATUS_APPEARANCES[status];
+}
+
+/** A bad ending that asks nothing of the reader loses its colour. */
+export function pastLookOf(status: Status): Required<Appearance> {
+  const look = STATUS_APPEARANCES[status];
+  return isFinal(status) && !isHealthy(status) ? { ...look, tone: 'plain' } : look;
 }
 
 export function Badge({ label, tone, icon }: Appearance) {

@@ -1,0 +1,24 @@
+import type { IncidentSummary } from '../../shared/contract/incident.ts';
+import { type Ending, type Hold, isHealthy } from '../../shared/incident/records.ts';
+import { printable } from '../../shared/text.ts';
+
+/** The trouble itself is over, or never was: Pizarra saw that, or a person said so. */
+export function isOver({ status, clearedAt, markedFixed, judgement }: IncidentSummary): boolean {
+  return isHealthy(status) || clearedAt !== null || markedFixed !== null || judgement?.verdict === 'false-alarm';
+}
+
+/** The holds that have time left, one for each person. They come longest first, and one release ends all of a person's. */
+export function standingHolds(holds: readonly Hold[], now: number): Hold[] {
+  return holds.filter(
+    ({ by, until }, index) => Date.parse(until) > now && holds.findIndex((other) => other.by === by) === index,
+  );
+}
+
+/** Why it ended. A stored reason says "ana is handling this" for good, which only a standing hold can say of now. */
+export function reasonOf({ status, reason }: Ending): string {
+  if (status !== 'escalated') return printable(reason);
+  return printable(reason)
+    .replace(/ is handling this, so nothing is proposed until \S+Z/, ' had taken this over, so nothing was proposed')
+    .replace(/ is handling this until \S+Z/, ' had taken this over')
+    .replace(' is handling this.', ' took this over.');
+}

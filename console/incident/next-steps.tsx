@@ -1,0 +1,136 @@
+import type { Incident } from '../../shared/contract/incident.ts';
+import { isHealthy } from '../../shared/incident/records.ts';
+import { printable } from '../../shared/text.ts';
+import { useSignedIn } from '../data/signed-in.ts';
+import { useRequest } from '../data/use-request.ts';
+import { Refused } from '../parts/callout.tsx';
+import { textOf } from '../parts/confirm.tsx';
+import { FormButton, type Weight } from '../parts/form-button.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { isOver } from './ended.ts';
+import type { ChangeProps } from './props.ts';
+import { TakeOver } from './take-over.tsx';
+
+type StepProps = ChangeProps & { weight: Weight };
+
+const ONLY_PROPOSES = 'This only proposes: nothing runs until it is approved. A proposal that is waiting is withdrawn.';
+
+/** The one step to point at, where the incident has been left to a person. */
+function likeliestStep({ needsPerson, holds, undo, diagnosis, proposal }: Incident, canPick: boolean) {
+  if (!needsPerson || holds.length > 0) return undefined;
+  if (undo?.offered) return 'undo';
+  const isUnsure = diagnosis?.confidence === 'suspected' || diagnosis?.cause === 'inconclusive';
+  return canPick && isUnsure && !proposal ? 'pick' : 'take-over';
+}
+
+/** What a person can do, other than deciding. */
+export function NextSteps({ incident, change }: ChangeProps) {
+  const { api, session } = useSignedIn();
+  const looking = useRequest();
+  const { id, service, ending, next, needsPerson, undo } = incident;
+  const likeliest = likeliestStep(incident, Boolean(session.actions[service]?.length));
+  const usual = needsPerson ? 'usual' : 'quiet';
+  const props = (step: typeof likeliest, otherwise: Weight = usual) =>
+    ({ incident, change, weight: step === likeliest ? 'primary' : otherwise }) as const;
+
+  return (
+    <>
+      {session.mayDecide && likeliest === 'pick' && (
+        <p>The rules confirm no cause, so Pizarra proposed nothing. If you know what will help, pick it.</p>
+      )}
+      {session.mayDecide && likeliest === 'undo' && <p>The fix did not help, and its change is still in place.</p>}
+      {session.mayDecide && (
+        <div class="next-steps">
+          {likeliest === 'undo' && <Undo {...props('undo')} />}
+          {likeliest === 'pick' && <PickAction {...props('pick')} />}
+          <TakeOver {...props('take-over', 'usual')} />
+          {likeliest !== 'undo' && <Undo {...props('undo', isOver(incident) ? 'quiet' : 'usual')} />}
+          {likeliest !== 'pick' && <PickAction {...props('pick')} />}
+          {ending && !next && (
+            <button
+              type="button"
+              class={`button ${usual}`}
+              aria-busy={looking.busy}
+              onClick={() => looking.send(() => change(api.followUp(id)))}
+            >
+              <Icon name="eye" />
+              Look again
+            </button>
+          )}
+          <MarkFixed incident={incident} change={change} weight={usual} />
+        </div>
+      )}
+      <Refused reason={looking.refusal} />
+      {ending && undo && !undo.offered && undo.reason && <p class="muted small">No undo: {printable(undo.reason)}</p>}
+    </>
+  );
+}
+
+function PickAction({ incident: { id, service, status, ending, next }, change, weight }: StepProps) {
+  const { api, session } = useSignedIn();
+  const actions = session.actions[service] ?? [];
+  const waits = status === 'awaiting-approval';
+  return (
+    <FormButton
+      label={waits ? 'Pick another action' : 'Pick an action'}
+      icon="list"
+      weight={weight}
+      offered={actions.length > 0 && !next && (waits || ending !== null)}
+      title={`Pick an action for ${service}`}
+      verb="Propose it"
+      send={(form) => change(api.followUp(id, String(form.get('action'))))}
+    >
+      <div role="radiogroup" aria-label="Action">
+        {actions.map(({ name, type }) => (
+          <label key={name} class="choice">
+            <input type="radio" name="action" value={name} required defaultChecked={actions.length === 1} />
+            <span>
+              <strong>{name}</strong> <span class="muted small">{type}</span>
+            </span>
+          </label>
+        ))}
+      </div>
+      <p class="muted">Pizarra looks again, and shows the exact plan with your name on it. {ONLY_PROPOSES}</p>
+    </FormButton>
+  );
+}
+
+function Undo({ incident: { id, undo, proposal }, change, weight }: StepProps) {
+  const { api } = useSignedIn();
+  return (
+    <FormButton
+      label="Undo"
+      icon="undo"
+      weight={weight}
+      offered={undo?.offered === true}
+      title={`Undo ${proposal?.action}?`}
+      verb="Propose the undo"
+      send={() => change(api.undo(id))}
+    >
+      {proposal?.undo && <p>{printable(proposal.undo.summary)}</p>}
+      <p class="muted">Pizarra checks that nobody has changed the resource since. {ONLY_PROPOSES}</p>
+    </FormButton>
+  );
+}
+
+function MarkFixed({ incident: { id, ending, next, markedFixed, judgement }, change, weight }: StepProps) {
+  const { api } = useSignedIn();
+  const endedBadly = ending !== null && !isHealthy(ending.status);
+  return (
+    <FormButton
+      label="Mark it fixed"
+      icon="check"
+      weight={weight}
+      offered={endedBadly && !next && !markedFixed && judgement?.verdict !== 'false-alarm'}
+      title="Mark it fixed?"
+      verb="Mark as fixed"
+      send={(form) => change(api.addNote(id, { fixed: true, text: textOf(form, 'text') }))}
+    >
+      <p class="muted">It no longer needs a person, on your word: Pizarra checks nothing. This cannot be taken back.</p>
+      <label class="field">
+        What fixed it? (optional)
+        <textarea name="text" rows={3} maxLength={2000} />
+      </label>
+    </FormButton>
+  );
+}
