@@ -51,6 +51,7 @@ export function describeInBrowser(title, suite) {
 }
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
+export const region = (page, name) => page.getByRole('region', { name, exact: true });
 export const press = (page, name) => button(page, name).click();
 
 /** Waits for text to be visible on a page, or in a part of one. */

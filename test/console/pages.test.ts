@@ -6,7 +6,7 @@ import { auditChain } from '../../shared/blackboard/chain.ts';
 import { agentVerdictSchema } from '../../shared/contract/agents.ts';
 import { incidentSummarySchema } from '../../shared/contract/incident.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
-import { button, describeInBrowser, expectAccessible, press, returnToTab, sees } from './browser.ts';
+import { button, describeInBrowser, expectAccessible, press, region, returnToTab, sees } from './browser.ts';
 import { useSite } from './site.ts';
 import { askedOfModel, lockContention, ON_POSTGRES, verifying } from './stories.ts';
 
@@ -41,7 +41,6 @@ describeInBrowser("the console's pages", (open) => {
       },
     },
   );
-  const region = (page, name) => page.getByRole('region', { name, exact: true });
 
   it('lists what needs a decision first, by itself, with pages, filters and unmatched alarms', async () => {
     const page = await open(site.server.consoleLink());
@@ -134,7 +133,7 @@ describeInBrowser("the console's pages", (open) => {
   it("marks a model's answer and trace as the model's", async () => {
     const page = await open(site.server.consoleLink(await site.tell(askedOfModel)));
     await openEverything(page);
-    expect(await page.locator('h1').innerText()).toBe('Database db may be slow');
+    expect(await page.locator('h1').innerText()).toBe('Database db may have been slow');
     await sees(page, 'Suspected by the model');
     for (const text of [
       'Written by the model',

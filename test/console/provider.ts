@@ -5,6 +5,8 @@ import { listen } from './listen.ts';
 
 const CLIENT_ID = 'console';
 
+const GROUPS = { approver: '[staff approvers]', viewer: '[staff]', payer: '[payments]', treasurer: '[payments]' };
+
 /**
  * An OpenID provider shaped like Cognito: metadata on one origin; sign-in, tokens and sign-out on another. It insists on
  * PKCE and the registered address, and each code and refresh token works once.
@@ -19,7 +21,7 @@ export async function startProvider() {
       token_use: 'id',
       email: `${name}@example.com`,
       email_verified: 'true',
-      'cognito:groups': name === 'approver' ? '[staff approvers]' : '[staff]',
+      'cognito:groups': GROUPS[name],
       jti: randomUUID(),
     };
     const id_token = [{ alg: 'RS256' }, claims, 'signature']
@@ -50,7 +52,7 @@ export async function startProvider() {
         if (asked.join() !== [CLIENT_ID, provider.home, 'code', 'S256'].join()) return c.text('Bad request', 400);
         const back = (label, query) =>
           `<a href="${redirect_uri}?${new URLSearchParams({ ...query, state })}">${label}</a>`;
-        const people = ['approver', 'viewer'].map((name) => {
+        const people = Object.keys(GROUPS).map((name) => {
           const code = randomUUID();
           codes.set(code, { name, challenge: code_challenge });
           return back(name, { code });

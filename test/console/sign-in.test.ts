@@ -1,31 +1,8 @@
-import { Hono } from 'hono';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { createGateway } from '../../functions/api/gateway-app.ts';
-import { builtPath } from '../../local/built.ts';
 import { button, describeInBrowser, expectAccessible, press, returnToTab, sees } from './browser.ts';
-import { listen } from './listen.ts';
+import { deploy } from './deployed.ts';
 import { startProvider } from './provider.ts';
 import { useSite } from './site.ts';
-
-/** Stands where API Gateway and its authorizer would, in front of the deployed api function's own code. */
-function deploy(runtime, provider) {
-  const settings = { console: { signIn: provider.signIn, approversGroup: 'approvers' }, secrets: {}, tools: {} };
-  const handle = createGateway(runtime, settings, builtPath('console'));
-  const front = new Hono().all('*', async (c) => {
-    const claims = provider.idTokens.get(c.req.header('Authorization')?.replace('Bearer ', ''));
-    if (c.req.path.startsWith('/api/') && !claims) return c.json({ message: 'Unauthorized' }, 401);
-    const { statusCode, headers, body, isBase64Encoded } = await handle({
-      routeKey: '$default',
-      rawPath: c.req.path,
-      rawQueryString: new URL(c.req.url).search.slice(1),
-      headers: c.req.header(),
-      body: await c.req.text(),
-      requestContext: { http: { method: c.req.method }, authorizer: claims && { jwt: { claims } } },
-    });
-    return c.body(Buffer.from(body, isBase64Encoded ? 'base64' : 'utf8'), statusCode, headers);
-  });
-  return listen(front);
-}
 
 describeInBrowser('signing in to the console', (open) => {
   const site = useSite({ checkout: {} });
@@ -77,7 +54,9 @@ describeInBrowser('signing in to the console', (open) => {
 
     await sees(page, 'viewer@example.com is not an approver');
     await sees(page, pending.proposal.summary);
-    expect(await page.getByRole('button', { name: /Approve|Reject|handling|note/ }).count()).toBe(0);
+    expect(
+      await page.getByRole('button', { name: /Approve|Reject|handling|note|Pick|Right|Wrong|False/ }).count(),
+    ).toBe(0);
 
     await press(page, 'Account: viewer@example.com');
     await press(page, 'Sign out');

@@ -8,20 +8,22 @@ import { connectionTo } from '../../local/engine/server-file.ts';
 import { configSchema } from '../../shared/config/config.ts';
 import { createClient } from '../../shared/contract/client.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
+import { isFinal } from '../../shared/incident/records.ts';
 import { alarmEvent } from '../support/alarm-event.ts';
 import { eventually } from '../support/pizarra.ts';
 import { listen } from './listen.ts';
 
 /**
  * The real engine and the built console, for one suite. Each service has a dependency that answers 503 until its action
- * has run. `sharesWith` gives a service another's dependency, and `log` is its log's text.
+ * has run. `sharesWith` gives a service another's dependency, `log` is its log's text, and `tryFirst` is an action, `flush`, that the
+ * runbook tries before the one that helps.
  */
 export function useSite(services, moreConfig = {}) {
   const stops = [];
   let folder = '';
   const marker = (service) => join(folder, `${service}.runs`);
 
-  async function configure(name, { sharesWith, log = '', ...overrides }, earlier) {
+  async function configure(name, { sharesWith, log = '', tryFirst, ...overrides }, earlier) {
     const app = new Hono().get('/', (c) => c.body(null, existsSync(marker(name)) ? 200 : 503));
     const payments = await listen(app);
     stops.push(payments.stop);
@@ -30,8 +32,14 @@ export function useSite(services, moreConfig = {}) {
     return {
       logs: [{ file }],
       dependencies: earlier[sharesWith]?.dependencies ?? { payments: { type: 'http', url: payments.url } },
-      actions: { restart: { type: 'command', command: ['sh', '-c', 'printf x >> "$0"', marker(name)], cwd: folder } },
-      runbook: [{ cause: 'dependency-down', action: 'restart', notes: 'Tell the payments team.' }],
+      actions: {
+        restart: { type: 'command', command: ['sh', '-c', 'printf x >> "$0"', marker(name)], cwd: folder },
+        ...(tryFirst && { flush: { cwd: folder, ...tryFirst } }),
+      },
+      runbook: [
+        ...(tryFirst ? [{ cause: 'dependency-down', action: 'flush' }] : []),
+        { cause: 'dependency-down', action: 'restart', notes: 'Tell the payments team.' },
+      ],
       verify: { passes: 2, every: '1s' },
       ...overrides,
     };
@@ -44,6 +52,14 @@ export function useSite(services, moreConfig = {}) {
     async alarm(name) {
       return (await site.api.deliverAlarm(alarmEvent(name))).alerts[0].incident;
     },
+
+    /** The incident, once it has that status and, if that is an ending, has been closed. */
+    reaches: (id, status) =>
+      eventually(async () => {
+        const incident = await site.api.incident(id);
+        expect([incident.status, incident.closed], incident.ending?.reason).toEqual([status, isFinal(status)]);
+        return incident;
+      }),
 
     /** Raises a service's alarm, and gives the incident once it awaits approval. */
     async propose(service, alarmName = service) {
