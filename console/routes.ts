@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 
 /** Routes live in the fragment, which reaches no server and no log. */
 export type Route =
-  | { readonly page: 'incidents' | 'agents' | 'unknown'; readonly query: URLSearchParams }
+  | { readonly page: 'incidents' | 'stats' | 'agents' | 'unknown'; readonly query: URLSearchParams }
   | { readonly page: 'incident' | 'blackboard'; readonly query: URLSearchParams; readonly id: string };
 
 type Query = Record<string, string | undefined>;
@@ -11,7 +11,8 @@ export function parseRoute(hash: string): Route {
   const [path = '', ...search] = hash.replace(/^#\/?/, '').split('?');
   const query = new URLSearchParams(search.join('?'));
   const [section = 'incidents', id, tab, ...rest] = path.split('/').filter(Boolean);
-  if (id === undefined && (section === 'incidents' || section === 'agents')) return { page: section, query };
+  if (id === undefined && (section === 'incidents' || section === 'stats' || section === 'agents'))
+    return { page: section, query };
   // The id becomes part of the API's path, so a link must not be able to smuggle in `..`.
   if (section === 'incidents' && id && /^[\w-]+$/.test(id) && rest.length === 0) {
     if (tab === undefined) return { page: 'incident', id, query };
@@ -31,6 +32,7 @@ export const links = {
   incident: (id: string) => link(`/incidents/${id}`),
   evidence: (id: string, evidence: string) => link(`/incidents/${id}`, { evidence }),
   blackboard: (id: string, field?: string) => link(`/incidents/${id}/blackboard`, { field }),
+  stats: (query?: Query) => link('/stats', query),
   agents: () => link('/agents'),
 };
 

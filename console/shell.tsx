@@ -8,6 +8,7 @@ import { ListPage } from './list/list-page.tsx';
 import { Icon } from './parts/icon.tsx';
 import { Empty } from './parts/states.tsx';
 import { links, type Route, useRoute } from './routes.ts';
+import { StatsPage } from './stats/stats-page.tsx';
 
 /** What a signed-in person sees: the bar, and the page that the address names. */
 export function Shell({ onSignOut }: { onSignOut(): void }) {
@@ -31,8 +32,11 @@ export function Shell({ onSignOut }: { onSignOut(): void }) {
           <span>Pizarra</span>
         </a>
         <nav aria-label="Main">
-          <a href={links.incidents()} aria-current={route.page !== 'agents' && route.page !== 'unknown'}>
+          <a href={links.incidents()} aria-current={route.page === 'incidents' || 'id' in route}>
             Incidents
+          </a>
+          <a href={links.stats()} aria-current={route.page === 'stats'}>
+            Track record
           </a>
           {session.agents.length > 0 && (
             <a href={links.agents()} aria-current={route.page === 'agents'}>
@@ -83,6 +87,7 @@ function Page({ route }: { route: Route }) {
   }
   if ('id' in route) return <IncidentPage route={route} />;
   if (route.page === 'incidents') return <ListPage query={route.query} />;
+  if (route.page === 'stats') return <StatsPage query={route.query} />;
   if (route.page === 'agents') return <AgentsPage />;
   return (
     <Empty icon="unseen" title="There is no such page">
