@@ -10,3 +10,9 @@ export function useSignedIn() {
   if (!signedIn) throw new Error('This page needs someone to be signed in.');
   return signedIn;
 }
+
+/** Whether the person may change a service's incidents. A member of a service's own group may do so only there. */
+export function useMayChange(service: string): boolean {
+  const { mayDecide, onlyFor } = useSignedIn().session;
+  return mayDecide && (onlyFor?.includes(service) ?? true);
+}

@@ -38,13 +38,13 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
   const [seen, setSeen] = useState(proposal);
   const [asking, setAsking] = useState<Decision>();
   const obstacle = obstacleTo(seen, incident, useNow(1000));
-  const { approvals, cannotApprove } = incident;
+  const { approvals, cannotApprove, cannotReject } = incident;
   const { given, missing } = tally(ruleOf(incident, seen), approvals);
   const isLast = missing <= 1;
   const what = seen.undoes ? 'undo' : 'fix';
 
   const form = (decision: Decision) => ({
-    obstacle: obstacle ?? (decision === 'approve' ? cannotApprove : undefined),
+    obstacle: obstacle ?? (decision === 'approve' ? cannotApprove : cannotReject),
     onClose: () => setAsking(undefined),
     send: (fields: FormData) =>
       change(api.decide(incident.id, { decision, digest: seen.digest, reason: textOf(fields, 'reason') })),
@@ -79,9 +79,11 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
             ) : session.mayDecide && cannotApprove ? (
               <Callout tone="plain" icon="person" role="status">
                 <p>{printable(cannotApprove)}</p>
-                <button type="button" class="button" disabled={!!obstacle} onClick={() => setAsking('reject')}>
-                  Reject
-                </button>
+                {!cannotReject && (
+                  <button type="button" class="button" disabled={!!obstacle} onClick={() => setAsking('reject')}>
+                    Reject
+                  </button>
+                )}
               </Callout>
             ) : session.mayDecide ? (
               <div class="buttons">

@@ -22,3 +22,15 @@ export function reasonOf({ status, reason }: Ending): string {
     .replace(/ is handling this until \S+Z/, ' had taken this over')
     .replace(' is handling this.', ' took this over.');
 }
+
+const PAST = { is: 'was', are: 'were', has: 'had', have: 'had' } as const;
+
+/**
+ * A finding of the rules as of then: "web was down: ...". Only its opening claim changes, since what follows a colon
+ * or a quotation mark can be a log's own words.
+ */
+export function inThePast(summary: string): string {
+  return summary.replace(/^[^:"“]*/, (claim) =>
+    claim.replace(/(?<!\bmay) (is|are|has|have)(?= )/g, (_, verb: keyof typeof PAST) => ` ${PAST[verb]}`),
+  );
+}

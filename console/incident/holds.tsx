@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { useNow } from '../data/clock.ts';
-import { useSignedIn } from '../data/signed-in.ts';
+import { useMayChange, useSignedIn } from '../data/signed-in.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Confirm } from '../parts/confirm.tsx';
 import { Time } from '../parts/time.tsx';
@@ -10,6 +10,7 @@ import type { ChangeProps } from './props.ts';
 /** Who is handling the incident's resources now. Any approver can release a hold, as its holder may have gone to bed. */
 export function Holds({ incident, change }: ChangeProps) {
   const { api, session } = useSignedIn();
+  const mayChange = useMayChange(incident.service);
   const [releasing, setReleasing] = useState<string>();
   const { takenOver } = incident;
   const holds = standingHolds(incident.holds, useNow(10_000));
@@ -27,7 +28,7 @@ export function Holds({ incident, change }: ChangeProps) {
           <p>
             New proposals are held until <Time at={until} />.
           </p>
-          {session.mayDecide && (
+          {mayChange && (
             <button type="button" class="button" onClick={() => setReleasing(by)}>
               Release the hold
             </button>

@@ -15,6 +15,7 @@ import { Ago } from '../parts/time.tsx';
 import { links, type Route } from '../routes.ts';
 import { Afterwards } from './afterwards.tsx';
 import { Confidence } from './confidence.tsx';
+import { inThePast } from './ended.ts';
 import { Overview } from './overview.tsx';
 
 /** A closed incident still changes, but seldom once nobody is needed and all that it leads to has ended. */
@@ -27,13 +28,16 @@ function pauseAfter(incident: Incident | undefined): number {
 export function IncidentPage({ route: { id, page, query } }: { route: Extract<Route, { id: string }> }) {
   const { api } = useSignedIn();
   const live = useLive(id, () => api.incident(id), pauseAfter);
-  useTitle(live.value ? `${live.value.needsPerson ? 'Needs a person: ' : ''}${headlineOf(live.value)}` : 'Incident');
+  const isUnclaimed = live.value?.needsPerson && live.value.holds.length === 0;
+  useTitle(live.value ? `${isUnclaimed ? 'Needs a person: ' : ''}${headlineOf(live.value)}` : 'Incident');
 
   async function change(request: Promise<Incident>) {
     try {
       const answer = await request;
-      if (answer.id === id) live.replace(answer);
-      else location.assign(links.incident(answer.id));
+      if (answer.id !== id) location.assign(links.incident(answer.id));
+      // Only a read says whether this person can approve.
+      else if (answer.status === 'awaiting-approval') live.reload();
+      else live.replace(answer);
     } catch (error) {
       // Someone else may have decided, or the request may have landed and only its answer been lost.
       live.reload();
@@ -83,7 +87,7 @@ function Heading({ incident }: { incident: Incident }) {
       {diagnosis && (
         <p class="lede">
           {(ending || incident.action?.end) && <strong>{isOverruled ? 'Pizarra thought' : 'At the time'}: </strong>}
-          {printable(diagnosis.summary)}
+          {printable(ending && diagnosis.by !== 'model' ? inThePast(diagnosis.summary) : diagnosis.summary)}
         </p>
       )}
     </header>

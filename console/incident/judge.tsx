@@ -2,7 +2,7 @@ import type { NoteRequest } from '../../shared/contract/routes.ts';
 import type { Judgement } from '../../shared/incident/aftermath.ts';
 import { CAUSES } from '../../shared/incident/causes.ts';
 import { nameOfCause } from '../causes.ts';
-import { useSignedIn } from '../data/signed-in.ts';
+import { useMayChange, useSignedIn } from '../data/signed-in.ts';
 import { useRequest } from '../data/use-request.ts';
 import { Refused } from '../parts/callout.tsx';
 import { Section } from '../parts/section.tsx';
@@ -23,16 +23,17 @@ const IN_WORDS: Record<Judgement['verdict'], string> = {
 
 /** One press, with no form: a slip is mended by the next press. */
 export function Judge({ incident, change }: ChangeProps) {
-  const { api, session } = useSignedIn();
+  const { api } = useSignedIn();
+  const mayChange = useMayChange(incident.service);
   const request = useRequest();
   const { id, diagnosis, judgement, ending } = incident;
-  if (!(diagnosis || ending) || !(session.mayDecide || judgement)) return null;
+  if (!(diagnosis || ending) || !(mayChange || judgement)) return null;
   const judge = (note: NoteRequest) => request.send(() => change(api.addNote(id, note)));
 
   return (
     <Section title={diagnosis ? 'Was the diagnosis right?' : 'Was it a false alarm?'}>
       <div class="stack">
-        {session.mayDecide && (
+        {mayChange && (
           <div class="verdicts">
             {VERDICTS.filter(({ verdict }) => diagnosis || verdict === 'false-alarm').map(
               ({ verdict, label, note }) => (
@@ -59,7 +60,7 @@ export function Judge({ incident, change }: ChangeProps) {
             'Nobody has judged it. Your answer goes into the track record, and can be changed.'
           )}
         </p>
-        {session.mayDecide && judgement?.verdict === 'wrong' && (
+        {mayChange && judgement?.verdict === 'wrong' && (
           <form
             key={judgement.at}
             class="real-cause"
@@ -69,7 +70,7 @@ export function Judge({ incident, change }: ChangeProps) {
               judge({ right: false, realCause: CAUSES.find((cause) => cause === picked) });
             }}
           >
-            <CauseField label="What was it? (optional)" selected={judgement.realCause} />
+            <CauseField label="Cause, if known" selected={judgement.realCause} />
             <button type="submit" class="button" aria-busy={request.busy}>
               Save the cause
             </button>

@@ -1,7 +1,7 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import { isHealthy } from '../../shared/incident/records.ts';
 import { printable } from '../../shared/text.ts';
-import { useSignedIn } from '../data/signed-in.ts';
+import { useMayChange, useSignedIn } from '../data/signed-in.ts';
 import { useRequest } from '../data/use-request.ts';
 import { Refused } from '../parts/callout.tsx';
 import { textOf } from '../parts/confirm.tsx';
@@ -26,6 +26,7 @@ function likeliestStep({ needsPerson, holds, undo, diagnosis, proposal }: Incide
 /** What a person can do, other than deciding. */
 export function NextSteps({ incident, change }: ChangeProps) {
   const { api, session } = useSignedIn();
+  const mayChange = useMayChange(incident.service);
   const looking = useRequest();
   const { id, service, ending, next, needsPerson, undo } = incident;
   const likeliest = likeliestStep(incident, Boolean(session.actions[service]?.length));
@@ -33,35 +34,34 @@ export function NextSteps({ incident, change }: ChangeProps) {
   const props = (step: typeof likeliest, otherwise: Weight = usual) =>
     ({ incident, change, weight: step === likeliest ? 'primary' : otherwise }) as const;
 
+  const noUndo = ending && undo?.reason && !undo.offered && (
+    <p class="muted small">No undo: {printable(undo.reason)}</p>
+  );
+  if (!mayChange) return <>{noUndo}</>;
+
   return (
     <>
-      {session.mayDecide && likeliest === 'pick' && (
-        <p>The rules confirm no cause, so Pizarra proposed nothing. If you know what will help, pick it.</p>
-      )}
-      {session.mayDecide && likeliest === 'undo' && <p>The fix did not help, and its change is still in place.</p>}
-      {session.mayDecide && (
-        <div class="next-steps">
-          {likeliest === 'undo' && <Undo {...props('undo')} />}
-          {likeliest === 'pick' && <PickAction {...props('pick')} />}
-          <TakeOver {...props('take-over', 'usual')} />
-          {likeliest !== 'undo' && <Undo {...props('undo', isOver(incident) ? 'quiet' : 'usual')} />}
-          {likeliest !== 'pick' && <PickAction {...props('pick')} />}
-          {ending && !next && (
-            <button
-              type="button"
-              class={`button ${usual}`}
-              aria-busy={looking.busy}
-              onClick={() => looking.send(() => change(api.followUp(id)))}
-            >
-              <Icon name="eye" />
-              Look again
-            </button>
-          )}
-          <MarkFixed incident={incident} change={change} weight={usual} />
-        </div>
-      )}
+      {likeliest === 'pick' && <p>The rules confirm no cause. If you know what will help, pick it.</p>}
+      {likeliest === 'undo' && <p>The fix did not help. Pizarra can put back what it changed.</p>}
+      <div class="next-steps">
+        <Undo {...props('undo', isOver(incident) ? 'quiet' : 'usual')} />
+        <TakeOver {...props('take-over', 'usual')} />
+        <PickAction {...props('pick')} />
+        {ending && !next && (
+          <button
+            type="button"
+            class={`button ${usual}`}
+            aria-busy={looking.busy}
+            onClick={() => looking.send(() => change(api.followUp(id)))}
+          >
+            <Icon name="eye" />
+            Look again
+          </button>
+        )}
+        <MarkFixed incident={incident} change={change} weight={usual} />
+      </div>
       <Refused reason={looking.refusal} />
-      {ending && undo && !undo.offered && undo.reason && <p class="muted small">No undo: {printable(undo.reason)}</p>}
+      {noUndo}
     </>
   );
 }

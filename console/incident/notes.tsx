@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { CAUSES } from '../../shared/incident/causes.ts';
 import { printable } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
-import { useSignedIn } from '../data/signed-in.ts';
+import { useMayChange, useSignedIn } from '../data/signed-in.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Confirm, textOf } from '../parts/confirm.tsx';
 import { Section } from '../parts/section.tsx';
@@ -11,7 +11,8 @@ import { CauseField } from './judge.tsx';
 import type { ChangeProps } from './props.ts';
 
 export function Notes({ incident, change }: ChangeProps) {
-  const { api, session } = useSignedIn();
+  const { api } = useSignedIn();
+  const mayChange = useMayChange(incident.service);
   const [writing, setWriting] = useState(false);
 
   async function save(form: FormData) {
@@ -41,7 +42,7 @@ export function Notes({ incident, change }: ChangeProps) {
             </p>
           </div>
         ))}
-        {session.mayDecide && (
+        {mayChange && (
           <button type="button" class="button quiet" onClick={() => setWriting(true)}>
             Add a note
           </button>

@@ -10,11 +10,12 @@ import { Progress } from './progress.tsx';
 import type { ChangeProps } from './props.ts';
 import { Grounds, OtherCauses } from './reasoning.tsx';
 import { Alarms, Followers } from './related.tsx';
-import { Standing } from './standing.tsx';
+import { DecidedProposal, Standing } from './standing.tsx';
 
 /** In the order of a phone's screen: what to do, then why, then the record. */
 export function Overview({ incident, change, query }: ChangeProps & { query: URLSearchParams }) {
   const { diagnosis, proposal, status, ending } = incident;
+  const waits = status === 'awaiting-approval';
   return (
     <div class="columns">
       <div class="sections">
@@ -22,8 +23,9 @@ export function Overview({ incident, change, query }: ChangeProps & { query: URL
           <Undelivered incident={incident} />
           <GoesOn incident={incident} />
           {proposal && <PendingDecision incident={incident} proposal={proposal} change={change} />}
-          {!(proposal && status === 'awaiting-approval') && <Standing incident={incident} change={change} />}
+          {!waits && <Standing incident={incident} change={change} />}
           <NextSteps incident={incident} change={change} />
+          {proposal && !waits && <DecidedProposal incident={incident} proposal={proposal} />}
         </div>
         <Followers incident={incident} />
         <Story incident={incident} />

@@ -25,6 +25,11 @@ export function ProposalView({ incident, proposal }: ProposalProps) {
       {!incident.ending && <Affected incident={incident} />}
       {history && <Precedents action={action} history={history} />}
       <Approvals incident={incident} proposal={proposal} />
+      {incident.approvalNote && (
+        <Callout tone="warn" icon="info">
+          {printable(incident.approvalNote)}
+        </Callout>
+      )}
     </>
   );
 }
@@ -60,7 +65,7 @@ function Affected({ incident: { service, affects, followers } }: { incident: Inc
 
 /** Who must approve: the rule now in force while it waits, which a change of the configuration can have tightened. */
 export function ruleOf(incident: Incident, proposal: Proposal): ApprovalRule {
-  return proposal.approval ?? ANY_ONE;
+  return incident.approvalRule ?? proposal.approval ?? ANY_ONE;
 }
 
 function Approvals({ incident, proposal }: ProposalProps) {

@@ -10,7 +10,7 @@ import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { links } from '../routes.ts';
 import { Confidence } from './confidence.tsx';
-import { isOver } from './ended.ts';
+import { inThePast, isOver } from './ended.ts';
 
 interface ReasoningProps {
   incident: Incident;
@@ -92,7 +92,7 @@ export function OtherCauses({ incident, diagnosis: { alternatives, ruledOut } }:
                   <span class="muted">{alternative.subject}</span>
                   <Confidence of={alternative} />
                 </p>
-                <p class="said">{printable(alternative.summary)}</p>
+                <p class="said">{printable(incident.ending ? inThePast(alternative.summary) : alternative.summary)}</p>
               </li>
             ))}
           </ul>

@@ -1,4 +1,5 @@
 import type { Incident } from '../../shared/contract/incident.ts';
+import type { Proposal } from '../../shared/incident/proposal.ts';
 import type { Verification } from '../../shared/incident/records.ts';
 import { printable } from '../../shared/text.ts';
 import { lookOf } from '../parts/badge.tsx';
@@ -26,7 +27,7 @@ function whereItStands({ ending, status, follows, action, diagnosis, proposal }:
 
 /** Where an incident stands when there is nothing to decide. */
 export function Standing({ incident, change }: ChangeProps) {
-  const { proposal, outcome, action, runbook, follows, ending, needsPerson, holds, approvals } = incident;
+  const { action, runbook, follows, ending, needsPerson, holds } = incident;
   const { label, tone, icon } = lookOf(incident);
   const round = incident.verification.at(-1);
 
@@ -52,7 +53,7 @@ export function Standing({ incident, change }: ChangeProps) {
         )}
         <Holds incident={incident} change={change} />
         {round && <Passes round={round} hasEnded={ending !== null} />}
-        {action?.end && action.end.result !== 'succeeded' && (
+        {action?.end && action.end.result !== 'succeeded' && !ending?.reason.includes(action.end.detail) && (
           <Callout {...ACTION_LOOKS[action.end.result]} title={ACTION_LOOKS[action.end.result].label}>
             <p class="prose">{printable(action.end.detail)}</p>
           </Callout>
@@ -65,24 +66,31 @@ export function Standing({ incident, change }: ChangeProps) {
           </>
         )}
       </div>
-      {proposal && (
-        <Disclosure
-          summary={
-            <span class="grow">
-              <strong>{printable(proposal.summary)}</strong>
-              <span class="said">
-                {outcome ? `Proposal ${outcome.result}` : 'Proposed'}
-                {outcome?.by && ` by ${decidersOf(outcome, approvals)}`}
-                {outcome?.reason && outcome.reason !== ending?.reason && `: ${printable(outcome.reason)}`}
-              </span>
-            </span>
-          }
-        >
-          <ProposalView incident={incident} proposal={proposal} />
-          {action?.end?.result === 'succeeded' && action.end.detail && <Code>{action.end.detail}</Code>}
-        </Disclosure>
-      )}
     </section>
+  );
+}
+
+/** The proposal as a record, once it no longer waits. */
+export function DecidedProposal({ incident, proposal }: { incident: Incident; proposal: Proposal }) {
+  const { outcome, action, approvals, ending } = incident;
+  return (
+    <div class="card">
+      <Disclosure
+        summary={
+          <span class="grow">
+            <strong>{printable(proposal.summary)}</strong>
+            <span class="said">
+              {outcome ? `Proposal ${outcome.result}` : 'Proposed'}
+              {outcome?.by && ` by ${decidersOf(outcome, approvals)}`}
+              {outcome?.reason && outcome.reason !== ending?.reason && `: ${printable(outcome.reason)}`}
+            </span>
+          </span>
+        }
+      >
+        <ProposalView incident={incident} proposal={proposal} />
+        {action?.end?.result === 'succeeded' && action.end.detail && <Code>{action.end.detail}</Code>}
+      </Disclosure>
+    </div>
   );
 }
 

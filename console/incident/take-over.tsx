@@ -1,25 +1,26 @@
-import type { Incident, IncidentSummary } from '../../shared/contract/incident.ts';
+import type { IncidentSummary } from '../../shared/contract/incident.ts';
 import { useNow } from '../data/clock.ts';
-import { useSignedIn } from '../data/signed-in.ts';
+import { useMayChange, useSignedIn } from '../data/signed-in.ts';
 import { textOf } from '../parts/confirm.tsx';
 import { FormButton, type Weight } from '../parts/form-button.tsx';
 import { standingHolds } from './ended.ts';
 import type { ChangeProps } from './props.ts';
 
 interface TakeOverProps extends Pick<ChangeProps, 'change'> {
-  incident: IncidentSummary & Pick<Incident, 'holds'>;
+  incident: IncidentSummary;
   weight?: Weight;
 }
 
 export function TakeOver({ incident, change, weight }: TakeOverProps) {
-  const { api, session } = useSignedIn();
+  const { api } = useSignedIn();
+  const mayChange = useMayChange(incident.service);
   const isHeld = standingHolds(incident.holds, useNow(10_000)).length > 0;
   return (
     <FormButton
       label="I'm handling this"
       icon="person"
       weight={weight}
-      offered={session.mayDecide && (!incident.ending || incident.needsPerson) && !isHeld}
+      offered={mayChange && (!incident.ending || incident.needsPerson) && !isHeld}
       title={`Take over this incident of ${incident.service}?`}
       verb="Take over"
       send={(form) => change(api.takeOver(incident.id, textOf(form, 'holdFor')))}

@@ -79,7 +79,7 @@ function IncidentRow({ incident }: { incident: IncidentSummary }) {
 
 /** Who has the incident, or the button to take it. */
 function Claim({ incident, reload }: { incident: IncidentSummary; reload(): void }) {
-  const holds = standingHolds(incident.handledBy ? [incident.handledBy] : [], useNow(10_000));
+  const holds = standingHolds(incident.holds, useNow(10_000));
   return (
     <div class="under-row line">
       {holds.map(({ by, until }) => (
@@ -87,7 +87,7 @@ function Claim({ incident, reload }: { incident: IncidentSummary; reload(): void
           <strong>{by} is handling this</strong> until <Time at={until} />
         </p>
       ))}
-      <TakeOver incident={{ ...incident, holds }} change={(request) => request.then(() => {}).finally(reload)} />
+      <TakeOver incident={incident} change={(request) => request.then(() => {}).finally(reload)} />
     </div>
   );
 }

@@ -94,7 +94,7 @@ describeInBrowser('the console after an incident has ended', (open) => {
     await press(page, 'Right');
     await press(page, 'Wrong');
     await sees(page, 'The diagnosis was wrong');
-    await page.getByLabel('What was it?').selectOption('dns-failure');
+    await page.getByLabel('Cause, if known').selectOption('dns-failure');
     await press(page, 'Save the cause');
     await sees(page, 'The real cause was DNS failure');
     await expectAccessible(page);
