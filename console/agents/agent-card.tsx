@@ -123,7 +123,7 @@ function Resume({ agent, onResumed }: { agent: AgentStatus; onResumed(): void })
   const [asking, setAsking] = useState(false);
   return (
     <>
-      {agent.paused && session.mayDecide && (
+      {agent.paused && session.mayDecide && !session.onlyFor && (
         <button type="button" class="button primary" onClick={() => setAsking(true)}>
           Resume
         </button>
