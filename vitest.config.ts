@@ -29,7 +29,7 @@ const PROJECTS = {
     'test/{docs,later-version,stored}.test.ts',
     'test/cli/*.test.ts',
     'test/cli/config/commands.test.ts',
-    'test/functions/{agents,handlers,intake,notices,steps}/**/*.test.ts',
+    'test/functions/{agents,approvers,filing,follow-ups,handlers,intake,notices,slack,steps,track-record}/**/*.test.ts',
     'test/functions/api/!(console-files|gateway-caller).test.ts',
     'test/local/engine/!(log-file).test.ts',
     'test/shared/{redaction/incident,report/report}.test.ts',

@@ -1,0 +1,91 @@
+import { expect, it } from 'vitest';
+import { termsOf } from '../../../shared/incident/terms.ts';
+import { runOutage } from '../../support/outage.ts';
+
+const reject = async (run, { id, proposal }, reason) => {
+  await run.api.decide(id, { decision: 'reject', digest: proposal.digest, reason });
+  return run.closed(id);
+};
+
+/** The alarm clears, and fires again so many minutes later. */
+async function nextAlarm(run, minutes, name = 'a') {
+  await run.raise(name, 'OK');
+  run.clock.skip(minutes);
+  run.town.spoil();
+  return run.raise(name);
+}
+
+it('shows nothing on the first proposal for a resource', async () => {
+  const run = await runOutage(['a']);
+  expect((await run.raise('a')).proposal.history).toBeUndefined();
+});
+
+it('does not propose a rejected fix again, to any service, and says who rejected it and why', async () => {
+  const run = await runOutage(['a', 'b']);
+  await reject(run, await run.raise('a'), 'the disk is full, do not restart');
+  for (const incident of [await nextAlarm(run, 1), await run.raise('b')]) {
+    expect(incident).toMatchObject({ status: 'escalated', proposal: null });
+    expect(incident.ending.reason).toMatch(
+      /rejected by approver@example.com .* ago .*: the disk is full, do not restart/,
+    );
+  }
+});
+
+it('knows of a rejection that Close has yet to file', async () => {
+  const { promise: mayClose, resolve } = Promise.withResolvers();
+  let first;
+  const aroundFunction = async (name, event, call) => {
+    if (name === 'close' && event.incident === first.id) await mayClose;
+    return call();
+  };
+  const run = await runOutage(['a'], undefined, { taps: { aroundFunction } });
+  first = await run.raise('a');
+  await run.api.decide(first.id, { decision: 'reject', digest: first.proposal.digest, reason: 'not now' });
+  const { id } = await run.api.investigate({ service: 'a' });
+  const second = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(resolve);
+  expect(second.ending.reason).toContain('not now');
+});
+
+it('proposes a failed fix again when a person picks it, and shows the failure', async () => {
+  const run = await runOutage(['a'], (town) => ({ actions: town.service({ fix: 'echo no space; exit 3' }).actions }));
+  await run.approve(await run.raise('a'));
+  const unasked = await nextAlarm(run, 20);
+  expect(unasked.ending.reason).toMatch(/restart failed 20 min ago .*no space/);
+
+  const { proposal } = await run.proposed((await run.api.followUp(unasked.id, 'restart')).id);
+  expect(proposal.history).toMatchObject({ ran: 1, resolved: 0, recent: [{ action: 'restart', result: 'failed' }] });
+});
+
+it('proposes a fix again once it has worked since, or once its rejection is old', async () => {
+  const run = await runOutage(['a']);
+  await reject(run, await run.raise('a'), 'wait');
+  const later = await nextAlarm(run, 61);
+  expect(later.proposal.history.recent).toMatchObject([{ result: 'rejected', reason: 'wait' }]);
+
+  const { id } = await reject(run, later, 'wait longer');
+  await run.approve(await run.proposed((await run.api.followUp(id, 'restart')).id));
+  expect((await nextAlarm(run, 1)).status).toBe('awaiting-approval');
+});
+
+it("counts the runs, and keeps people's words in view behind routine incidents", async () => {
+  const run = await runOutage(['a']);
+  const first = await run.approve(await run.raise('a'));
+  await run.api.addNote(first.id, { text: 'It was\nthe <b>log</b> volume', realCause: 'disk-full' });
+  for (let times = 0; times < 5; times++) await run.approve(await nextAlarm(run, 90));
+
+  const { proposal } = await nextAlarm(run, 90);
+  const lines = termsOf(proposal, run.clock.now());
+  expect(lines).toContain('Earlier: restart ran 6 times, resolved 6.');
+  expect(lines.at(-1)).toContain(
+    'The real cause was disk-full. approver@example.com noted: It was the <b>log</b> volume',
+  );
+});
+
+it('keeps apart what happened to another resource', async () => {
+  const run = await runOutage(['a', 'b'], (town, name) =>
+    name === 'b' ? { dependencies: { backend: { type: 'http', url: `${town.url}/backend/other` } } } : {},
+  );
+  await reject(run, await run.raise('a'), 'no');
+  const { proposal } = await run.raise('b');
+  expect([proposal.action, proposal.history]).toEqual(['restart', undefined]);
+});
