@@ -2,6 +2,7 @@ import { commandLine, type Whereabouts } from '../../shared/commands.ts';
 import type { ChainStep, Incident, IncidentSummary } from '../../shared/contract/incident.ts';
 import { progressText } from '../../shared/incident/approval.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
+import { nameOfFix } from '../../shared/incident/follow-up.ts';
 import type { Plan, Proposal } from '../../shared/incident/proposal.ts';
 import { aftermathOf, noteWords, purposeWords, termsOf, undoLine } from '../../shared/incident/terms.ts';
 import { oneLine, span } from '../../shared/text.ts';
@@ -24,7 +25,7 @@ function planLines({ summary, target, before, after, details, sideEffects }: Pla
 export function renderProposal(proposal: Proposal, waiting = true): string {
   const left = span(Math.max(Date.parse(proposal.expiresAt) - Date.now(), 0));
   const expiry = waiting && `Expires in ${left}, at ${proposal.expiresAt}`;
-  return section(`Proposal: ${proposal.undoes ? 'undo ' : ''}${proposal.action}`, [
+  return section(`Proposal: ${nameOfFix(proposal)}`, [
     ...planLines(proposal),
     ...termsOf(proposal, new Date()),
     expiry,
@@ -92,7 +93,9 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
     ...section('Result', [
       ...approvals.map(({ by, at }) => `Approved by ${by} at ${at}`),
       outcome?.result === 'approved' && approvals.length === 0 && `Approved by ${outcome.by} at ${outcome.at}`,
-      action && `${proposal?.action}: ${action.end ? `${action.end.result}; ${action.end.detail}` : 'running'}`,
+      action &&
+        proposal &&
+        `${nameOfFix(proposal)}: ${action.end ? `${action.end.result}; ${action.end.detail}` : 'running'}`,
       ...incident.holds.map(({ by, until }) => `${by} holds it until ${until}`),
       takenOver && incident.holds.length === 0 && `${takenOver.by} took over; that hold has ended`,
       ending && `${ending.status}: ${ending.reason}`,
@@ -108,12 +111,16 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
     ...(incident.outdated ? [oneLine(`✗ ${incident.outdated}`)] : []),
     ...(waiting ? standingLines(incident) : []),
     ...(waiting ? [oneLine(`To decide: ${approve}, or ${reject} --reason "..."`)] : []),
-    ...(incident.undo?.offered ? [oneLine(`To undo it: ${commandLine(`undo ${id}`, where)}`)] : []),
+    ...section('Next', [
+      incident.undo?.offered && `To undo ${proposal?.action}: ${commandLine(`undo ${id}`, where)}`,
+      incident.needsPerson && `To propose an action: ${commandLine(`investigate ${service} --action NAME`, where)}`,
+      incident.needsPerson && `Once it is fixed: ${commandLine(`note ${id} --fixed`, where)}`,
+    ]),
   ].join('\n\n');
 }
 
 function whatItTried({ purpose, action }: ChainStep): string {
-  if (action) return `: ${purpose?.kind === 'undo' ? 'undo ' : ''}${action}`;
+  if (action) return `: ${purpose?.kind === 'undo' ? 'the undo of ' : ''}${action}`;
   return purpose ? `: opened ${purposeWords(purpose)}` : '';
 }
 
@@ -124,7 +131,7 @@ export function renderList(incidents: readonly IncidentSummary[]): string {
     service,
     needsPerson ? `${status}, needs a person` : status,
     diagnosis ? `${diagnosis.cause} (${diagnosis.confidence})` : '',
-    proposal ? `${proposal.undoes ? 'undo ' : ''}${proposal.action}` : follows ? `follows ${follows}` : '',
+    proposal ? nameOfFix(proposal) : follows ? `follows ${follows}` : '',
   ]);
   return table([['ID', 'SERVICE', 'STATUS', 'CAUSE', 'ACTION'], ...rows]);
 }

@@ -1,4 +1,5 @@
 import type { Incident } from '../../shared/contract/incident.ts';
+import { nameOfFix } from '../../shared/incident/follow-up.ts';
 import { oneLine } from '../../shared/text.ts';
 import { markOf } from './layout.ts';
 
@@ -18,8 +19,9 @@ export function progressOf(incident: Incident): Map<string, string> {
   if (follows) add('follows', `Waiting for the fix of incident ${follows}`);
   const approvers = incident.approvals.map(({ by }) => by).join(', ') || outcome?.by;
   if (outcome?.result === 'approved') add('approved', `Approved by ${approvers}; checking that the cause still holds`);
-  if (action) add('started', `Running ${proposal?.action}`);
-  if (action?.end) add('ended', `${proposal?.action}: ${action.end.result}; ${action.end.detail}`);
+  const fix = proposal && nameOfFix(proposal);
+  if (action) add('started', `Running ${fix}`);
+  if (action?.end) add('ended', `${fix}: ${action.end.result}; ${action.end.detail}`);
   for (const { round, passed, streak, needed, waitingFor } of incident.verification) {
     add(round, passed ? `✓ The checks pass (${streak} of ${needed})` : `✗ Not yet: ${waitingFor[0]}`, '  ');
   }

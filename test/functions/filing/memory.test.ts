@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { termsOf } from '../../../shared/incident/terms.ts';
+import { alarmEvent } from '../../support/alarm-event.ts';
 import { runOutage } from '../../support/outage.ts';
 
 const reject = async (run, { id, proposal }, reason) => {
@@ -41,7 +42,7 @@ it('knows of a rejection that Close has yet to file', async () => {
   const run = await runOutage(['a'], undefined, { taps: { aroundFunction } });
   first = await run.raise('a');
   await run.api.decide(first.id, { decision: 'reject', digest: first.proposal.digest, reason: 'not now' });
-  const { id } = await run.api.investigate({ service: 'a' });
+  const [{ incident: id }] = (await run.api.deliverAlarm(alarmEvent('a-latency'))).alerts;
   const second = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(resolve);
   expect(second.ending.reason).toContain('not now');
 });
