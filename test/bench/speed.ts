@@ -11,6 +11,7 @@ const PARTS = {
   logs: async () => (await import('./log-summary.ts')).measureLogSummary(),
   config: async () => (await import('./config.ts')).measureConfig(),
   listing: async () => (await import('./listing.ts')).measureListing(),
+  stats: async () => (await import('./stats.ts')).measureStats(),
   cost: async () => (await import('./cost.ts')).measureCost(),
 };
 
