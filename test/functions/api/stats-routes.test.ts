@@ -15,7 +15,7 @@ it('counts an incident once it has ended, with a judgement from before, for as l
 
   await shop.approve(incident);
   await shop.engine.settled();
-  clock.skip(59);
+  clock.skip(50);
   const viewer = shop.as({ name: 'viewer@example.com', may: new Set(['read']) });
   const stats = await fetchStats(viewer, '1h');
   expect(stats).toMatchObject({
@@ -27,7 +27,7 @@ it('counts an incident once it has ended, with a judgement from before, for as l
   });
   expect(stats.meanSecondsToRecovery).toBeGreaterThan(stats.meanSecondsToDiagnosis);
   expect((await fetchStats(viewer, incident.openedAt)).incidents).toBe(1);
-  clock.skip(2);
+  clock.skip(10);
   expect((await fetchStats(viewer, '1h')).incidents).toBe(0);
   expect((await fetchStats(viewer, '3650d')).incidents).toBe(1);
 });
