@@ -63,8 +63,8 @@ function countActions({ causes, actions }: Tally, chain: readonly Facts[], verdi
       causes.add(service, fix ? fix.cause : cause, step);
       actions.add(service, action, step);
     }
-    const verdict = reached.includes('undone') ? undefined : verdicts.get(cause);
-    if (verdict) actions.add(service, action, 'judged');
-    if (verdict === 'right') actions.add(service, action, 'right');
+    const verdict = reached.includes('wouldPropose') && verdicts.get(cause);
+    if (verdict) actions.add(service, action, 'wouldProposeJudged');
+    if (verdict === 'right') actions.add(service, action, 'wouldProposeRight');
   }
 }

@@ -9,8 +9,8 @@ const ACTION_COLUMNS = [
   'ran',
   'resolved',
   'undone',
-  'judged',
-  'right',
+  'wouldProposeJudged',
+  'wouldProposeRight',
 ] as const;
 const ALARM_COLUMNS = ['incidents', 'falseAlarms'] as const;
 const CAUSE_COLUMNS = [

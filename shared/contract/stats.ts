@@ -36,9 +36,9 @@ const actionFiguresSchema = z.object({
   ran: count,
   resolved: count,
   undone: count,
-  /** Of the diagnoses that led to it, or would have. */
-  judged: count,
-  right: count,
+  /** What people made of the diagnoses behind `wouldPropose`. */
+  wouldProposeJudged: count,
+  wouldProposeRight: count,
 });
 
 /** `GET /api/stats?since=30d` */

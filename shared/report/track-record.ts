@@ -40,7 +40,7 @@ export const FIX_COLUMNS: readonly Column<ActionFigures>[] = [
 
 export const OBSERVED_COLUMNS: readonly Column<ActionFigures>[] = [
   ['Times', (row) => whole(row.wouldPropose)],
-  ['Diagnosis judged right', (row) => share(row.right, row.judged)],
+  ['Diagnosis judged right', (row) => share(row.wouldProposeRight, row.wouldProposeJudged)],
 ];
 
 export const ALARM_COLUMNS: readonly Column<Stats['alarms'][number]>[] = [

@@ -32,7 +32,7 @@ describe('the track record', () => {
     const after = async (fields) => {
       await store.change(board, note(fields));
       const { judged, right, wrong, falseAlarms, alarms, actions } = await store.stats();
-      expect([alarms[0].falseAlarms, actions[0].judged, actions[0].right]).toEqual([falseAlarms, judged, right]);
+      expect([alarms[0].falseAlarms, actions[0].wouldProposeJudged, actions[0].wouldProposeRight]).toEqual([falseAlarms, judged, right]);
       return [judged, right, wrong, falseAlarms];
     };
     expect(await after({ text: 'Looked fine to me.' })).toEqual([0, 0, 0, 0]);
