@@ -10,14 +10,20 @@ import { print, say } from '../terminal.ts';
 
 const PATIENCE_MS = 120_000;
 
+interface StatsOptions {
+  readonly since?: string;
+  readonly service?: string;
+}
+
 export function addStats(program: Command): void {
   program
     .command('stats')
     .description('the track record: how often the diagnosis was right, and how often the fix worked')
     .option('--since <time>', `how far back: 12h, 90d, or 2026-03-01T02:30Z (default: ${DEFAULT_WINDOW})`, parseStart)
+    .option('--service <name>', "only this service's")
     .action(async (_own, command: Command) => {
-      const options = optionsOf<{ since?: string }>(command);
-      const stats = await withApi(options, ({ api }) => wholeStats(api, options.since), { reads: true });
+      const options = optionsOf<StatsOptions>(command);
+      const stats = await withApi(options, ({ api }) => wholeStats(api, options), { reads: true });
       print(options, stats, () => renderStats(stats, whereaboutsOf(options)));
     });
 }
@@ -31,10 +37,10 @@ function parseStart(text: string): string {
 }
 
 /** After an upgrade, each request counts some more of the stored incidents. */
-async function wholeStats(api: ApiClient, since: string | undefined): Promise<Stats> {
+async function wholeStats(api: ApiClient, { since, service }: StatsOptions): Promise<Stats> {
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
-    const stats = await fetchStats(api, since).catch(explainOlderVersion);
+    const stats = await fetchStats(api, since, service).catch(explainOlderVersion);
     if (stats.complete || performance.now() > deadline) return stats;
     say(`Counting what was stored earlier: ${plural(stats.incidents, 'incident')} so far.`);
   }

@@ -29,8 +29,8 @@ export function StatsPage({ query }: { query: URLSearchParams }) {
   const since = query.get('since') || DEFAULT_WINDOW;
   const service = query.get('service') || undefined;
   const live = useLive(
-    since,
-    () => fetchStats(api, since),
+    String(query),
+    () => fetchStats(api, since, service),
     (stats) => (stats?.complete === false ? 1000 : 30_000),
   );
   useTitle('Track record');
@@ -78,9 +78,6 @@ function Filters({ since, service, stats }: { since: string; service?: string; s
 }
 
 function TrackRecord({ stats, service }: { stats: Stats; service?: string }) {
-  const isChosen = (row: { service: string }) => service === undefined || row.service === service;
-  const totals = service === undefined ? stats : stats.services.find(isChosen);
-  const actions = stats.actions.filter(isChosen);
   const omissions = omissionsIn(stats);
   return (
     <div class="sections">
@@ -89,8 +86,8 @@ function TrackRecord({ stats, service }: { stats: Stats; service?: string }) {
           {STILL_COUNTING}
         </Callout>
       )}
-      {totals?.incidents ? (
-        <Totals figures={totals} service={service} />
+      {stats.incidents > 0 ? (
+        <Totals figures={stats} service={service} />
       ) : (
         <Empty icon="dash" title="No incident of this period has ended">
           <p>Once some have, this page shows how often the diagnosis was right, and how often the fix worked.</p>
@@ -99,7 +96,7 @@ function TrackRecord({ stats, service }: { stats: Stats; service?: string }) {
       <FigureTable
         title="By service and cause"
         named="Cause"
-        rows={stats.causes.filter(isChosen)}
+        rows={stats.causes}
         nameOf={(row) => nameOfCause(row.cause)}
         columns={FIGURE_COLUMNS}
       />
@@ -107,21 +104,21 @@ function TrackRecord({ stats, service }: { stats: Stats; service?: string }) {
         title="Would have been proposed"
         aside="In observe mode"
         named="Action"
-        rows={actions.filter((row) => row.wouldPropose > 0)}
+        rows={stats.actions.filter((row) => row.wouldPropose > 0)}
         nameOf={(row) => row.action}
         columns={OBSERVED_COLUMNS}
       />
       <FigureTable
         title="Fixes"
         named="Action"
-        rows={actions.filter((row) => row.proposed > 0)}
+        rows={stats.actions.filter((row) => row.proposed > 0)}
         nameOf={(row) => row.action}
         columns={FIX_COLUMNS}
       />
       <FigureTable
         title="Noisiest alarms"
         named="Alarm"
-        rows={stats.alarms.filter(isChosen)}
+        rows={stats.alarms}
         nameOf={(row) => printable(row.name)}
         columns={ALARM_COLUMNS}
       />

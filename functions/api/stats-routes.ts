@@ -15,6 +15,6 @@ export function statsRoutes(runtime: Runtime): Hono<ApiEnv> {
     const since = startOfWindow(given, now);
     if (!since) throw new InputError(`"since" must be ${WINDOW_HINT}; got "${clip(given, 80)}".`);
     if (since > now) throw new InputError(`"since" is yet to come: ${since.toISOString()}.`);
-    return c.json(await readStats(runtime, since));
+    return c.json(await readStats(runtime, { since, service: c.req.query('service') || undefined }));
   });
 }

@@ -10,20 +10,27 @@ const NOISIEST = 10;
 /** The sweeper leaves little to do. But local mode may have run none, and after an upgrade there is all of the past. */
 const CATCHING_UP_MS = 5000;
 
-export async function readStats(runtime: Runtime, since: Date, catchingUpMs = CATCHING_UP_MS): Promise<Stats> {
+interface Scope {
+  readonly since: Date;
+  /** It need not be in the configuration any more. */
+  readonly service?: string;
+}
+
+export async function readStats(runtime: Runtime, scope: Scope, catchingUpMs = CATCHING_UP_MS): Promise<Stats> {
+  const { since } = scope;
   const complete = await catchUpTrackRecord(runtime, catchingUpMs);
   const [tally, open] = await Promise.all([tallySince(runtime.control, since), openIncidents(runtime.control).list()]);
 
-  const services = [...groupBy(tally.causes.list(), (row) => row.service)]
+  const services = [...groupBy(tally.causes.list(scope), (row) => row.service)]
     .map(([service, causes]) => ({ service, causes, counts: sumOf(causes) }))
     .sort((a, b) => b.counts.incidents - a.counts.incidents || (a.service < b.service ? -1 : 1));
-  const actions = tally.actions.list().map(({ service, name, counts }) => ({ service, action: name, ...counts }));
-  const alarms = tally.alarms.list(NOISIEST);
+  const actions = tally.actions.list(scope).map(({ service, name, counts }) => ({ service, action: name, ...counts }));
+  const alarms = tally.alarms.list({ ...scope, limit: NOISIEST });
   return {
     since: since.toISOString(),
     complete,
     shortened: (['causes', 'actions', 'alarms'] as const).filter((list) => tally[list].cut),
-    open: open.length,
+    open: open.filter(({ service }) => service === (scope.service ?? service)).length,
     ...figuresOf(sumOf(services)),
     services: services.map(({ service, counts }) => ({ service, ...figuresOf(counts) })),
     causes: services.flatMap(({ service, causes }) =>

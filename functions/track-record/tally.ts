@@ -77,8 +77,8 @@ export class Rows<Column extends string> {
   }
 
   /** The rows with most in the first column come first. */
-  list(limit?: number): { service: string; name: string; counts: Record<Column, number> }[] {
-    return this.#ranked()
+  list({ service, limit }: { service?: string; limit?: number } = {}) {
+    return this.#ranked(service === undefined ? '' : `${service} `)
       .slice(0, limit)
       .map(([key, row]) => {
         const counts = {} as Record<Column, number>;
@@ -100,8 +100,10 @@ export class Rows<Column extends string> {
     return { keys: [...kept.#rows.keys()], counts: [...kept.#rows.values()].flat(), cut: this.cut || room < 0 };
   }
 
-  #ranked(): [string, number[]][] {
-    return [...this.#rows].sort((a, b) => (b[1][0] ?? 0) - (a[1][0] ?? 0) || (a[0] < b[0] ? -1 : 1));
+  #ranked(prefix = ''): [string, number[]][] {
+    return [...this.#rows]
+      .filter(([key]) => key.startsWith(prefix))
+      .sort((a, b) => (b[1][0] ?? 0) - (a[1][0] ?? 0) || (a[0] < b[0] ? -1 : 1));
   }
 
   #addAll(key: string, counts: readonly number[], start: number, width: number): void {

@@ -41,7 +41,7 @@ const actionFiguresSchema = z.object({
   wouldProposeRight: count,
 });
 
-/** `GET /api/stats?since=30d` */
+/** `GET /api/stats?since=30d&service=NAME` */
 export const statsSchema = figuresSchema.extend({
   since: z.string(),
   /** False while stored incidents are still being counted. Each request counts more of them. */
@@ -72,6 +72,6 @@ export function startOfWindow(text: string, now: Date): Date | undefined {
   return Number.isNaN(time) ? undefined : new Date(Math.max(time, 0));
 }
 
-export function fetchStats({ get }: Pick<ApiClient, 'get'>, since = DEFAULT_WINDOW): Promise<Stats> {
-  return get(`/api/stats?${new URLSearchParams({ since })}`, statsSchema);
+export function fetchStats({ get }: Pick<ApiClient, 'get'>, since = DEFAULT_WINDOW, service?: string): Promise<Stats> {
+  return get(`/api/stats?${new URLSearchParams({ since, ...(service && { service }) })}`, statsSchema);
 }

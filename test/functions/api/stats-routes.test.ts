@@ -27,6 +27,8 @@ it('counts an incident once it has ended, with a judgement from before, for as l
   });
   expect(stats.meanSecondsToRecovery).toBeGreaterThan(stats.meanSecondsToDiagnosis);
   expect((await fetchStats(viewer, incident.openedAt)).incidents).toBe(1);
+  expect((await fetchStats(viewer, '1h', 'shop')).causes).toEqual(stats.causes);
+  expect(await fetchStats(viewer, '1h', 'sho')).toMatchObject({ incidents: 0, actions: [], alarms: [] });
   clock.skip(10);
   expect((await fetchStats(viewer, '1h')).incidents).toBe(0);
   expect((await fetchStats(viewer, '3650d')).incidents).toBe(1);
@@ -64,4 +66,27 @@ it.each(['the sweeper', 'the request'])('has %s count what the release stored', 
   });
   expect(ended).not.toEqual([]);
   expect(writes > 0).toBe(who === 'the request');
+});
+
+it('takes a failed fix and the next one for one incident', async () => {
+  const shop = await runShop({
+    service: {
+      actions: { first: { type: 'command', command: ['false'] }, second: { type: 'command', command: ['true'] } },
+      runbook: ['first', 'second'].map((action) => ({ cause: 'dependency-down', action })),
+    },
+  });
+  const incident = await shop.propose();
+  await shop.approve(incident);
+  const { next } = await shop.until(incident.id, (one) => one.next);
+  await shop.reject(await shop.proposed(next));
+  await shop.engine.settled();
+  expect(await fetchStats(shop.api)).toMatchObject({
+    incidents: 1,
+    followUps: 1,
+    alarms: [{ incidents: 1 }],
+    actions: [
+      { action: 'first', proposed: 1, approved: 1, ran: 1, resolved: 0 },
+      { action: 'second', proposed: 1, rejected: 1, ran: 0 },
+    ],
+  });
 });

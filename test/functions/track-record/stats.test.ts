@@ -32,7 +32,11 @@ describe('the track record', () => {
     const after = async (fields) => {
       await store.change(board, note(fields));
       const { judged, right, wrong, falseAlarms, alarms, actions } = await store.stats();
-      expect([alarms[0].falseAlarms, actions[0].wouldProposeJudged, actions[0].wouldProposeRight]).toEqual([falseAlarms, judged, right]);
+      expect([alarms[0].falseAlarms, actions[0].wouldProposeJudged, actions[0].wouldProposeRight]).toEqual([
+        falseAlarms,
+        judged,
+        right,
+      ]);
       return [judged, right, wrong, falseAlarms];
     };
     expect(await after({ text: 'Looked fine to me.' })).toEqual([0, 0, 0, 0]);
@@ -126,7 +130,7 @@ describe('the track record', () => {
     expect(Buffer.byteLength(JSON.stringify(stored))).toBeLessThan(380_000);
     const { causes, actions, alarms } = new Tally().merge([stored]);
     expect(causes.list().reduce((sum, { counts }) => sum + counts.incidents, 0)).toBe(4000);
-    expect(alarms.list(1)).toMatchObject([{ name: 'noisy', counts: { incidents: 2 } }]);
+    expect(alarms.list({ limit: 1 })).toMatchObject([{ name: 'noisy', counts: { incidents: 2 } }]);
     expect([causes.cut, actions.cut, alarms.cut]).toEqual([true, true, true]);
   });
 });

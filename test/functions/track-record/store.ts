@@ -28,7 +28,7 @@ export async function openStore() {
   const store = {
     runtime,
     tap: undefined,
-    stats: (sinceMs = 0, forMs = 60_000) => readStats(runtime, new Date(sinceMs), forMs),
+    stats: (sinceMs = 0, forMs = 60_000) => readStats(runtime, { since: new Date(sinceMs) }, forMs),
     async end(given = {}) {
       const board = await writeEndedIncident(runtime, { ms: NOW - DAY, ...given });
       await fileIncident(runtime, board);
