@@ -9,7 +9,7 @@ import { addPost } from './posts.ts';
 import { requestMessage } from './request-message.ts';
 import { callSlack } from './web-api.ts';
 
-const BACKGROUND_SIZE = 2200;
+export const BACKGROUND_SIZE = 2200;
 
 /** Posts a request for approval or its reminder, and keeps its name so that it can be updated. */
 export async function postRequest(
