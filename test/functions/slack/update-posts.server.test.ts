@@ -137,7 +137,7 @@ it('takes ok: false for a failure, with advice and without the token, and posts 
     { state: 'failed', detail: 'slack (notify[0]): Slack answered not_in_channel: invite the bot to the channel' },
   ]);
   slack.before = () => refusal(`no such token ${TOKEN}`);
-  expect(await api.testNotices()).toMatchObject([{ ok: false, detail: 'Slack answered an error' }]);
+  expect(await api.testChannels()).toMatchObject([{ ok: false, detail: 'Slack answered an error' }]);
 
   slack.before = () => {};
   await engine.sweep();
