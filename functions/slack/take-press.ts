@@ -12,7 +12,7 @@ import { type Bot, botsIn, hasButtons, signingSecretsIn } from './bots.ts';
 import { type Press, pressIn } from './buttons.ts';
 import { PATIENTLY } from './keep-current.ts';
 import { wholePlan } from './plan.ts';
-import { addPost, posts } from './posts.ts';
+import { addPost, type Post, posts } from './posts.ts';
 import { refuseReplay } from './replays.ts';
 import { type SignedRequest, signersOf } from './signature.ts';
 import { updatePosts } from './update-posts.ts';
@@ -65,11 +65,13 @@ async function decideBy(runtime: Runtime, press: Press, apps: Apps): Promise<voi
   if (!press.incident) throw new Refusal(404, 'That button names no incident.');
   const board = await runtime.boards.open(press.incident);
   const { service } = openingOf(board);
-  // Whoever has one team's signing secret must not decide for the services of another.
-  const told = botsIn(runtime.config, servicesAffected(runtime, board));
-  const asked = own.filter(({ id }) => told.some((one) => one.id === id));
+  // Whoever has one team's signing secret must not decide for the services of another. A follow-up also asks those who
+  // were told of the incident before it.
+  const known = (await posts(runtime.control).get(board.id)) ?? [];
+  const told = botsIn(runtime.config, servicesAffected(runtime, board)).map(({ id }) => id);
+  const asked = own.filter(({ id }) => told.includes(id) || known.some(({ destination }) => destination === id));
   if (asked.length === 0) throw new Refusal(403, `This Slack app does not take decisions for ${service}.`);
-  await adoptPost(runtime, board, press, asked);
+  await adoptPost(runtime, board, press, asked, known);
 
   const { proposal, outcome } = board.state;
   if (press.request.decision === 'approve' && proposal && !outcome && !wholePlan(runtime, board, proposal)) {
@@ -79,12 +81,18 @@ async function decideBy(runtime: Runtime, press: Press, apps: Apps): Promise<voi
 }
 
 /** A message whose posting Slack never confirmed is unknown until someone presses its button. */
-async function adoptPost({ control }: Runtime, board: Board, { channel, ts }: Press, asked: Apps): Promise<void> {
-  const known = (await posts(control).get(board.id))?.find((post) => post.channel === channel);
-  const destination = known?.destination ?? asked.find((one) => one.channel.channel === channel)?.id;
+async function adoptPost(
+  { control }: Runtime,
+  board: Board,
+  { channel, ts }: Press,
+  asked: Apps,
+  known: Post[],
+): Promise<void> {
+  const twin = known.find((post) => post.channel === channel);
+  const destination = twin?.destination ?? asked.find((one) => one.channel.channel === channel)?.id;
   if (!channel || !ts || !destination) return;
   const title = `${openingOf(board).service}: approve ${board.state.proposal?.action}?`;
-  const frame = known?.frame ?? { title, background: [], facts: [`Incident ${board.id}`] };
+  const frame = twin?.frame ?? { title, background: [], facts: [`Incident ${board.id}`] };
   await addPost(control, board.id, { destination, channel, ts, frame, unconfirmed: {} });
 }
 

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { slackWarnings } from '../../../cli/config/slack-warnings.ts';
 import { channelsFor } from '../../../functions/notices/destinations.ts';
 import { configSchema } from '../../../shared/config/config.ts';
 import { configProblems } from '../../../shared/config/problems.ts';
@@ -31,4 +32,14 @@ it("keeps a bot's id when its token is changed or its buttons are switched", () 
   const variants = [{ token: 'xoxb-another-9876543210' }, BUTTONS, { ...BUTTONS, decideWithoutMfa: false }];
   expect(variants.map((keys) => idOf({ ...BOT, ...keys }))).toEqual(variants.map(() => idOf(BOT)));
   expect(idOf({ ...BOT, channel: 'C0OTHER' })).not.toBe(idOf(BOT));
+});
+
+it.each([
+  [{}, undefined, [/has no signingSecret/]],
+  [BUTTONS, { 'ana@example.com': {} }, [/Nobody under people/]],
+  [{ ...BUTTONS, decideWithoutMfa: false }, undefined, [/no buttons: decideWithoutMfa/]],
+  [BUTTONS, { 'ana@example.com': { slack: 'U0ANA' } }, []],
+])('warns if nobody could decide with %j and the people %j', (keys, people, warnings) => {
+  const config = configSchema.parse({ notify: [{ ...BOT, ...keys }], people });
+  expect(slackWarnings(config)).toEqual(warnings.map((warning) => expect.stringMatching(warning)));
 });
