@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { nameOfFix } from '../../shared/incident/follow-up.ts';
 import { INCIDENT_ID } from '../../shared/incident/id.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import { valueAt } from '../../shared/value-at.ts';
@@ -8,8 +9,8 @@ const REASON = 'reason';
 const MAX_REASON = 500;
 
 /** The field for a reason, and the buttons. Their ids never change, so that an update keeps what someone has typed. */
-export function buttons(incident: string, { action, digest }: Proposal, mayApprove: boolean): object[] {
-  const value = `${incident} ${digest}`;
+export function buttons(incident: string, proposal: Proposal, mayApprove: boolean): object[] {
+  const value = `${incident} ${proposal.digest}`;
   const approve = {
     type: 'button',
     action_id: 'approve',
@@ -19,7 +20,7 @@ export function buttons(incident: string, { action, digest }: Proposal, mayAppro
     // A thumb that scrolls a phone must not restart a database.
     confirm: {
       title: plainText('Approve this plan?'),
-      text: plainText(`${action} runs as soon as it has all its approvals.`),
+      text: plainText(`Pizarra runs ${nameOfFix(proposal)} once it has all its approvals.`),
       confirm: plainText('Approve'),
       deny: plainText('Cancel'),
     },

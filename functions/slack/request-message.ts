@@ -1,5 +1,6 @@
 import { commandLine } from '../../shared/commands.ts';
 import type { IncidentLog } from '../../shared/incident/board.ts';
+import { nameOfFix } from '../../shared/incident/follow-up.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import type { Runtime } from '../runtime.ts';
@@ -16,7 +17,7 @@ const SUMMARY_SIZE = 1000;
 /** A request for approval, as it should read now. */
 export function requestMessage(runtime: Runtime, log: IncidentLog, proposal: Proposal, bot: Bot, frame: Frame) {
   const { verdict, lines } = standingOf(runtime, log, proposal);
-  const title = verdict ? `${openingOf(log).service}: ${proposal.action} ${verdict}` : frame.title;
+  const title = verdict ? `${openingOf(log).service}: ${nameOfFix(proposal)} ${verdict}` : frame.title;
   const plan = wholePlan(runtime, log, proposal);
   const standing = sections(firstLines(lines, STANDING_SIZE));
   const elsewhere = `${frame.link ? 'in the console, or ' : ''}with: ${commandLine(`approve ${log.id}`, runtime.deployment)}`;

@@ -91,7 +91,7 @@ async function adoptPost(
   const twin = known.find((post) => post.channel === channel);
   const destination = twin?.destination ?? asked.find((one) => one.channel.channel === channel)?.id;
   if (!channel || !ts || !destination) return;
-  const title = `${openingOf(board).service}: approve ${board.state.proposal?.action}?`;
+  const title = `${openingOf(board).service}: approve this plan?`;
   const frame = twin?.frame ?? { title, background: [], facts: [`Incident ${board.id}`] };
   await addPost(control, board.id, { destination, channel, ts, frame, unconfirmed: {} });
 }
