@@ -28,9 +28,8 @@ it('is always a message that Slack takes, with no live markup, and has Approve o
     const mayApprove = buttonsOf(message).some(({ action_id }) => action_id === 'approve');
     seen.add(mayApprove);
     const words = wordsOf(message);
-    if (!mayApprove) return expect(words).toContain('too long');
-    const missing = shownLines([summary, ...details, ...sideEffects]).filter((one) => !words.includes(escapeText(one)));
-    expect(missing).toEqual([]);
+    const owed = mayApprove ? shownLines([summary, ...details, ...sideEffects]) : ['too long'];
+    expect(owed.filter((one) => !words.includes(escapeText(one)))).toEqual([]);
   };
   fc.assert(fc.property(line, lines, lines, lines, lines, check), { seed: 1, numRuns: 300 });
   expect(seen.size).toBe(2);
