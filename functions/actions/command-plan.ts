@@ -1,6 +1,4 @@
 import type { ActionConfigOf } from '../../shared/config/actions.ts';
-import type { Plan } from '../../shared/incident/proposal.ts';
-import { MARK } from '../../shared/redaction/spans.ts';
 import { span } from '../../shared/text.ts';
 import { excerpt } from '../probes/excerpt.ts';
 import type { NewPlan } from './action.ts';
@@ -21,18 +19,6 @@ export function commandPlan(
     sideEffects: ['Whatever the command does: Pizarra cannot see into it'],
     undo: undo ? canUndo(`Run ${lineOf(undo)}`) : cannotUndo('The action names no `undo` command.'),
   };
-}
-
-/** Whether a stored plan, which has been redacted, is of this command in this folder. */
-export function isPlanOf(config: ActionConfigOf<'command'>, stored: Plan): boolean {
-  const { target, parameters } = commandPlan(config);
-  return couldBe(stored.target, target) && couldBe(String(stored.parameters.cwd), String(parameters.cwd));
-}
-
-/** Whether `text` is `redacted` with something in place of each mark. */
-function couldBe(redacted: string, text: string): boolean {
-  const parts = redacted.split(MARK).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^${parts.join('.+')}$`, 's').test(text);
 }
 
 /** As a shell would need it, so that the approver can see where each argument ends. */

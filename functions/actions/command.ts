@@ -10,7 +10,7 @@ import { onDeadline } from '../probes/deadline.ts';
 import { readAnyTail } from '../probes/file-tail.ts';
 import { sampleProcess } from '../probes/process-sample.ts';
 import type { Action, Done, Progress, RunContext } from './action.ts';
-import { commandPlan, isPlanOf } from './command-plan.ts';
+import { commandPlan } from './command-plan.ts';
 import { KILL_GRACE_MS, RUN_FILES, supervise } from './command-supervisor.ts';
 import { OF_AN_UNDO } from './undo.ts';
 
@@ -65,9 +65,6 @@ function undoAction(config: CommandConfig, undo: string[], done: Done): Action {
   return {
     ...commandAction(undoing),
     async plan() {
-      if (!isPlanOf(config, done)) {
-        return { declined: `The action's command or folder has changed since it ran, so its undo is for another.` };
-      }
       const plan = commandPlan(undoing, createRedactor().text);
       return {
         ...plan,

@@ -16,7 +16,7 @@ export const config = {
     z.strictObject({
       type: z.literal('asg-rollback-refresh'),
       launchTemplate: text
-        .regex(/^lt-[0-9a-f]+$/, 'must be the id of a launch template, such as lt-0abc1234')
+        .regex(/^lt-\w+$/, 'must be the id of a launch template, such as lt-0abc1234')
         .optional()
         .describe("The id of the group's launch template, which a deployed undo must be allowed to launch from."),
       roles: z

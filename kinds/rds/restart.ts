@@ -143,8 +143,8 @@ export function rdsRestartAction(target: RdsTarget, config: ActionConfigOf<'rds-
       return planReboot(target, database, rebootable);
     },
 
-    vet({ operation }, { evidence }) {
-      if (operation.startsWith('reboot')) demandWitnessesForReboot(config.dependency, evidence);
+    vet({ operation }, context) {
+      if (operation.startsWith('reboot')) demandWitnessesForReboot(config.dependency, context);
     },
 
     async act({ operation, identifier }, { signal }) {

@@ -1,3 +1,4 @@
+import type { PlanContext } from '../../functions/actions/action.ts';
 import { demand } from '../../functions/actions/aws-action.ts';
 import { databaseChecks } from '../../shared/evidence/across-kinds.ts';
 import { gaveUpWaiting } from '../../shared/evidence/database.ts';
@@ -21,8 +22,10 @@ function othersHaveLostIt(dependency: string, ports: readonly number[], evidence
 }
 
 /** A security group or a stale password looks, to the probe alone, just like a dead database. */
-export function demandWitnessesForReboot(dependency: string, evidence: readonly Evidence[]): void {
+export function demandWitnessesForReboot(dependency: string, { evidence, chosenBy }: PlanContext): void {
   const seen = databaseChecks(evidence).findLast(({ subject }) => subject === dependency)?.data;
+  // With no probe that could have misled them, the person who picked the reboot is the witness.
+  if (!seen && chosenBy) return;
   const { result, address } = seen ?? {};
   // With no direct check, its port may be any engine's.
   const ports = address ? [Number(address.split(':').at(-1))] : DATABASE_PORTS;

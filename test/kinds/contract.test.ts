@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseConfig } from '../../config-file/load.ts';
 import { actionFor } from '../../functions/actions/catalogue.ts';
+import { loadAction } from '../../functions/actions/load-action.ts';
 import { resourceOf, targetOf } from '../../functions/resources/identity.ts';
 import { demandsOf } from '../../infra/grants/demands.ts';
 import { KINDS } from '../../kinds/list.ts';
@@ -102,6 +103,21 @@ describe.each(await Promise.all(KINDS.map(async (kind) => [kind, await partsOf(k
         expect(parts.describe.actions[action.type]).toBe(traitsOfAction(action));
         const locks = [service, twin].map((one) => targetOf(scope, one, action, one.name).id);
         if (traitsOfAction(action).changes !== 'blamed') expect(locks[0]).toBe(locks[1]);
+      }
+    }
+  });
+
+  it('has a reverse, within the rights of the action, for just those actions that the manual says can be undone', async () => {
+    const manual = readFileSync('docs/actions.md', 'utf8');
+    for (const { service } of services) {
+      for (const [name, { type }] of Object.entries(service.actions)) {
+        if (!(type in (parts.actions ?? {}))) continue;
+        const [, said] = new RegExp(`^\\|[^|]*\`${type}\`[^|]*\\| (Yes|No) \\|`, 'm').exec(manual) ?? [];
+        const action = await loadAction(service, name);
+        const reverse = action.reverse?.({ parameters: {} });
+        expect([type, said]).toEqual([type, reverse ? 'Yes' : 'No']);
+        if (!reverse) continue;
+        expect([reverse.needs, reverse.reverse, reverse.versionLeft]).toEqual([action.needs, undefined, undefined]);
       }
     }
   });

@@ -108,3 +108,31 @@ describe('the command action', () => {
     expect(existsSync(path('ran'))).toBe(false);
   });
 });
+
+describe("a command's undo", () => {
+  const PASSWORD = 'PGPASSWORD=hunter2-vermilion';
+
+  it('is shown whole and redacted before the approval, and a command with none says so', async () => {
+    const long = 'x'.repeat(300);
+    const { action } = arrange(['./drain'], { undo: ['env', PASSWORD, './undrain', long, 'two words'] });
+    const summary = `Run env PGPASSWORD=[redacted] ./undrain ${long} 'two words'`;
+    expect((await action.plan({})).undo).toEqual({ possible: true, summary });
+    const plain = arrange(['./drain']).action;
+    expect([(await plain.plan({})).undo.possible, plain.reverse]).toEqual([false, undefined]);
+  });
+
+  it("runs in the command's folder, and is not taken for the run before it", async () => {
+    const { action, run, folder, read } = arrange(['sh', '-c', 'echo drained >> log; exit 1'], {
+      undo: ['sh', '-c', 'echo undrained >> log'],
+    });
+    expect((await run()).result).toBe('failed');
+    const undo = action.reverse(await action.plan({}));
+    const plan = await undo.plan({});
+    expect([plan.target, plan.undo.possible]).toEqual(["sh -c 'echo undrained >> log'", false]);
+    const [startedAt, signal] = [new Date(), new AbortController().signal];
+    const context = { incident: 'i-2', startedAt, now: startedAt, workFolder: folder, signal };
+    await undo.start(plan, context);
+    await expect.poll(async () => (await undo.poll(plan, context)).result, SOON).toBe('succeeded');
+    expect(read('log')).toBe('drained\nundrained\n');
+  });
+});

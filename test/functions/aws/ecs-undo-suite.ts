@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { awsError } from '../../support/aws-front.ts';
+import { runEngine } from '../../support/engine.ts';
 import { ROLE } from './account.ts';
 import { amendService, answerHistory } from './answers.ts';
 import { minutesAgo } from './harness.ts';
@@ -15,7 +16,7 @@ export function ecsUndoSuite(aws) {
     async function stage() {
       const { shop, state, update } = await service();
       const action = aws.action(shop, { type: 'ecs-scale', by: 3, max: 9 });
-      return { action, update, state: async () => (await state()).desiredCount };
+      return { shop, action, update, state: async () => (await state()).desiredCount };
     }
 
     undoContract(aws, stage, {
@@ -27,6 +28,23 @@ export function ecsUndoSuite(aws) {
       const { action, update, state } = await stage();
       const { undo } = await ran(action, { meanwhile: () => update({ desiredCount: 3 }) });
       expect([(await runUndo(undo)).result, await state()]).toEqual(['succeeded', 3]);
+    });
+
+    it('follows a picked action through the engine, back to the count that its start found', async () => {
+      const { shop, update, state } = await stage();
+      const actions = { grow: { type: 'ecs-scale', by: 3, max: 9 } };
+      const { api, proposed, closed } = await runEngine({
+        services: { shop: { ...shop, actions, readAlarms: false } },
+      });
+      async function approve({ id }, meanwhile) {
+        const { digest } = (await proposed(id)).proposal;
+        await meanwhile?.();
+        await api.decide(id, { decision: 'approve', digest });
+        return [(await closed(id)).action.end.result, await state()];
+      }
+      const picked = await api.investigate({ service: 'shop', action: 'grow' });
+      expect(await approve(picked, () => update({ desiredCount: 3 }))).toEqual(['succeeded', 5]);
+      expect(await approve(await api.undo(picked.id))).toEqual(['succeeded', 3]);
     });
 
     it('takes away no task that auto scaling added', async () => {

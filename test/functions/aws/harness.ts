@@ -86,8 +86,8 @@ export function useAws(moto, resources) {
     });
     return {
       needs,
-      async plan(evidence = []) {
-        const plan = await within(needs.plan, () => made.plan({ evidence, signal }));
+      async plan(evidence = [], context = {}) {
+        const plan = await within(needs.plan, () => made.plan({ evidence, signal, ...context }));
         if ('declined' in plan) return plan;
         expect(plan.undo).toEqual({
           possible: made.reverse ? expect.any(Boolean) : false,

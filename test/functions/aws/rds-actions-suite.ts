@@ -151,6 +151,13 @@ export function rdsActionsSuite(aws) {
       expect(Object.keys(plan)).toContain(proposed ? 'summary' : 'declined');
     });
 
+    it("takes a person's word for a reboot only where no probe could have misled them", async () => {
+      const action = aws.action((await available()).shop, RESTART);
+      const picked = { chosenBy: 'ana@example.com' };
+      expect((await action.plan([], picked)).summary).toMatch(/^Reboot/);
+      expect((await action.plan([probe('auth')], picked)).declined).toContain("only Pizarra's probe");
+    });
+
     it('makes one call only: a refusal is refused, and a fault of AWS is unknown', async () => {
       const action = aws.action((await available()).shop, RESTART);
       const plan = await action.plan(HUNG);

@@ -52,6 +52,7 @@ it('takes the objects, stays out of the VPC, and may change only what its action
     `remediate RollbackInstanceRefresh ${on('old')}`,
     `remediate SetDesiredCapacity ${on(web.runsOn.autoScalingGroup)}`,
     `remediate SetDesiredCapacity ${on('old')}`,
+    `remediate StartInstanceRefresh ${on('old')}`,
     `remediate StartInstances ${arn('ec2', 'instance/<Box>')}`,
     `remediate TerminateInstanceInAutoScalingGroup ${on(web.runsOn.autoScalingGroup)}`,
     `remediate UpdateAutoScalingGroup ${on('old')}`,

@@ -115,10 +115,11 @@ describe('a serverless app', () => {
     const changes = Object.keys(deployed.functions).flatMap((name) =>
       deployed
         .grantsOf(name)
-        .filter(({ action }) => /PutFunctionConcurrency|EnableRule/.test(action))
+        .filter(({ action }) => /PutFunctionConcurrency|(En|Dis)ableRule/.test(action))
         .map(({ resource }) => `${name} ${resource}`),
     );
     expect(changes.sort()).toEqual([
+      `remediate ${arn('events', 'rule/<Nightly>')}`,
       `remediate ${arn('events', 'rule/<Nightly>')}`,
       `remediate ${arn('lambda', 'function:<Plain>')}`,
     ]);

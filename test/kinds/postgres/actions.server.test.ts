@@ -8,7 +8,7 @@ const context = { incident: 'i-1', startedAt: new Date(), now: new Date(), signa
 
 describeWithPostgres('postgres-terminate-blockers', (postgres) => {
   /** Waits until the probe sees a hold-up, and plans from that evidence. */
-  async function propose({ role = 'operator', allowMigrations = false } = {}) {
+  async function propose({ role = 'operator', allowMigrations } = {}) {
     const service = serviceWith({
       dependencies: { db: { type: 'postgres', url: postgres.url('monitor') } },
       actions: { unblock: { type: 'postgres-terminate-blockers', dependency: 'db', url: postgres.url(role) } },
@@ -17,7 +17,7 @@ describeWithPostgres('postgres-terminate-blockers', (postgres) => {
     await expect.poll(look, { timeout: 30_000, interval: 250 }).toMatchObject({ ok: false });
     const evidence = [{ ...(await look()), probe: 'dependency:db', subject: 'db' }];
     const action = actionFor(service, 'unblock');
-    const plan = await action.plan({ evidence, entry: { allowMigrations } });
+    const plan = await action.plan({ evidence, entry: allowMigrations && { allowMigrations } });
     return { plan, start: () => action.start(plan, context), poll: () => action.poll(plan, context) };
   }
 
