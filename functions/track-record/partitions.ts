@@ -22,6 +22,6 @@ export const periods = (control: Table, minutes: number) =>
 export const changedMinutes = (control: Table) =>
   new Partition(control, 'stats#changed', z.object({ minute: z.number(), mark: z.string() }));
 
-/** One row: how far back the incidents of earlier versions have been counted. */
+/** By pass: how far back it has got through the incidents of earlier versions. */
 export const backfillProgress = (control: Table) =>
   new Partition(control, 'stats#backfill', z.object({ before: z.string().optional(), done: z.boolean() }));

@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { Partition } from '../../../functions/storage/control.ts';
+import { listIncidents } from '../../../functions/storage/incident-lists.ts';
+import { readStats } from '../../../functions/track-record/stats.ts';
 import { summaryOf } from '../../../shared/incident/view.ts';
 import { refusal, tableOf } from '../../support/aws-tap.ts';
 import { writeEndedIncident } from '../../support/ended-incident.ts';
@@ -29,6 +31,18 @@ it('counts what an earlier version stored, with its notes, in steps, and says so
   store.tap = (call, send) => tables.add(tableOf(call)) && send();
   expect(await store.stats(0, 0)).toMatchObject({ complete: true, incidents: 30 });
   expect([...tables]).toEqual(['Control']);
+});
+
+it('counts without a configuration, and leaves the filing for when there is one', async () => {
+  const store = await openStore();
+  await storeAsReleased(store, 1);
+  const filedVerdict = async () => (await listIncidents(store.runtime, { limit: 1 }))[0].judgement?.verdict;
+  const unconfigured = { ...store.runtime, config: { ...store.runtime.config, services: {} } };
+  const counted = { complete: true, incidents: 1, wrong: 1 };
+  expect(await readStats(unconfigured, { since: new Date(0) })).toMatchObject(counted);
+  expect(await filedVerdict()).toBeUndefined();
+  expect(await store.stats()).toMatchObject(counted);
+  expect(await filedVerdict()).toBe('wrong');
 });
 
 it.each(['stats#incidents', 'stats#changed', 'stats#backfill'])('goes on after a crash at %s', async (partition) => {

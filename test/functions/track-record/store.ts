@@ -20,7 +20,7 @@ export async function openStore() {
   onTestFinished(() => database.close());
   const answer = gatewayTo({ DynamoDB_20120810: database.operate });
   const runtime = createRuntime({
-    config: configSchema.parse({}),
+    config: configSchema.parse({ services: { shop: { endpoints: [{ url: 'http://127.0.0.1:1' }] } } }),
     client: new DynamoDBClient(clientOptionsFor((call) => store.tap?.(call, () => answer(call)) ?? answer(call))),
     tables: LOCAL_TABLES,
     now: () => new Date(NOW),
