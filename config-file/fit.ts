@@ -61,7 +61,11 @@ export class Fitting {
   }
 
   #list(written: Written, element: Schema, path: Path): unknown[] {
-    if (path.at(-1) === 'command' && written.kind === 'scalar' && /\s/.test(written.source.trim())) {
+    if (
+      ['command', 'undo'].includes(String(path.at(-1))) &&
+      written.kind === 'scalar' &&
+      /\s/.test(written.source.trim())
+    ) {
       this.#report(path, 'must be a list, such as [systemctl, restart, shop], since no shell splits it into words.');
     }
     const items = written.kind === 'list' ? written.items : [written];

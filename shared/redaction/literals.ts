@@ -36,7 +36,7 @@ export function secretsIn(config: Config, detect: Detector): string[] {
       if (key === 'secret' || value.startsWith('arn:aws')) open.push(value);
       else secrets.push(...(isSecretName(key) ? [value] : found(value)));
       if (key === 'url') open.push(...openPartsOf(value));
-    } else if (key === 'command' && Array.isArray(value)) {
+    } else if ((key === 'command' || key === 'undo') && Array.isArray(value)) {
       secrets.push(
         ...[value.join(' '), ...value.map(String)].flatMap(found),
         ...value.filter((_, index) => isSecretFlag(String(value[index - 1]))),

@@ -175,6 +175,7 @@ describe("the configuration's own secrets", () => {
 
   it('include API secrets, routing keys, the random part of a hook, and what commands are given', () => {
     const command = ['deploy', '--password', 'two words', '--token=t0ken-value'];
+    const undo = ['revert', '--password', 'way back'];
     const redactor = createRedactor(
       configSchema.parse({
         api: { alarmSecret: 'swordfish' },
@@ -184,11 +185,22 @@ describe("the configuration's own secrets", () => {
           { type: 'webhook', url: 'http://127.0.0.1:9000/hooks/aB3dE6gH9jK2' },
         ],
         services: {
-          shop: { endpoints: [{ url: 'http://127.0.0.1:9000/health' }], actions: { go: { type: 'command', command } } },
+          shop: {
+            endpoints: [{ url: 'http://127.0.0.1:9000/health' }],
+            actions: { go: { type: 'command', command, undo } },
+          },
         },
       }),
     );
-    for (const secret of ['swordfish', 'listed-by-hand', 'R0UT1NGKEY', 'aB3dE6gH9jK2', 'two words', 't0ken-value']) {
+    for (const secret of [
+      'way back',
+      'swordfish',
+      'listed-by-hand',
+      'R0UT1NGKEY',
+      'aB3dE6gH9jK2',
+      'two words',
+      't0ken-value',
+    ]) {
       expect(redactor.text(`saw ${secret}.`)).toBe('saw [redacted].');
     }
     expect(redactor.text('GET http://127.0.0.1:9000/hooks')).toBe('GET http://127.0.0.1:9000/hooks');
