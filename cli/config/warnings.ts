@@ -51,11 +51,14 @@ function covers(wide: Selector, narrow: Selector): boolean {
 function actionWarnings(service: Service, searchPath: string): string[] {
   return Object.entries(service.actions).flatMap(([name, action]) => {
     const unused = !service.runbook.some((entry) => entry.action === name);
+    const { command, undo, cwd = '.' } = action.type === 'command' ? action : {};
+    const [fault, undoFault] = [command, undo].map((words) => words && commandFault(words[0] ?? '', cwd, searchPath));
     const faults = [
-      unused ? 'is in no runbook entry, so it will never be proposed' : undefined,
-      action.type === 'command' ? commandFault(action.command[0] ?? '', action.cwd ?? '.', searchPath) : undefined,
+      unused ? 'is in no runbook entry, so it will never be proposed unless a person picks it' : undefined,
+      fault,
+      undoFault && undoFault !== fault ? `has an undo that ${undoFault}` : undefined,
     ];
-    return faults.flatMap((fault) => (fault ? [`The action ${name} of ${service.name} ${fault}.`] : []));
+    return faults.flatMap((one) => (one ? [`The action ${name} of ${service.name} ${one}.`] : []));
   });
 }
 

@@ -39,10 +39,11 @@ function misfitOf(action: ActionConfig, service: ServiceFields): string | undefi
   return traitsOfAction(action).misfit?.(action, service);
 }
 
-const commandsCanRun = crossCheck<ServiceFields>(['actions.*.command'], ({ actions }, complain) => {
+const commandsCanRun = crossCheck<ServiceFields>(['actions.*.command', 'actions.*.undo'], ({ actions }, complain) => {
   for (const [name, action] of Object.entries(actions)) {
     if (action.type !== 'command') continue;
-    if (action.command[0] === '') complain(['actions', name, 'command'], 'must begin with the program to run');
+    for (const key of ['command', 'undo'] as const)
+      if (action[key]?.[0] === '') complain(['actions', name, key], 'must begin with the program to run');
     if (action.timeout > LONGEST_COMMAND_MS) complain(['actions', name, 'timeout'], 'must be at most 6h');
   }
 });

@@ -148,7 +148,7 @@ describe('check', () => {
       a: command('no-such-program'),
       b: command('sh -c x'),
       c: command('sh', '/no/folder'),
-      d: command('sh'),
+      d: { ...command('sh'), undo: ['no-way-back'] },
     };
     const runbook = ['a', 'b', 'c'].map((action) => ({ cause: 'service-down', action }));
     const service = { alarms: ['db-cpu'], readAlarms: true };
@@ -161,6 +161,7 @@ describe('check', () => {
         /action b .*separate items/,
         /action c .*does not exist/,
         /action d .*never be proposed/,
+        /action d .*undo .*no program no-way-back/,
       ].map((warning) => expect.stringMatching(warning)),
     );
   });
