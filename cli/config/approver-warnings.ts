@@ -20,7 +20,7 @@ function beyondOnePerson(config: Config): string[] {
     return rule && tally(rule, [user]).missing > 0 ? `${service.name} (${ruleText(rule)})` : [];
   });
   if (beyond.length === 0) return [];
-  return [`${LOCAL_MODE}, ${user.name}, whose approval alone may not run a fix for ${beyond.join(', ')}.`];
+  return [`${LOCAL_MODE}, ${user.name}, who cannot alone approve every fix for ${beyond.join(', ')}.`];
 }
 
 /** Which resource a fix changes depends on the diagnosis, so this takes every one that it could. */

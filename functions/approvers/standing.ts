@@ -41,11 +41,9 @@ function localNote(rule: ApprovalRule, caller: Caller): string | undefined {
   return `${LOCAL_MODE}, ${caller.name}, and this takes ${ruleText(rule)}. Approving on this machine alone cannot make it run.`;
 }
 
-const alreadyText = ({ person, name }: Caller) => `${person ?? name} has already approved this, and counts once.`;
-
-/** The whole answer to someone who approves again. */
+/** The answer to someone who approves again. */
 export function repeatText(rule: ApprovalRule, approvals: readonly Approver[], caller: Caller): string {
-  const repeat = `${alreadyText(caller)} It has ${progressText(rule, approvals)}`;
+  const repeat = `${caller.person ?? caller.name} has already approved this, and counts once. It has ${progressText(rule, approvals)}`;
   return [repeat, localNote(rule, caller)].filter(Boolean).join(' ');
 }
 
@@ -66,7 +64,8 @@ export function standingOf(runtime: Runtime, log: IncidentLog, caller: Caller): 
   const approvals = log.all('approval');
   const isRepeat = isAmong(approvals, approverOf(runtime, caller)) && tally(rule, approvals).missing > 0;
   const note = localNote(rule, caller);
-  const repeat = isRepeat ? [alreadyText(caller), note].filter(Boolean).join(' ') : undefined;
+  const given = `${caller.person ?? caller.name} has approved this, and counts once.`;
+  const repeat = isRepeat ? [given, note].filter(Boolean).join(' ') : undefined;
   return {
     approvalRule: isAnyOne(rule) ? undefined : rule,
     cannotApprove: approve ?? repeat,

@@ -80,7 +80,7 @@ describe('a count of two', () => {
     const { approve, user, iam, slack, town, closed } = await waiting({ shop: { count: 2 } });
     expect(await approve(user('ana'))).toMatchObject({
       ...STILL_WAITING,
-      cannotApprove: expect.stringContaining('already approved'),
+      cannotApprove: expect.stringContaining('has approved this'),
     });
 
     const again = [
