@@ -18,8 +18,7 @@ import { earlierThan } from './earlier.ts';
 import { handOver } from './hand-over.ts';
 
 const WRITER = 'api';
-/** A follow-up that ends at once, with nothing to propose, still answers a second press for this long. */
-const SECOND_PRESS_MS = 2000;
+const LONGEST_REQUEST_MS = 30_000;
 /** A pick that names no incident goes on from the service's last one, if that was left to a person this recently. */
 const SAME_TROUBLE_MS = 86_400_000;
 
@@ -38,10 +37,11 @@ interface Answer {
 
 /** Opens the follow-up that a person asks for: after the service's open incident, or else at the end of `from`'s chain. */
 export async function askForFollowUp(runtime: Runtime, ask: Ask, from?: Board): Promise<Answer> {
+  const askedAt = runtime.now();
   for (let start = from ?? (await leftToPerson(runtime, ask.service)); ; ) {
     const last = await lastOf(runtime, (await openIncidentOf(runtime, ask.service)) ?? start);
     const isFull = last && (await earlierThan(runtime, last)).length + 1 >= LONGEST_CHAIN;
-    if (last && answers(last.state, ask, from, runtime.now())) return started(runtime, last, false);
+    if (last && answers(last.state, ask, askedAt)) return started(runtime, last, false);
     if (last && isFull && (from || !last.state.ending)) {
       const anew = `${last.state.ending ? 'Investigate' : `Once ${last.id} has ended, investigate`} ${ask.service}`;
       throw new Refusal(409, `A chain ends after ${LONGEST_CHAIN} incidents. ${anew} to begin another.`);
@@ -81,12 +81,11 @@ async function lastOf(runtime: Runtime, board: Board | undefined): Promise<Board
   return next ? lastOf(runtime, next) : board;
 }
 
-/** An open incident is a new look already, and a second press of a button opens nothing more. */
-function answers(state: IncidentState, { purpose }: Ask, from: Board | undefined, now: Date): boolean {
-  const { opened, outcome, ending } = state;
+/** An open incident is a new look already. A second press opens nothing, even if the first has ended since it came. */
+function answers({ opened, outcome, ending }: IncidentState, { purpose }: Ask, askedAt: Date): boolean {
   if (purpose.kind === 'look-again' && !ending) return true;
   if (outcome || canonicalJson(opened?.purpose ?? null) !== canonicalJson(purpose)) return false;
-  return !ending || (from !== undefined && opened?.after === from.id && isRecent(opened.at, now, SECOND_PRESS_MS));
+  return !ending || (new Date(ending.at) > askedAt && isRecent(ending.at, askedAt, LONGEST_REQUEST_MS));
 }
 
 /** Competes for the one write of `next`, and ends `last` in that write if it is open. The loser gets nothing. */

@@ -3,6 +3,7 @@ import { startOfTrouble } from '../../shared/alarms/start-of-trouble.ts';
 import { isRecent } from '../../shared/clock.ts';
 import { alertWrite } from '../../shared/incident/alerts.ts';
 import { chainIdOf, heirOf } from '../../shared/incident/chain.ts';
+import { verifyingSince } from '../../shared/incident/rounds.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { alarmsLeftBy } from '../intake/left-alarms.ts';
 import type { Runtime } from '../runtime.ts';
@@ -24,15 +25,24 @@ export async function nextAfter(runtime: Runtime, board: Board): Promise<Board |
   const next = await runtime.boards.open(id);
   if (next.state.opened) return next;
 
-  const { service, since: before } = openingOf(board);
+  const { service } = openingOf(board);
   const alerts = await inheritedFrom(runtime, board);
   const now = runtime.now();
-  const goesOn = heirOf(board.state) && isRecent(board.state.ending?.at ?? '', now, SAME_WINDOW_MS);
-  const since = given ?? (goesOn ? before : startOfTrouble(alerts, now).toISOString());
+  const since = given ?? sinceAfter(board, alerts, now);
   const opened = { id, service, at: now.toISOString(), since, after: board.id, chain: chainIdOf(board), ...asked };
   const isFirst = await next.writeIf(WRITER, (state) =>
     state.opened ? undefined : { opened, ...alertWrite(next, alerts, runtime).fields },
   );
   if (isFirst) runtime.log.count('IncidentsOpened');
   return next;
+}
+
+/** From when a follow-up's evidence counts. */
+function sinceAfter(board: Board, alerts: readonly Alert[], now: Date): string {
+  const usual = startOfTrouble(alerts, now).toISOString();
+  if (heirOf(board.state))
+    return isRecent(board.state.ending?.at ?? '', now, SAME_WINDOW_MS) ? openingOf(board).since : usual;
+  // What was logged before a fix that worked belongs to the fault that it mended.
+  const fixedAt = verifyingSince(board) ?? usual;
+  return fixedAt > usual && new Date(fixedAt) < now ? fixedAt : usual;
 }

@@ -1,4 +1,5 @@
 import { member } from '../../shared/incident/board.ts';
+import { earlierThan } from '../follow-ups/earlier.ts';
 import type { Board } from '../storage/boards.ts';
 import type { StepContext } from './step.ts';
 
@@ -8,4 +9,14 @@ export async function joinFollowers({ board, service }: StepContext, writer: str
   await leader.writeIf(writer, (state) =>
     state[`follower:${board.id}`] ? {} : member('follower', board.id, follower),
   );
+}
+
+/** For a follower that has moved on to its leader's follow-up: the last fix that ran while it waited, if any did. */
+export async function fixItWaitedFor({ board, runtime }: StepContext) {
+  const { follows } = board.state;
+  const earlier = follows ? await earlierThan(runtime, await runtime.boards.open(follows.incident)) : [];
+  const leader = earlier.findLast(
+    ({ state }) => state[`follower:${board.id}`] && state.actionEnded?.result === 'succeeded',
+  );
+  return leader?.state.actionEnded && { since: leader.state.actionEnded.at, fixedBy: leader.id };
 }

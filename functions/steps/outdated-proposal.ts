@@ -1,6 +1,7 @@
 import { findService } from '../../shared/config/config.ts';
 import { newestLooks } from '../../shared/evidence/evidence.ts';
 import { endingFields } from '../../shared/incident/endings.ts';
+import { sentenceAbout } from '../../shared/incident/follow-up.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import { investigationEvidence } from '../../shared/incident/rounds.ts';
 import { onlyObserves } from '../../shared/incident/urgency.ts';
@@ -37,7 +38,7 @@ export async function obstacleToApproval(runtime: Runtime, board: Board): Promis
   const { proposal } = board.state;
   const isWaiting = proposal && statusOf(board.state) === 'awaiting-approval';
   const reason = isWaiting && (await reasonOutdated(runtime, board, proposal));
-  return reason ? `${proposal.action} can no longer run: ${reason}.` : undefined;
+  return reason ? `${sentenceAbout(proposal)} can no longer run: ${reason}.` : undefined;
 }
 
 /** Withdraws such a proposal. The fault remains, so the incident goes to a person. */

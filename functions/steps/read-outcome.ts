@@ -6,7 +6,7 @@ import { nextRound } from '../../shared/incident/rounds.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { awaitRoute, recheckIsDue } from '../../shared/incident/waiting.ts';
 import type { Board } from '../storage/boards.ts';
-import { joinFollowers } from './followers.ts';
+import { fixItWaitedFor, joinFollowers } from './followers.ts';
 import { withdrawIfOutdated } from './outdated-proposal.ts';
 import { CLOSE, end, type StepContext } from './step.ts';
 
@@ -58,7 +58,8 @@ async function followLeader(context: StepContext, leader: Board): Promise<Route>
   const place = leader.all('follower').findIndex(({ id }) => id === board.id);
   const seconds = Math.min(Math.floor(Math.max(place, 0) / FOLLOWERS_A_SECOND), LONGEST_SPREAD_SECONDS);
   const at = new Date(runtime.now().getTime() + seconds * 1000).toISOString();
-  const watching = fixed ? { since: actionEnded.at, at, fixedBy: leader.id } : { since: ending.at, at };
+  const fix = fixed ? { since: actionEnded.at, fixedBy: leader.id } : await fixItWaitedFor(context);
+  const watching = { since: ending.at, at, ...fix };
   await board.writeIf(WRITER, (state) => (state.watching ? {} : { watching }));
   return { next: 'verify', round: nextRound('verify', board), seconds };
 }

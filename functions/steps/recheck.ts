@@ -9,6 +9,7 @@ import { openingOf } from '../../shared/incident/view.ts';
 import { awaitRoute, PROMPT_LOOKS } from '../../shared/incident/waiting.ts';
 import { objectionToPick } from '../../shared/rules/runbook.ts';
 import { applyRules, logsShowFailures } from './diagnose.ts';
+import { fixItWaitedFor } from './followers.ts';
 import { recordCrashedTools } from './record-evidence.ts';
 import { CLOSE, end, endHealthy, type StepContext, WHATEVER_FIRED } from './step.ts';
 
@@ -45,6 +46,7 @@ export async function recheck(context: StepContext): Promise<Route> {
   await record(context, { causeHolds, summary: again.summary, againAt });
 
   if (health.passed && !logsShowFailures(context, evidence) && (!causeHolds || cleared)) {
+    if (await fixItWaitedFor(context)) return watchAlarms(context);
     const reason = 'The checks pass again without any action, so nothing was changed.';
     const seenUpTo = board.all('recheck').length < PROMPT_LOOKS ? startOfRound(round) : WHATEVER_FIRED;
     const ended = await endHealthy(context, WRITER, seenUpTo, 'recovered', reason);
@@ -99,13 +101,15 @@ function stillHolds(before: Diagnosis, now: Diagnosis, neverShown: boolean): boo
   return same || (before.by === 'model' && undecided && !ruledOut);
 }
 
-/** The fault has gone, but an alarm takes its evaluation window to say so. */
-async function watchAlarms({ board, runtime }: StepContext): Promise<Route> {
+/** The fault has gone, but an alarm takes its evaluation window to say so, or another incident's fix is to be verified. */
+async function watchAlarms(context: StepContext): Promise<Route> {
+  const { board, runtime } = context;
+  const fix = await fixItWaitedFor(context);
   const at = runtime.now().toISOString();
   const withdrawn = { result: 'withdrawn', at, reason: 'The checks pass again without any action.' } as const;
   await board.writeIf(WRITER, (state) => {
     if (state.watching || state.ending) return {};
-    return { outcome: state.proposal && !state.outcome ? withdrawn : undefined, watching: { since: at, at } };
+    return { outcome: state.proposal && !state.outcome ? withdrawn : undefined, watching: { since: at, at, ...fix } };
   });
   return { next: 'verify', round: nextRound('verify', board), seconds: 0 };
 }

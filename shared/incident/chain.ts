@@ -1,6 +1,7 @@
 import type { IncidentLog, IncidentState } from './board.ts';
 import { isChosen } from './follow-up.ts';
 import { isHealthy } from './records.ts';
+import { FIRST_ROUND } from './rounds.ts';
 
 /** The id of its chain's first incident, which is its own where it follows up none. */
 export const chainIdOf = ({ id, state }: IncidentLog): string => state.opened?.chain ?? id;
@@ -21,13 +22,15 @@ export function actionsTriedIn(logs: readonly IncidentLog[]): Set<string> {
   return new Set(tried.flatMap(({ state }) => state.proposal?.action ?? []));
 }
 
-/** Somebody asked for a change to a service that was well, and it was not made. That leaves nothing to attend to. */
+/** Somebody asked for a change to a service that was well, and it was either not made or did no harm. */
 export function wasNeverInTrouble(log: IncidentLog): boolean {
   const { opened, diagnosis, actionStarted, actionEnded } = log.state;
-  const isUntouched = !actionStarted || actionEnded?.result === 'refused';
+  const isSound = !actionStarted || actionEnded?.result === 'refused' || actionEnded?.result === 'succeeded';
   const isQuiet = log.all('alert').every(({ state }) => state === 'resolved');
-  const passes = log.all('evidence').every(({ ok }) => ok !== false);
-  return isChosen(opened?.purpose) && isUntouched && isQuiet && passes && diagnosis?.cause === 'no-fault';
+  const passes = log
+    .all('evidence')
+    .every(({ ok, status, round }) => ok !== false && (status !== 'failed' || round === FIRST_ROUND));
+  return isChosen(opened?.purpose) && isSound && isQuiet && passes && diagnosis?.cause === 'no-fault';
 }
 
 /** Why the incident's action cannot be undone, as far as its own blackboard tells. */

@@ -1,5 +1,5 @@
 import { commandLine, type Whereabouts } from '../commands.ts';
-import type { Config } from '../config/config.ts';
+import { type Config, findService } from '../config/config.ts';
 import type { Incident } from '../contract/incident.ts';
 import type { Notice } from '../contract/notice.ts';
 import { clip } from '../text.ts';
@@ -11,7 +11,7 @@ import { chainIdOf, reasonNotToUndo } from './chain.ts';
 import { nameOfFix } from './follow-up.ts';
 import { isHealthy, type NoticeKind } from './records.ts';
 import { termsOf } from './terms.ts';
-import { holdOf, urgencyOf } from './urgency.ts';
+import { holdOf, onlyObserves, urgencyOf } from './urgency.ts';
 import { incidentOf } from './view.ts';
 
 const MOST_STEPS_TOLD = 3;
@@ -63,6 +63,7 @@ export function composeNotice(
   ]);
   const closing = present([
     !isHealthy(status) && undoHint([...earlier, log], place),
+    kind === 'closed' && urgency === 'page' && pickHint(config, service, place),
     ...alarms(log, isHealthy(status)),
     incident.investigation?.end?.guard && `A guard stopped the model: ${incident.investigation.end.reason}`,
     remark,
@@ -110,6 +111,13 @@ function undoHint(chain: readonly IncidentLog[], place: Place): string | undefin
   const last = chain.findLast(({ state }) => state.actionStarted && state.actionEnded?.result !== 'refused');
   if (!last || reasonNotToUndo(last.state) || chain.at(-1)?.state.opened?.purpose?.kind === 'undo') return undefined;
   return `To undo ${last.state.proposal?.action}: ${commandLine(`undo ${last.id}`, place)}`;
+}
+
+function pickHint(config: Config, service: string, place: Place): string | undefined {
+  const actions = Object.keys(findService(config, service)?.actions ?? {});
+  if (actions.length === 0 || onlyObserves(config, service)) return undefined;
+  const command = commandLine(`investigate ${service} --action NAME`, place);
+  return `To propose one of its actions (${clip(actions.join(', '), 300)}): ${command}`;
 }
 
 function alarms(log: IncidentLog, healthy: boolean): string[] {

@@ -3,7 +3,7 @@ import type { RunbookEntry, Service } from '../config/service.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { traitsOf } from '../incident/causes.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
-import { dependenciesWithRole } from '../resources/describe.ts';
+import { dependenciesWithRole, traitsOfAction } from '../resources/describe.ts';
 import { entriesFor, isSureEnough } from './entries.ts';
 import type { Candidate } from './kind-rules.ts';
 import { meantForAnother, OWN_CAUSES } from './meant-for.ts';
@@ -49,12 +49,15 @@ export function entriesOfPick(service: Service, action: string, diagnosis: Diagn
 
 /** A person's choice settles what is at fault. It does not make safe what the evidence shows to be dangerous. */
 export function objectionToPick(service: Service, name: string, diagnosis: Diagnosis, evidence: readonly Evidence[]) {
+  const action = service.actions[name];
   const listed = entriesOfPick(service, name, diagnosis);
   const unlisted = { cause: 'inconclusive', action: name, allowSuspected: true, allowMigrations: false } as const;
   const entries: RunbookEntry[] = listed.length > 0 ? listed : [unlisted];
   const objections = entries.map((entry) => {
-    const { cause, subject = diagnosis.subject } = entry;
-    return dangerOf({ entry: { ...entry, subject }, action: service.actions[name], cause, subject, service, evidence });
+    const { subject = diagnosis.subject } = entry;
+    // More workers can make the diagnosed trouble worse, whatever the entry is for.
+    const cause = action && traitsOfAction(action).addsWorkers ? diagnosis.cause : entry.cause;
+    return dangerOf({ entry: { ...entry, subject }, action, cause, subject, service, evidence });
   });
   // As in the runbook, one entry that allows it is enough.
   return objections.every(Boolean) ? objections[0] : undefined;

@@ -178,10 +178,10 @@ describe('while an alarm flaps', () => {
       return incident;
     };
     for (let n = 0; n < 4; n++) {
-      const { id, proposal } = await flap();
-      await run.api.decide(id, { decision: 'reject', digest: proposal.digest });
-      await run.closed(id);
-      await run.engine.settled();
+      await flap();
+      run.town.mend();
+      for (const name of ['a', ...others]) await run.raise(name, 'OK');
+      run.town.spoil();
     }
     run.town.delivered.length = 0;
     const incident = await flap();

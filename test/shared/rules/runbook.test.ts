@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { consultRunbook } from '../../../shared/rules/runbook.ts';
+import { consultRunbook, objectionToPick, subjectsOfPick } from '../../../shared/rules/runbook.ts';
 import { blocker, diagnosed, endpoint, errors, logs, postgres, queue, serviceFor } from './cases.ts';
 
 const actions = {
@@ -111,5 +111,40 @@ describe('an entry with no subject, whose command is named for a store,', () => 
     ];
     const diagnosis = { ...diagnosed(evidence, { service }), subject, confidence: 'confirmed' };
     expect(consultRunbook(service, diagnosis, evidence).entry !== undefined).toBe(proposed);
+  });
+});
+
+describe('an action that a person picks', () => {
+  const objection = (action, evidence, runbook = []) =>
+    objectionToPick(serviceFor(evidence, { actions, runbook }), action, diagnosed(evidence), evidence);
+
+  it('ends a migration only if an entry for it allows that', () => {
+    const holding = [postgres('ok', { blockers: [{ ...blocker, migration: true }] })];
+    const entry = { cause: 'database-lock-contention', action: 'unblock' };
+    expect(objection('unblock', holding)).toContain('is running a migration');
+    expect(objection('unblock', holding, [entry])).toContain('is running a migration');
+    expect(objection('unblock', holding, [entry, { ...entry, allowMigrations: true }])).toBeUndefined();
+  });
+
+  it('adds no consumers to failing ones, but can be another fix for them', () => {
+    const failing = [queue({ received: 300, deleted: 2 })];
+    expect(objection('scale', failing)).toContain('consumers are failing');
+    expect(objection('run', failing, [{ cause: 'queue-backlog', action: 'run' }])).toContain('consumers are failing');
+    expect(objection('run', failing, [{ cause: 'bad-deploy', action: 'run' }])).toBeUndefined();
+  });
+
+  it.each([
+    [[{ cause: 'database-down' }], ['db']],
+    [
+      [{ cause: 'service-down' }, { cause: 'database-down' }],
+      ['shop', 'db'],
+    ],
+    [[{ cause: 'dependency-down', subject: 'db' }], ['db']],
+    [[], ['shop']],
+  ])('with the entries %j is aimed at %j', (entries, subjects) => {
+    const evidence = [postgres('ok'), endpoint('/', 500)];
+    const service = serviceFor(evidence, { actions, runbook: entries.map((entry) => ({ ...entry, action: 'run' })) });
+    const aimedAt = subjectsOfPick(service, 'run', diagnosed(evidence));
+    expect(aimedAt.map((subject) => (subject === service.name ? 'shop' : subject))).toEqual(subjects);
   });
 });

@@ -1,5 +1,8 @@
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { alarmEvent } from '../../../support/alarm-event.ts';
+import { listening } from '../../../support/looks.ts';
 import { MENDS, runFixes, WAITS } from './outage.ts';
 
 describe("the runbook's next fix", () => {
@@ -52,13 +55,50 @@ describe("the runbook's next fix", () => {
   });
 
   it('settles the page when the fresh evidence shows that the trouble is over', async () => {
+    const run = await runFixes({ first: `${WAITS}; ${MENDS}; exit 1`, second: 'true' });
+    const { id, proposal } = await run.raise('shop');
+    await run.api.decide(id, { decision: 'approve', digest: proposal.digest });
+    await run.until(id, ({ action }) => action);
+    await run.api.deliverAlarm(alarmEvent('shop', 'OK', run.clock.now()));
+    run.release();
+    expect(await run.settled((await run.closed(id)).next)).toMatchObject({ status: 'recovered', proposal: null });
+    expect(run.heard()).toEqual(['approval-requested page', 'closed settled']);
+  });
+
+  it('pages for the failure when the follow-up finds another cause, with no fix for it', async () => {
     const run = await runFixes({ first: `${MENDS}; exit 1`, second: 'true' });
+    const { next } = await run.approve(await run.raise('shop'));
+    expect(await run.settled(next)).toMatchObject({ status: 'escalated', proposal: null, needsPerson: true });
+    expect(run.heard()).toEqual(['approval-requested page', 'closed page']);
+    expect(run.town.delivered[1].lines.join()).toContain('first failed.');
+  });
+
+  it('keeps one alert open in PagerDuty from the first request until the fix that works', async () => {
+    const events = [];
+    const server = createServer(async (request, reply) => {
+      events.push(await json(request));
+      reply.writeHead(202).end('{}');
+    });
+    const notify = [{ type: 'pagerduty', routingKey: 'key', url: `http://127.0.0.1:${await listening(server)}` }];
+    const run = await runFixes({ first: 'exit 1', second: MENDS }, { config: { notify } });
+    await run.approve(await run.settled((await run.approve(await run.raise('shop'))).next));
+    expect(events.map(({ event_action }) => event_action)).toEqual(['trigger', 'trigger', 'resolve']);
+    expect(new Set(events.map(({ dedup_key }) => dedup_key)).size).toBe(1);
+  });
+
+  it('is not proposed beside an action that may still be running', async () => {
+    const aroundFunction = (name, _event, call) => (name === 'remediate' ? loseOutcome() : call());
+    const run = await runFixes({ first: 'true', second: MENDS }, { taps: { aroundFunction } });
     const waiting = await run.raise('shop');
-    const { next } = await run.approve(waiting);
-    await run.raise('shop', 'OK');
-    expect(await run.closed(next)).toMatchObject({ proposal: null });
-    expect(run.ran()).toEqual(['first']);
-    expect(run.town.delivered.at(-1)).toMatchObject({ kind: 'closed', thread: next, chain: waiting.id });
+    async function loseOutcome() {
+      const at = run.clock.now().toISOString();
+      const board = await run.engine.runtime.boards.open(waiting.id);
+      await board.write('remediate', { actionStarted: { at }, actionEnded: { result: 'unknown', detail: '', at } });
+      return { incident: waiting.id, next: 'verify', round: `verify-${board.entries.length}`, seconds: 0 };
+    }
+    expect(await run.approve(waiting)).toMatchObject({ status: 'escalated', next: null });
+    await expect(run.undo(waiting)).rejects.toThrow('The outcome of first is unknown');
+    expect((await run.pick('second')).ending.reason).toContain('may still be running');
   });
 
   it('gets an alarm that arrives between the two incidents, and the clearing of an inherited one', async () => {
@@ -75,7 +115,7 @@ describe("the runbook's next fix", () => {
       { name: 'shop', state: 'resolved' },
       { name: 'shop-latency', state: 'firing' },
     ]);
-    expect(await run.api.list()).toHaveLength(2);
+    expect((await run.api.list()).incidents).toHaveLength(2);
   });
 
   it("takes the leader's followers along, and pages for none of them", async () => {
@@ -88,5 +128,14 @@ describe("the runbook's next fix", () => {
     await run.approve(next);
     expect(await run.closed(follower.id)).toMatchObject({ status: 'resolved' });
     expect(run.heard()).toEqual(['approval-requested page', 'approval-requested page', 'closed settled']);
+  });
+
+  it('lets a follower go that the first fix did mend', async () => {
+    const service = (town, name) => (name === 'shop' ? { endpoints: [{ url: `${town.url}/orders/other` }] } : {});
+    const run = await runFixes({ first: MENDS, second: 'true' }, { names: ['shop', 'cart'], service });
+    const [leader, follower] = [await run.raise('shop'), await run.raise('cart')];
+    expect(await run.approve(leader)).toMatchObject({ status: 'escalated', next: expect.any(String) });
+    const { status, ending } = await run.closed(follower.id);
+    expect([status, ending.reason]).toEqual(['resolved', expect.stringContaining(`The fix of incident ${leader.id}`)]);
   });
 });

@@ -10,7 +10,7 @@ export const WAITS = 'until [ -e go ]; do sleep 0.05; done';
  * a runbook entry unless `runbook` lists the names that do.
  */
 export async function runFixes(fixes, { names = ['shop'], runbook = Object.keys(fixes), service, ...props } = {}) {
-  const serviceOf = (town) => {
+  const serviceOf = (town, serviceName) => {
     const shell = (name, text) => ['sh', '-c', `echo ${name} >> ran; ${text}`];
     const action = (name, text) => ({ type: 'command', command: shell(name, text), undo: shell(`un-${name}`, 'true') });
     return {
@@ -19,7 +19,7 @@ export async function runFixes(fixes, { names = ['shop'], runbook = Object.keys(
       ),
       runbook: runbook.map((action) => ({ cause: 'dependency-down', action })),
       verify: { passes: 1, every: '1s', within: '1s' },
-      ...service,
+      ...service?.(town, serviceName),
     };
   };
   const run = await runOutage(names, serviceOf, props);

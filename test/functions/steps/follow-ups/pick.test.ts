@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { LONGEST_CHAIN } from '../../../../shared/incident/follow-up.ts';
+import { newIncidentId } from '../../../../shared/incident/id.ts';
 import { APPROVER } from '../../../support/engine.ts';
 import { MENDS, runFixes, WAITS } from './outage.ts';
 
@@ -12,7 +13,10 @@ describe('an action that a person picks', () => {
     expect(picked.proposal).toMatchObject({ action: 'mend', chosenBy: APPROVER.name });
     expect(run.ran()).toEqual([]);
     expect(await run.approve(picked)).toMatchObject({ status: 'resolved' });
-    expect(await run.api.list()).toMatchObject([{ id: picked.id }, { next: picked.id, needsPerson: false }]);
+    expect((await run.api.list()).incidents).toMatchObject([
+      { id: picked.id },
+      { next: picked.id, needsPerson: false },
+    ]);
     expect(run.heard()).toEqual(['closed page', 'approval-requested page', 'closed settled']);
   });
 
@@ -44,7 +48,7 @@ describe('an action that a person picks', () => {
     const done = await run.approve(await run.pick('first'));
     expect(done).toMatchObject({ status: 'escalated', after: null, next: null, diagnosis: { cause: 'no-fault' } });
     expect(done.ending.reason).toContain('cannot be verified');
-    expect(run.ran()).toEqual(['first']);
+    expect([run.ran(), run.heard()]).toEqual([['first'], ['approval-requested page', 'closed settled']]);
   });
 
   it('locks what its runbook entries could blame, though the diagnosis does not', async () => {
@@ -66,12 +70,12 @@ describe('an action that a person picks', () => {
   });
 
   it('is only planned in observe mode', async () => {
-    const run = await runFixes({ first: MENDS }, { service: { mode: 'observe' } });
+    const run = await runFixes({ first: MENDS }, { service: () => ({ mode: 'observe' }) });
     expect(await run.pick('first')).toMatchObject({ proposal: null, runbook: { wouldPropose: { action: 'first' } } });
   });
 
   it('is opened by the sweeper if the request got no further than the link', async () => {
-    let isCutOff = false;
+    let [isCutOff, wasCut] = [false, false];
     const aroundCall = async (call, send) => {
       if (isCutOff) throw Object.assign(new Error('cut off'), { name: 'AbortError' });
       const reply = await send();
@@ -79,13 +83,15 @@ describe('an action that a person picks', () => {
       wasCut ||= isCutOff;
       return reply;
     };
-    let wasCut = false;
     const run = await runFixes({ first: MENDS }, { runbook: [], taps: { aroundCall } });
     const stuck = await run.raise('shop');
     await expect(run.api.followUp(stuck.id)).rejects.toThrow();
     isCutOff = false;
     await run.sweep();
-    expect(await run.api.list()).toMatchObject([{ after: stuck.id, status: 'escalated' }, { needsPerson: false }]);
+    expect((await run.api.list()).incidents).toMatchObject([
+      { after: stuck.id, status: 'escalated' },
+      { needsPerson: false },
+    ]);
   });
 });
 
@@ -104,8 +110,17 @@ describe('looking again', () => {
 
   it('comes to an end', async () => {
     const run = await runFixes({ first: 'true' }, { runbook: [] });
-    let last = await run.raise('shop');
-    for (let length = 1; length < LONGEST_CHAIN; length++) last = await run.settled(await run.api.followUp(last.id));
+    const at = run.clock.now().toISOString();
+    const ids = Array.from({ length: LONGEST_CHAIN - 1 }, () => newIncidentId(run.clock.now()));
+    for (const [place, id] of ids.entries()) {
+      await run.engine.runtime.boards.lastSeen(id).write('test', {
+        opened: { id, service: 'shop', at, since: at, after: ids[place - 1] },
+        ending: { status: 'escalated', reason: 'Nothing helped.', at },
+        next: ids[place + 1] && { incident: ids[place + 1] },
+        closed: { at },
+      });
+    }
+    const last = await run.settled(await run.api.followUp(ids[0]));
     expect(last.chain).toHaveLength(LONGEST_CHAIN);
     await expect(run.api.followUp(last.id)).rejects.toMatchObject({ status: 409 });
     expect(await run.pick('first')).toMatchObject({ after: null, status: 'awaiting-approval' });
