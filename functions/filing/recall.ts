@@ -24,11 +24,16 @@ export interface Recalled {
 }
 
 /** What happened before with one of the service's actions, and with the resource and cause that the diagnosis names. */
-export async function recall(context: StepContext, action: string, diagnosis: Diagnosis): Promise<Recalled> {
+export async function recall(
+  context: StepContext,
+  action: string,
+  diagnosis: Diagnosis,
+  aimedAt = diagnosis.subject,
+): Promise<Recalled> {
   const { runtime, service } = context;
   const { cause, subject } = diagnosis;
   const configured = service.actions[action];
-  const target = targetOf(runtime, service, configured, subject);
+  const target = targetOf(runtime, service, configured, aimedAt);
   const [blamed, changed] = runtime.redactor.value([resourceOf(runtime, service, subject).id, target.id] as const);
   const definition = definitionOf(runtime, service, action);
   // Two services can give one dependency different names, and their actions on it then differ in that alone.
