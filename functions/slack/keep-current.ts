@@ -23,10 +23,10 @@ export function thenUpdatingSlack(handle: Handle, patience: Patience): Handle {
 }
 
 /** Takes up every update that failed, or that no step was left to make. */
-export async function updateAllPosts(runtime: Runtime): Promise<void> {
+export async function updateAllPosts(runtime: Runtime, patienceMs = SWEEPING_MS): Promise<void> {
   if (botsIn(runtime.config).length === 0) return;
   const [{ updatePosts }, { posts }] = await Promise.all([import('./update-posts.ts'), import('./posts.ts')]);
-  const deadline = performance.now() + SWEEPING_MS;
+  const deadline = performance.now() + patienceMs;
   // One at a time, as Slack takes only fifty updates a minute. The newest incidents come first.
   for (const incident of (await posts(runtime.control).all()).keys()) {
     if (performance.now() < deadline) await updatePosts(runtime, incident, BRIEFLY);

@@ -24,7 +24,7 @@ export function standingOf(runtime: Runtime, log: IncidentLog, proposal: Proposa
   });
 
   if (!outcome) {
-    const progress = progressText(ruleInForce(runtime, log), given);
+    const progress = given.length > 0 ? progressText(ruleInForce(runtime, log), given) : 'Nobody has approved it yet.';
     return { lines: [`${progress} It expires at ${proposal.expiresAt}.`, ...approvals] };
   }
   if (outcome.result === 'rejected')
