@@ -29,7 +29,7 @@ export function Shell({ onSignOut }: { onSignOut(): void }) {
       <header class="bar">
         <a class="brand" href={links.incidents()} aria-label="Pizarra">
           <img src="/icon.svg" alt="" width="26" height="26" />
-          <span>Pizarra</span>
+          <span class="wide-only">Pizarra</span>
         </a>
         <nav aria-label="Main">
           <a href={links.incidents()} aria-current={route.page === 'incidents' || 'id' in route}>

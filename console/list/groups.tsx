@@ -37,7 +37,7 @@ export function Groups({ incidents, reload }: { incidents: readonly IncidentSumm
         </button>
       )}
       {left.length > 0 && (
-        <Section title="Needs a person" aside="Ended, with no sign that the trouble has">
+        <Section title="Needs a person" aside="Ended, but not known to be fixed">
           <div class="card rows left">
             {rows(shown)}
             {toggle}

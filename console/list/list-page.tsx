@@ -22,14 +22,16 @@ export function ListPage({ query }: { query: URLSearchParams }) {
   const before = query.get('before') ?? undefined;
 
   async function load() {
-    // Asked for apart, so that nothing that waits for a person is left on a later page.
-    const apart = filter.status || before ? [] : ([{ status: 'awaiting-approval' }, { needs: 'person' }] as const);
-    const [page, ...waiting] = await Promise.all([
+    const isFront = !filter.status && !before;
+    const [page, pending, left] = await Promise.all([
       api.list({ ...filter, before, limit: PAGE_SIZE }),
-      ...apart.map((which) => api.list({ ...filter, ...which, limit: 200 })),
+      // Asked for apart, so that nothing that waits for a person is left on a later page.
+      isFront ? api.list({ ...filter, status: 'awaiting-approval', limit: 200 }) : undefined,
+      api.list({ service: filter.service, needs: 'person', limit: 200 }),
     ]);
-    const all = [page, ...waiting].flatMap(({ incidents }) => incidents);
-    const byId = new Map(all.map((incident) => [incident.id, incident]));
+    const byId = new Map([...page.incidents, ...(pending?.incidents ?? [])].map((incident) => [incident.id, incident]));
+    // Only this list says who holds each, so the other pages take their rows from it too.
+    for (const incident of left.incidents) if (isFront || byId.has(incident.id)) byId.set(incident.id, incident);
     return { incidents: [...byId.values()], next: page.next };
   }
   const live = useLive(String(query), load, () => 5000);
