@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Incident } from '../../shared/contract/incident.ts';
-import { tally } from '../../shared/incident/approval.ts';
+import { type ApprovalRule, tally } from '../../shared/incident/approval.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import { printable } from '../../shared/text.ts';
 import { useNow } from '../data/clock.ts';
@@ -15,6 +15,7 @@ import { reasonToRun } from './stages.ts';
 
 type Decision = 'approve' | 'reject';
 
+const RUNS = 'Approve and run';
 const EXPIRED = 'This proposal has expired.';
 
 /** Why the plan on the screen can no longer be decided. The server has the last word either way. */
@@ -31,6 +32,14 @@ function obstacleTo(
   return Date.parse(seen.expiresAt) <= now ? EXPIRED : undefined;
 }
 
+/** The button promises a run only if this approval is sure to be the last. */
+function approvalVerb(rule: ApprovalRule, approvals: Incident['approvals']): string {
+  // With several groups, that depends on which of them this person is in, and only the server knows.
+  if (rule.groups.length > 1) return 'Approve it';
+  const { given, missing } = tally(rule, approvals);
+  return missing > 1 ? `Approve (${given + 1} of ${given + missing})` : RUNS;
+}
+
 /** The proposal while it can be decided. A form that is open outlives it, to say what happened instead. */
 export function PendingDecision({ incident, proposal, change }: ChangeProps & { proposal: Proposal }) {
   const { api, session } = useSignedIn();
@@ -39,8 +48,7 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
   const [asking, setAsking] = useState<Decision>();
   const obstacle = obstacleTo(seen, incident, useNow(1000));
   const { approvals, cannotApprove, cannotReject } = incident;
-  const { given, missing } = tally(ruleOf(incident, seen), approvals);
-  const isLast = missing <= 1;
+  const verb = approvalVerb(ruleOf(incident, seen), approvals);
   const what = seen.undoes ? 'undo' : 'fix';
 
   const form = (decision: Decision) => ({
@@ -103,15 +111,11 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
         </section>
       )}
       {asking === 'approve' && (
-        <Confirm
-          title={`Approve this ${what} for ${incident.service}?`}
-          verb={isLast ? 'Approve and run' : `Approve (${given + 1} of ${given + missing})`}
-          {...form('approve')}
-        >
+        <Confirm title={`Approve this ${what} for ${incident.service}?`} verb={verb} {...form('approve')}>
           <ProposalView incident={incident} proposal={seen} />
           <RunbookNotes notes={incident.runbook?.notes ?? []} />
           <p class="muted small">
-            {!isLast && 'Nothing runs until it has every approval that it needs. Then '}
+            {verb !== RUNS && 'Nothing runs until it has every approval that it needs. Then '}
             Pizarra checks that {reasonToRun(seen)}, runs {seen.undoes && 'the undo of '}
             <code>{seen.action}</code> once and verifies the result. You approve plan{' '}
             <code title={seen.digest}>{seen.digest.slice(0, 12)}</code> as {session.name}.

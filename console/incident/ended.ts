@@ -14,13 +14,18 @@ export function standingHolds(holds: readonly Hold[], now: number): Hold[] {
   );
 }
 
-/** Why it ended. A stored reason says "ana is handling this" for good, which only a standing hold can say of now. */
+/** Why it ended. Only an escalation's reason is Pizarra's own; a rejection's holds a person's words. */
 export function reasonOf({ status, reason }: Ending): string {
-  if (status !== 'escalated') return printable(reason);
-  return printable(reason)
+  return printable(status === 'escalated' ? asOfThen(reason) : reason);
+}
+
+/** A stored reason says "ana is handling this" or "a person must act" for good, long after that was so. */
+export function asOfThen(reason: string): string {
+  return reason
     .replace(/ is handling this, so nothing is proposed until \S+Z/, ' had taken this over, so nothing was proposed')
     .replace(/ is handling this until \S+Z/, ' had taken this over')
-    .replace(' is handling this.', ' took this over.');
+    .replace(' is handling this.', ' took this over.')
+    .replace(/, so a person must (act|look)\.$/, ', so it was left to a person.');
 }
 
 const PAST = { is: 'was', are: 'were', has: 'had', have: 'had' } as const;

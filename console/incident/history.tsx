@@ -4,6 +4,7 @@ import { nameOfCause } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
 import { Callout } from '../parts/callout.tsx';
 import { links } from '../routes.ts';
+import { asOfThen } from './ended.ts';
 
 const RECENT_MS = 24 * 3_600_000;
 
@@ -40,12 +41,14 @@ export function Precedents(props: HistoryProps) {
   const now = useNow(10_000);
   const { ran, resolved, recent } = props.history;
   const setbacks = setbacksIn(props, now);
+  const others = recent.filter((past) => !setbacks.includes(past));
+  if (ran === 0 && others.length === 0) return null;
   return (
     <Callout tone="plain" icon="clock" title="Before, on this resource and cause">
       <p>
         {props.action} {ran > 0 ? `ran ${plural(ran, 'time')}, resolved ${resolved}.` : 'had not run.'}
       </p>
-      <PastIncidents past={recent.filter((past) => !setbacks.includes(past))} now={now} />
+      <PastIncidents past={others} now={now} />
     </Callout>
   );
 }
@@ -56,7 +59,13 @@ function PastIncidents({ past, now }: { past: readonly PastIncident[]; now: numb
     <ul class="bullets">
       {past.map((one) => (
         <li key={one.incident}>
-          {printable(tellOf(one, new Date(now)))} <a href={links.incident(one.incident)}>See the incident</a>
+          {printable(
+            tellOf(
+              one.result === 'not-run' ? { ...one, reason: one.reason && asOfThen(one.reason) } : one,
+              new Date(now),
+            ),
+          )}{' '}
+          <a href={links.incident(one.incident)}>See the incident</a>
           {one.falseAlarm && <p>It was a false alarm.</p>}
           {one.wrong && !one.realCause && <p>The diagnosis was wrong.</p>}
           {one.realCause && <p>The real cause was {nameOfCause(one.realCause)}.</p>}

@@ -8,12 +8,12 @@ import { textOf } from '../parts/confirm.tsx';
 import { FormButton, type Weight } from '../parts/form-button.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { isOver } from './ended.ts';
+import { OnlyProposes } from './only-proposes.tsx';
 import type { ChangeProps } from './props.ts';
 import { TakeOver } from './take-over.tsx';
+import { Undo, UndoEarlier } from './undo.tsx';
 
 type StepProps = ChangeProps & { weight: Weight };
-
-const ONLY_PROPOSES = 'This only proposes: nothing runs until it is approved. A proposal that is waiting is withdrawn.';
 
 /** The one step to point at, where the incident has been left to a person. */
 function likeliestStep({ needsPerson, holds, undo, diagnosis, proposal }: Incident, canPick: boolean) {
@@ -46,6 +46,7 @@ export function NextSteps({ incident, change }: ChangeProps) {
       <div class="next-steps">
         <Undo {...props('undo', isOver(incident) ? 'quiet' : 'usual')} />
         <TakeOver {...props('take-over', 'usual')} />
+        {!undo?.offered && <UndoEarlier incident={incident} change={change} />}
         <PickAction {...props('pick')} />
         {ending && !next && (
           <button
@@ -66,7 +67,7 @@ export function NextSteps({ incident, change }: ChangeProps) {
   );
 }
 
-function PickAction({ incident: { id, service, status, ending, next }, change, weight }: StepProps) {
+function PickAction({ incident: { id, service, status, ending, next, holds }, change, weight }: StepProps) {
   const { api, session } = useSignedIn();
   const actions = session.actions[service] ?? [];
   const waits = status === 'awaiting-approval';
@@ -90,25 +91,8 @@ function PickAction({ incident: { id, service, status, ending, next }, change, w
           </label>
         ))}
       </div>
-      <p class="muted">Pizarra looks again, and shows the exact plan with your name on it. {ONLY_PROPOSES}</p>
-    </FormButton>
-  );
-}
-
-function Undo({ incident: { id, undo, proposal }, change, weight }: StepProps) {
-  const { api } = useSignedIn();
-  return (
-    <FormButton
-      label="Undo"
-      icon="undo"
-      weight={weight}
-      offered={undo?.offered === true}
-      title={`Undo ${proposal?.action}?`}
-      verb="Propose the undo"
-      send={() => change(api.undo(id))}
-    >
-      {proposal?.undo && <p>{printable(proposal.undo.summary)}</p>}
-      <p class="muted">Pizarra checks that nobody has changed the resource since. {ONLY_PROPOSES}</p>
+      <p class="muted">Pizarra looks again, and shows the exact plan with your name on it.</p>
+      <OnlyProposes holds={holds} />
     </FormButton>
   );
 }

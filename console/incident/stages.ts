@@ -27,7 +27,7 @@ export const ACTION_LOOKS: Record<ActionEnd['result'], Required<Appearance>> = {
 
 /** What Pizarra checks between the approval and the action. */
 export function reasonToRun(proposal: Proposal | null): string {
-  if (proposal?.undoes) return 'nobody has changed the resource';
+  if (proposal?.undoes) return 'it finds no later change';
   return proposal?.chosenBy ? 'the action can still run' : 'the cause still holds';
 }
 

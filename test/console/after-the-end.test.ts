@@ -60,7 +60,10 @@ describeInBrowser('the console after an incident has ended', (open) => {
     const page = await openIncident(id);
     await sees(page, 'is handling this');
     await sees(region(page, 'Alarms'), 'Had not cleared');
+    await press(page, 'Pick an action');
+    await sees(page.getByRole('dialog'), 'Release the hold first');
     await expectAccessible(page);
+    await press(page, 'Cancel');
 
     await site.api.deliverAlarm(alarmEvent('mended', 'OK'));
     await site.api.addNote(id, { realCause: 'dns-failure' });

@@ -16,6 +16,11 @@ it.each([
     `drain did not run: ana is handling this until ${UNTIL}.`,
     'drain did not run: ana had taken this over.',
   ],
+  [
+    'escalated',
+    'The runbook has no action, so a person must act.',
+    'The runbook has no action, so it was left to a person.',
+  ],
   ['rejected', 'bo rejected drain: ana is handling this.', 'bo rejected drain: ana is handling this.'],
 ])('tells the ending %s, "%s", as "%s"', (status, reason, told) => {
   expect(reasonOf({ status, reason })).toBe(told);

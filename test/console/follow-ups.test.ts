@@ -18,6 +18,10 @@ describeInBrowser('follow-ups in the console', (open) => {
     },
     swapped: { tryFirst: { type: 'command', command: ['true'] } },
     remembered: {},
+    reconsidered: {
+      tryFirst: { type: 'command', command: ['true'], undo: ['true'] },
+      verify: { passes: 1, every: '1s', within: '2s' },
+    },
   });
   const openIncident = (id) => open(site.server.consoleLink(id));
   const idOn = (page) => page.url().split('/').at(-1);
@@ -74,6 +78,20 @@ describeInBrowser('follow-ups in the console', (open) => {
     });
     await press(page, 'Approve');
     await expectAccessible(page);
+  });
+
+  it("offers to undo a fix that did not help on the next proposal's page too", async () => {
+    const { id, proposal } = await site.propose('reconsidered');
+    await site.api.decide(id, { decision: 'approve', digest: proposal.digest });
+    const { next } = await site.reaches(id, 'escalated');
+    const page = await openIncident(next);
+    await button(page, 'Undo flush').waitFor();
+    await expectAccessible(page);
+    await press(page, 'Undo flush');
+    await press(page, 'Propose the undo');
+    await sees(region(page, 'Proposed undo'), 'It undoes flush');
+    await expectAccessible(page);
+    expect((await site.api.incident(next)).outcome.result).toBe('withdrawn');
   });
 
   it('points at picking an action when the rules only suspect, and says who chose it', async () => {

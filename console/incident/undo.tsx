@@ -1,0 +1,47 @@
+import type { Incident } from '../../shared/contract/incident.ts';
+import { printable } from '../../shared/text.ts';
+import { useSignedIn } from '../data/signed-in.ts';
+import { useLive } from '../data/use-live.ts';
+import { FormButton, type Weight } from '../parts/form-button.tsx';
+import { OnlyProposes } from './only-proposes.tsx';
+import type { ChangeProps } from './props.ts';
+
+interface UndoProps extends ChangeProps {
+  weight: Weight;
+  /** The incident whose action is undone, if that is an earlier one of the chain. */
+  of?: Incident;
+}
+
+export function Undo({ incident, change, weight, of = incident }: UndoProps) {
+  const { api } = useSignedIn();
+  const { id, undo, proposal } = of;
+  return (
+    <FormButton
+      label={of === incident ? 'Undo' : `Undo ${proposal?.action}`}
+      icon="undo"
+      weight={weight}
+      offered={undo?.offered === true}
+      title={`Undo ${proposal?.action}?`}
+      verb="Propose the undo"
+      send={() => change(api.undo(id))}
+    >
+      {proposal?.undo && <p>{printable(proposal.undo.summary)}</p>}
+      <p class="muted">Pizarra refuses if it finds that the resource has been changed since.</p>
+      <OnlyProposes holds={incident.holds} />
+    </FormButton>
+  );
+}
+
+/** Whoever is led on to the next fix must still be able to take back the one that did not help. */
+export function UndoEarlier({ incident, change }: ChangeProps) {
+  const { api } = useSignedIn();
+  const { id, chain, status, needsPerson, purpose } = incident;
+  const isWanted = purpose?.kind !== 'undo' && (needsPerson || status === 'awaiting-approval');
+  const step = chain.findLast((one) => isWanted && one.id !== id && one.action && one.status === 'escalated');
+  const earlier = useLive(
+    `${step?.id} ${status}`,
+    async () => step && api.incident(step.id),
+    () => step && 30_000,
+  );
+  return earlier.value ? <Undo incident={incident} of={earlier.value} change={change} weight="usual" /> : null;
+}
