@@ -63,7 +63,7 @@ export function IncidentPage({ route: { id, page, query } }: { route: Extract<Ro
 }
 
 function Heading({ incident }: { incident: Incident }) {
-  const { service, diagnosis, openedAt, ending, judgement } = incident;
+  const { service, diagnosis, openedAt, ending, judgement, purpose } = incident;
   const isOverruled = judgement !== null && judgement.verdict !== 'right';
   return (
     <header class="heading">
@@ -78,7 +78,7 @@ function Heading({ incident }: { incident: Incident }) {
         <span role="status">
           <Badge {...lookOf(incident)} />
         </span>
-        {diagnosis && !isOverruled && <Confidence of={diagnosis} />}
+        {diagnosis && !isOverruled && purpose?.kind !== 'undo' && <Confidence of={diagnosis} />}
         {diagnosis && diagnosis.gaps.length > 0 && (
           <Badge tone="warn" icon="unseen" label={plural(diagnosis.gaps.length, 'gap')} />
         )}

@@ -37,11 +37,12 @@ export function UndoEarlier({ incident, change }: ChangeProps) {
   const { api } = useSignedIn();
   const { id, chain, status, needsPerson, purpose } = incident;
   const isWanted = purpose?.kind !== 'undo' && (needsPerson || status === 'awaiting-approval');
-  const step = chain.findLast((one) => isWanted && one.id !== id && one.action && one.status === 'escalated');
+  const unhelpful = chain.filter((step) => isWanted && step.id !== id && step.action && step.status === 'escalated');
+  const ids = unhelpful.map((step) => step.id);
   const earlier = useLive(
-    `${step?.id} ${status}`,
-    async () => step && api.incident(step.id),
-    () => step && 30_000,
+    `${ids} ${status}`,
+    async () => (await Promise.all(ids.map((one) => api.incident(one)))).findLast(({ undo }) => undo?.offered),
+    () => 30_000,
   );
   return earlier.value ? <Undo incident={incident} of={earlier.value} change={change} weight="usual" /> : null;
 }
