@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tellAgain } from '../../functions/notices/tell-again.ts';
+import { updateAllPosts } from '../../functions/slack/keep-current.ts';
 import { FolderInUseError } from '../../local/engine/data-folder.ts';
 import { type Engine, startEngine } from '../../local/engine/engine.ts';
 import { machineUser } from '../../local/engine/local-callers.ts';
@@ -77,6 +78,7 @@ async function catchUp(engine: Engine): Promise<void> {
   }
   await engine.settled();
   await tellAgain(engine.runtime, TELLING_MS);
+  await updateAllPosts(engine.runtime, TELLING_MS);
 }
 
 /** Such an incident looks busy, though nothing is running it. */
