@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import dynalite, { type Store } from 'dynalite/db/index.js';
@@ -32,6 +33,8 @@ export interface Database {
 export async function openDatabase(path: string, onStorageError: (error: unknown) => void): Promise<Database> {
   const store = dynalite.create({ path, createTableMs: 0 });
   await store.db.open();
+  // Dynalite's own stream never closes its iterator, so each query would keep some memory for ever.
+  store.db.createValueStream = (range) => Readable.from(store.db.values(range));
   let storageError: unknown;
 
   const operate: Operate = async (operation, input) => {

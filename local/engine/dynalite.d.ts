@@ -2,7 +2,12 @@ declare module 'dynalite/db/index.js' {
   export interface Store {
     getTable: (name: string, done: (error: unknown, table: unknown) => void) => void;
     readonly tableDb: { del(name: string, done: (error: unknown) => void): void };
-    readonly db: { open(): Promise<void>; close(done: (error?: Error) => void): void };
+    readonly db: {
+      open(): Promise<void>;
+      close(done: (error?: Error) => void): void;
+      values(range: unknown): AsyncIterable<unknown>;
+      createValueStream: (range: unknown) => import('node:stream').Readable;
+    };
   }
   const db: { create(options: { path: string; createTableMs: number }): Store };
   export default db;

@@ -12,6 +12,7 @@ const PARTS = {
   config: async () => (await import('./config.ts')).measureConfig(),
   listing: async () => (await import('./listing.ts')).measureListing(),
   stats: async () => (await import('./stats.ts')).measureStats(),
+  memory: async () => (await import('./memory.ts')).measureMemory(),
   cost: async () => (await import('./cost.ts')).measureCost(),
 };
 
