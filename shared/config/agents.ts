@@ -25,6 +25,7 @@ const agentSchema = z.strictObject({
   dailyTokens: count.min(1).optional().describe('The most tokens in one UTC day.'),
   maxSteps: count.min(1).optional().describe('The most iterations in one run; 100 unless given.'),
   maxStaleCalls: count.min(1).optional().describe('How many calls in a row may bring nothing new; 2 unless given.'),
+  polls: z.array(text).max(100).optional().describe('Tools that may repeat with the same result.'),
   prices: pricesSchema.optional(),
   checks: z.array(outputCheckSchema).max(30).default([]),
 });

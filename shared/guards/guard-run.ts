@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { Violation } from '../contract/agents.ts';
 import { type BudgetLimits, checkBudget } from './budget.ts';
+import type { CallRecord } from './calls.ts';
 import { BASELINE_RUNS, baselineOf, checkGrowth, type RunSize } from './growth.ts';
 import { checkOutput, type OutputCheck, rememberValues } from './output.ts';
 import type { AgentRun } from './run.ts';
-import { checkStuck, NO_CALLS, rememberCalls, type StuckLimits } from './stuck.ts';
+import { guardCalls, NO_CALLS, type StuckLimits } from './stuck.ts';
 
 const strings = z.array(z.string()).readonly();
 const sizes = z.array(z.object({ tokens: z.number(), iterations: z.number() }));
@@ -46,19 +47,20 @@ export interface Guarded {
 }
 
 /** Holds one finished run against every guard. */
-export function guardRun(run: AgentRun, rules: GuardRules, earlier = NO_MEMORY, now = new Date()): Guarded {
+export function guardRun(run: AgentRun<CallRecord>, rules: GuardRules, earlier = NO_MEMORY, now = new Date()): Guarded {
   const { checks = [] } = rules;
+  const calls = guardCalls(run, rules, earlier.calls);
   const { violations: growth, memory } = guardGrowth(spend(earlier, run, now), run, 1);
   return {
     violations: [
-      ...checkStuck(run, rules, earlier.calls),
+      ...calls.violations,
       ...checkBudget({ run: run.tokens, day: memory.day.tokens }, rules),
       ...growth,
       ...checkOutput(run.output, checks, earlier.values),
     ],
     memory: {
       ...memory,
-      calls: rememberCalls(earlier.calls, run),
+      calls: calls.memory,
       values: rememberValues(earlier.values, run.output, checks),
     },
   };
@@ -81,8 +83,8 @@ function dateOf(now: Date, daysLater = 0): string {
 }
 
 /**
- * What was spent in the UTC day of `now`. Each date has one budget, in whatever order the clock visits them. A clock
- * that is just behind, on the eve of the day last spent on, goes on with that day.
+ * What was spent in the UTC day of `now`. A date that the clock returns to keeps its count. If the clock is set back
+ * over one midnight, spending still counts towards the later day.
  */
 export function spentToday({ day, otherDays = [] }: GuardMemory, now: Date): GuardMemory['day'] {
   if (day.date === dateOf(now, 1)) return day;
@@ -95,7 +97,7 @@ export function spend(memory: GuardMemory, usage: Pick<AgentRun, 'tokens' | 'out
   // A refund can be for a day that has been forgotten since.
   const total = Math.max(tokens + usage.tokens, 0);
   const day = { date, tokens: total, outputTokens: outputTokens + (usage.outputTokens ?? 0) };
-  // A clock that passes midnight in the usual way is believed, so the dates still to come get their budgets back.
+  // Once the clock passes midnight in the usual way, counts under later dates came from a wrong clock and are dropped.
   const believed = memory.day.date === dateOf(now, -1);
   const otherDays = [memory.day, ...(memory.otherDays ?? [])]
     .filter((other) => other.tokens > 0 && (believed ? other.date < date : other.date !== date))

@@ -3,6 +3,7 @@ import { messageOf } from '../errors.ts';
 import { oneLine, plural } from '../text.ts';
 import { countWords, linksOnlyTo, placeholderIn, textsIn } from './content.ts';
 import { fingerprint } from './fingerprint.ts';
+import { refuseDeep } from './nesting.ts';
 import { quote } from './quote.ts';
 
 const REMEMBERED_VALUES = 500;
@@ -34,6 +35,7 @@ export interface OutputCheck {
 export type ValueMemory = Readonly<Record<string, readonly string[]>>;
 
 export function checkOutput(output: unknown, checks: readonly OutputCheck[], earlier: ValueMemory = {}): Violation[] {
+  refuseDeep(output, 'output');
   return checks.flatMap((check) => {
     const value = fieldOf(output, check.field);
     const faults = value == null ? ['is missing'] : faultsOf(value, output, check, valuesOf(earlier, check));

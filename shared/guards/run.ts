@@ -1,5 +1,8 @@
 import * as z from 'zod';
+import { isObject } from '../alarms/fields.ts';
 import { InputError } from '../errors.ts';
+import { type CallRecord, readCalls, type ToolCall } from './calls.ts';
+import { refuseDeep } from './nesting.ts';
 
 // A shell script writes its numbers as text.
 const count = z.preprocess(
@@ -7,55 +10,37 @@ const count = z.preprocess(
   z.int('give a whole number, such as 1200').nonnegative('it cannot be negative'),
 );
 
-/** What other tools call the keys that may be left out, in lower case with no punctuation. */
-const OTHER_NAMES: Record<string, readonly string[]> = {
+/** Other spellings of the keys that may be left out, in lower case with no punctuation. */
+const SPELLINGS: Record<string, readonly string[]> = {
   toolCalls: ['toolcalls', 'toolcall', 'calls'],
-  arguments: ['arguments', 'argument', 'args', 'input', 'params', 'parameters'],
-  result: ['result', 'results', 'output', 'response'],
+  runId: ['runid'],
 };
 
-/** Keys of the user's own are ignored. Another name for one of ours is refused, or its guard would go wrong. */
-function record<Shape extends z.ZodRawShape>(shape: Shape, form: string) {
-  const known = Object.keys(shape);
-  return z.looseObject(shape, `give an object, ${form}`).check(({ value, issues }) => {
-    const absent = known.filter((key) => !Object.hasOwn(value, key));
-    for (const key of Object.keys(value).filter((key) => !known.includes(key))) {
-      const plain = key.toLowerCase().replace(/[ _-]/g, '');
-      const meant = absent.find((name) => OTHER_NAMES[name]?.includes(plain));
-      if (meant) issues.push({ code: 'custom', input: value, path: [key], message: `did you mean "${meant}"?` });
-    }
+const runSchema = z
+  .object(
+    {
+      // Jobs have long been free to put anything here, so what cannot be an id is ignored and not refused.
+      runId: z
+        .union([z.string().min(1), z.number().transform(String)])
+        .optional()
+        .catch(undefined),
+      toolCalls: z.array(z.unknown(), 'give a list').nullish(),
+      tokens: count,
+      outputTokens: count.optional(),
+      iterations: count,
+      output: z.unknown().optional(),
+      tooLarge: z.boolean().optional().catch(undefined),
+    },
+    'give an object, {toolCalls, tokens, iterations, output}',
+  )
+  .refine(({ tokens, outputTokens = 0 }) => outputTokens <= tokens, {
+    path: ['outputTokens'],
+    error: 'it is part of "tokens", so it cannot be larger',
   });
-}
-
-const toolCallSchema = record(
-  { name: z.string("give the tool's name").min(1), arguments: z.unknown().optional(), result: z.unknown().optional() },
-  '{name, arguments, result}',
-);
-
-const runSchema = record(
-  {
-    toolCalls: z.array(toolCallSchema, 'give a list').nullish(),
-    tokens: count,
-    outputTokens: count.optional(),
-    iterations: count,
-    output: z.unknown().optional(),
-  },
-  '{toolCalls, tokens, iterations, output}',
-).refine(({ tokens, outputTokens = 0 }) => outputTokens <= tokens, {
-  path: ['outputTokens'],
-  error: 'it is part of "tokens", so it cannot be larger',
-});
-
-export interface ToolCall {
-  readonly name: string;
-  readonly arguments?: unknown;
-  /** Without it, a repeated call cannot show that it made progress. */
-  readonly result?: unknown;
-}
 
 /** One run of an agent. */
-export interface AgentRun {
-  readonly toolCalls: readonly ToolCall[];
+export interface AgentRun<Call extends CallRecord = ToolCall> {
+  readonly toolCalls: readonly Call[];
   /** The total, of prompts and replies. */
   readonly tokens: number;
   /** How many of `tokens` were replies, which are priced apart. */
@@ -64,10 +49,34 @@ export interface AgentRun {
   readonly output?: unknown;
 }
 
-/** Reads a run as a job reported it. `source` names where it came from, for the error. */
-export function parseRun(given: unknown, source: string): AgentRun {
-  const { data, error } = runSchema.safeParse(given);
-  if (data) return { ...data, toolCalls: data.toolCalls ?? [] };
-  const problems = error.issues.slice(0, 5).map(({ path, message }) => [path.join('.'), message].filter(Boolean));
-  throw new InputError(`${source} is not a run. ${problems.map((parts) => parts.join(': ')).join('; ')}`);
+/** A run as it is sent to Pizarra. */
+export interface RunReport extends AgentRun {
+  /** The job's own name for the run. A second report of it is not charged. */
+  readonly runId?: string;
+  /** Its calls and output were too large to send. That pauses the agent, as nobody can tell what it did. */
+  readonly tooLarge?: boolean;
+}
+
+/** Reads a run as a job reported it. Keys of the job's own are ignored. `source` names it, for the error. */
+export function parseRun(given: unknown, source: string): RunReport {
+  const { data, error } = runSchema.safeParse(respelt(given));
+  if (error) {
+    const problems = error.issues.slice(0, 5).map(({ path, message }) => [path.join('.'), message].filter(Boolean));
+    throw new InputError(`${source} is not a run. ${problems.map((parts) => parts.join(': ')).join('; ')}`);
+  }
+  try {
+    refuseDeep(data.output, 'output');
+    return { ...data, toolCalls: readCalls(data.toolCalls ?? []) };
+  } catch (problem) {
+    throw problem instanceof InputError ? new InputError(`${source} is not a run. ${problem.message}`) : problem;
+  }
+}
+
+function respelt(given: unknown): unknown {
+  if (!isObject(given)) return given;
+  const found = Object.entries(SPELLINGS).flatMap(([name, spellings]) => {
+    const key = Object.keys(given).find((own) => spellings.includes(own.toLowerCase().replace(/[ _-]/g, '')));
+    return key ? [[name, given[key]]] : [];
+  });
+  return { ...Object.fromEntries(found), ...given };
 }

@@ -1,14 +1,13 @@
 import type { Violation } from '../contract/agents.ts';
 import { clip } from '../text.ts';
+import { type CallRecord, readCalls } from './calls.ts';
 import { fingerprint } from './fingerprint.ts';
+import { growingLimitIn } from './growing-limit.ts';
+import { refuseDeep } from './nesting.ts';
 import { quote } from './quote.ts';
-import type { ToolCall } from './run.ts';
+import { type Step, stepsOf } from './steps.ts';
 
 const REPEATS = 3;
-const LONGEST_ACKNOWLEDGEMENT = 60;
-const ACKNOWLEDGEMENT =
-  /\b(?:ok|okay|done|success\w*|succeeded|sent|saved|written|created|updated|deleted|queued|accepted|uploaded|posted|published|healthy|passed)\b/i;
-const DENIAL = /\b(?:no|not|none|nothing|never|0|cannot|error|failed)\b|n't\b/i;
 
 export interface StuckLimits {
   /**
@@ -21,6 +20,11 @@ export interface StuckLimits {
    * @default 2
    */
   readonly maxStaleCalls?: number;
+  /**
+   * Tools that may repeat with the same result, such as one that asks whether a job is done.
+   * @default - none
+   */
+  readonly polls?: readonly string[];
 }
 
 /** What is kept of earlier runs' calls. */
@@ -33,108 +37,90 @@ export interface CallMemory {
 
 export const NO_CALLS: CallMemory = { last: [], runs: [] };
 
-interface Steps {
-  readonly toolCalls: readonly ToolCall[];
+interface Calls {
+  readonly toolCalls: readonly CallRecord[];
   readonly iterations?: number;
   readonly output?: unknown;
 }
 
 /** Whether an agent is going round in circles. Call it after each step, or once with a whole run. */
-export function checkStuck(
-  run: Steps,
-  { maxSteps = 100, maxStaleCalls = 2 }: StuckLimits = {},
-  earlier: CallMemory = NO_CALLS,
-): Violation[] {
-  const { toolCalls, iterations = 0 } = run;
-  const keys = toolCalls.map(keyOf);
-  const reason =
-    loopIn(toolCalls, keys, earlier.last) ??
-    staleCallsIn(toolCalls, keys, maxStaleCalls) ??
-    repeatedRun(run, keys, earlier.runs) ??
-    (iterations > maxSteps ? `It took ${iterations} steps, and maxSteps is ${maxSteps}.` : undefined);
-  return reason ? [{ guard: 'stuck', reason }] : [];
+export function checkStuck(run: Calls, limits: StuckLimits = {}, earlier: CallMemory = NO_CALLS): Violation[] {
+  return guardCalls(run, limits, earlier).violations;
 }
 
-export function rememberCalls(earlier: CallMemory, run: Steps): CallMemory {
-  if (run.toolCalls.length === 0) return earlier;
-  const keys = run.toolCalls.map(keyOf);
+/** `checkStuck`, with what to remember of this run's calls. */
+export function guardCalls(
+  { toolCalls, iterations = 0, output }: Calls,
+  { maxSteps = 100, maxStaleCalls = 2, polls }: StuckLimits,
+  earlier: CallMemory,
+): { violations: Violation[]; memory: CallMemory } {
+  refuseDeep(output, 'output');
+  const steps = stepsOf(readCalls(toolCalls), polls);
+  // A run may well do nothing but poll, and find what the last one found.
+  const work = steps.filter((step) => !step.polls);
+  const runKey = work.length > 0 ? runKeyOf(steps, output) : undefined;
+  const reason =
+    loopIn(steps, earlier.last) ??
+    staleCallsIn(steps, maxStaleCalls) ??
+    growingLimitIn(steps) ??
+    repeatedRun(runKey, earlier.runs) ??
+    (iterations > maxSteps ? `It took ${iterations} steps, and maxSteps is ${maxSteps}.` : undefined);
+  const last = [...earlier.last, ...steps.slice(-REPEATS).map((step) => step.lastingKey)].slice(-REPEATS);
   return {
-    last: [...earlier.last, ...keys].slice(-REPEATS),
-    runs: [...earlier.runs, runKeyOf(run, keys)].slice(1 - REPEATS),
+    violations: reason ? [{ guard: 'stuck', reason }] : [],
+    memory: runKey ? { last, runs: [...earlier.runs, runKey].slice(1 - REPEATS) } : earlier,
   };
 }
 
-/** The result is part of a call's identity, since a changed result is progress. */
-function keyOf({ name, arguments: given, result }: ToolCall): string {
-  return fingerprint([name, parsed(given) ?? {}, parsed(result)]);
-}
-
 /** Where no call says what it brought, the run's output is the only result there is. */
-function runKeyOf({ toolCalls, output }: Steps, keys: readonly string[]): string {
-  const result = toolCalls.every(saysNothing) ? output : undefined;
-  return fingerprint([[...new Set(keys)].sort(), result]);
+function runKeyOf(steps: readonly Step[], output: unknown): string {
+  const result = steps.every((step) => step.saysNothing) ? output : undefined;
+  return fingerprint([[...new Set(steps.map((step) => step.lastingKey))].sort(), result]);
 }
 
-/** Some providers hand over arguments as JSON text, where key order would count. */
-function parsed(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
-}
-
-function loopIn(calls: readonly ToolCall[], keys: readonly string[], before: readonly string[]): string | undefined {
-  const all = [...before, ...keys];
-  for (const [index, call] of calls.entries()) {
-    const back = (steps: number) => all[before.length + index - steps];
-    const across = (length: number) => (index + 1 < length ? ', across runs' : '');
-    if (back(0) === back(1) && back(0) === back(2)) {
-      return `It called ${describe(call)} three times in a row with no change in the result${across(3)}.`;
+function loopIn(steps: readonly Step[], before: readonly string[]): string | undefined {
+  for (const [index, step] of steps.entries()) {
+    if (step.polls) continue;
+    const spansRuns = (length: number) => index + 1 < length;
+    /** The keys of so many calls up to this one, newest first. */
+    const latest = (length: number) => {
+      const own = steps.slice(Math.max(index + 1 - length, 0), index + 1);
+      return (
+        spansRuns(length) ? [...before, ...own.map((one) => one.lastingKey)] : own.map((one) => one.key)
+      ).reverse();
+    };
+    const across = (length: number) => (spansRuns(length) ? ', across runs' : '');
+    const three = latest(3);
+    if (three[0] === three[1] && three[0] === three[2]) {
+      return `It called ${describe(step)} three times in a row with no change in the result${across(3)}.`;
     }
+    const four = latest(4);
     // A job whose every run is A then B is not going back and forth, so across runs only lone calls make a cycle.
-    if (back(0) === back(2) && back(1) === back(3) && (index >= 3 || calls.length === 1)) {
-      return `It went back and forth between ${describe(call)} and one other call (A-B-A-B)${across(4)}.`;
+    if (four[0] === four[2] && four[1] === four[3] && (index >= 3 || steps.length === 1)) {
+      return `It went back and forth between ${describe(step)} and one other call (A-B-A-B)${across(4)}.`;
     }
   }
   return undefined;
 }
 
-function staleCallsIn(calls: readonly ToolCall[], keys: readonly string[], most: number): string | undefined {
-  const seen = new Set<string | undefined>();
+function staleCallsIn(steps: readonly Step[], most: number): string | undefined {
+  const [made, brought] = [new Set<string>(), new Set<string>()];
   let stale = 0;
-  for (const [index, call] of calls.entries()) {
-    // A write's progress is in its arguments: all that it gets back is "ok".
-    const news = saysNothing(call) ? keys[index] : fingerprint([call.name, parsed(call.result)]);
-    stale = seen.has(news) ? stale + 1 : 0;
-    seen.add(news);
-    if (stale > most) return `${stale} calls in a row brought nothing new, the last being ${describe(call)}.`;
+  for (const step of steps) {
+    stale = made.has(step.key) || brought.has(step.news) ? stale + 1 : 0;
+    made.add(step.key);
+    brought.add(step.news);
+    if (stale > most) return `${stale} calls in a row brought nothing new, the last being ${describe(step)}.`;
   }
   return undefined;
-}
-
-function saysNothing({ result }: ToolCall): boolean {
-  return result == null || acknowledges(parsed(result));
-}
-
-function acknowledges(result: unknown): boolean {
-  if (typeof result === 'string') {
-    return result.length <= LONGEST_ACKNOWLEDGEMENT && ACKNOWLEDGEMENT.test(result) && !DENIAL.test(result);
-  }
-  if (typeof result === 'number') return result === 1 || (result >= 200 && result <= 204);
-  if (typeof result !== 'object' || result === null || Array.isArray(result)) return result === true;
-  const values = Object.values(result);
-  return values.length > 0 && values.every(acknowledges);
 }
 
 /** A run may begin with the same few calls every time, so only a whole run that repeats counts. */
-function repeatedRun(run: Steps, keys: readonly string[], runs: readonly string[]): string | undefined {
-  const key = runKeyOf(run, keys);
-  if (keys.length === 0 || runs.filter((earlier) => earlier === key).length < REPEATS - 1) return undefined;
+function repeatedRun(key: string | undefined, runs: readonly string[]): string | undefined {
+  if (runs.filter((earlier) => earlier === key).length < REPEATS - 1) return undefined;
   return 'Three runs in a row made the same calls, with no change in their results.';
 }
 
-function describe(call: ToolCall): string {
-  return `${clip(call.name, 80)} ${quote(parsed(call.arguments) ?? {})}`;
+function describe(step: Step): string {
+  return `${clip(step.name, 80)} ${quote(step.arguments)}`;
 }

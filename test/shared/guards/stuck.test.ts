@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { NO_MEMORY } from '../../../shared/guards/guard-run.ts';
 import { checkStuck, guardRun } from '../../../shared/guards/index.ts';
+import { HONEST, LOOPS } from './cases.ts';
 
 const call = (name, args = {}, result = undefined) => ({ name, arguments: args, result });
 const [A, B, C] = ['a', 'b', 'c'].map((name) => call(name));
@@ -114,5 +115,52 @@ describe('across runs', () => {
   it('a new output excuses neither one call three times nor results that never change', () => {
     expect(firstStuck(daily([A]), news)).toBe(3);
     expect(firstStuck(daily([call('sql', {}, { rows: [7] }), B]), news)).toBe(3);
+  });
+});
+
+describe('behind noise', () => {
+  it.each(Object.entries(LOOPS))('stops %s', (_title, calls) => expect(reasonFor(calls)).toBeDefined());
+  it.each(Object.entries(HONEST))('lets be %s', (_title, calls) => expect(reasonFor(calls)).toBeUndefined());
+
+  it('stops a failure that only its time changes from run to run, but not a success', () => {
+    const runs = (text) => [1, 2, 3, 4].map((day) => [call('sync', {}, `2026-05-0${day}T07:00:00Z ${text}`)]);
+    expect(firstStuck(runs('403 Forbidden'))).toBe(3);
+    expect(firstStuck(runs('backup written'))).toBe(0);
+  });
+
+  it('tells apart ids that are too long for a number', () => {
+    expect(reasonFor([1, 2, 3, 4].map((n) => call('like', `{"id": 180000000000000000${n}}`)))).toBeUndefined();
+  });
+});
+
+describe('a tool in polls', () => {
+  const polls = ['status'];
+  const running = call('status', { job: 7 }, 'running');
+  const repeated = (...calls) => Array(6).fill(calls).flat();
+
+  it('may repeat, with or without waits between', () => {
+    expect(reasonFor(repeated(running))).toMatch(/three times/);
+    expect(reasonFor(repeated(running), { polls })).toBeUndefined();
+    expect(reasonFor(repeated(running, call('sleep', { seconds: 5 })), { polls })).toBeUndefined();
+    expect(
+      reasonFor(
+        [1, 2, 3, 4, 5].map((job) => call('status', { job }, 'running')),
+        { polls },
+      ),
+    ).toBeUndefined();
+  });
+
+  it('may be all that a job does, run after run', () => {
+    let memory;
+    for (const _ of [1, 2, 3, 4]) {
+      const guarded = guardRun({ toolCalls: [running], tokens: 1, iterations: 1 }, { polls }, memory);
+      expect(guarded.violations).toEqual([]);
+      memory = guarded.memory;
+    }
+  });
+
+  it("hides neither another tool's loop nor too many steps", () => {
+    expect(reasonFor(repeated(running, A), { polls })).toMatch(/called a/);
+    expect(checkStuck({ toolCalls: [running], iterations: 101 }, { polls })).toMatchObject([{ guard: 'stuck' }]);
   });
 });

@@ -1,0 +1,57 @@
+import type { ToolCall } from './calls.ts';
+import { fingerprint } from './fingerprint.ts';
+import { parsedIfJson } from './nesting.ts';
+import { steadyArguments, steadyResult } from './noise.ts';
+import { acknowledges, foundNothing, isFailure } from './results.ts';
+
+const WAITS = /^(?:\w+[._])?(?:sleep|wait|delay|pause)(?:_?(?:for|seconds|ms))?$/i;
+
+/** A call, ready to be compared with others. */
+export interface Step extends ToolCall {
+  /** The same for calls that differ only by noise. The result is part of it, since a changed result is progress. */
+  readonly key: string;
+  /** The key to compare across runs. There a new time makes a new call, unless the call failed. */
+  readonly lastingKey: string;
+  /** What the call brought. It is stale if an earlier one brought the same. */
+  readonly news: string;
+  /** It has no result, or only an acknowledgement. */
+  readonly saysNothing: boolean;
+  readonly polls: boolean;
+}
+
+/** A run's calls as steps. A tool in `polls` may repeat, so its repeats and the waits between them are left out. */
+export function stepsOf(calls: readonly ToolCall[], polls: readonly string[] = []): Step[] {
+  const isPolling = calls.some(({ name }) => polls.includes(name));
+  const polled = new Set<string>();
+  return calls.flatMap((call) => {
+    if (isPolling && WAITS.test(call.name)) return [];
+    const step = stepOf(call, polls.includes(call.name));
+    if (!step.polls) return [step];
+    if (polled.has(step.key)) return [];
+    polled.add(step.key);
+    return [step];
+  });
+}
+
+function stepOf(call: ToolCall, polls: boolean): Step {
+  const { name } = call;
+  const [given, result] = [parsedIfJson(call.arguments) ?? {}, parsedIfJson(call.result)];
+  const steady = steadyResult(result);
+  const key = fingerprint([name, steadyArguments(name, given), steady]);
+  const failed = isFailure(result);
+  const saysNothing = result == null || acknowledges(result);
+  return {
+    name,
+    arguments: given,
+    result,
+    key,
+    get lastingKey() {
+      return failed ? key : fingerprint([name, given, result]);
+    },
+    // A write's progress is in its arguments: all that it gets back is "ok". And the time in an order's record is
+    // a fact about that order, while the time in an error is not.
+    news: saysNothing || polls ? key : fingerprint([name, failed || foundNothing(steady) ? steady : result]),
+    saysNothing,
+    polls,
+  };
+}
