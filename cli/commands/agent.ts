@@ -21,10 +21,12 @@ export function addAgent(program: Command): void {
     .description('hold one run against the guards; exits 3 if the agent is paused')
     .argument('<name>')
     .argument('<file>', 'JSON, {toolCalls, tokens, iterations, output}; - for standard input')
+    .option('--run-id <id>', 'a name for this run, so that a second report of it is not charged')
     .action(async (name: string, file: string, _own, command: Command) => {
-      const options = optionsOf(command);
-      const run = await readRun(file);
-      const verdict = await withAgents(options, (agents) => agents.report(name, run));
+      const options = optionsOf<{ runId?: string }>(command);
+      const run = await readRun(file, { deployed: Boolean(options.stack) });
+      const runId = options.runId || run.runId;
+      const verdict = await withAgents(options, (agents) => agents.report(name, { ...run, runId }));
       conclude(options, verdict, () =>
         renderVerdict(name, verdict, whereaboutsOf(options), 'Its run passed every guard.'),
       );
@@ -54,7 +56,7 @@ export function addAgent(program: Command): void {
 
   agent
     .command('list')
-    .description('list the agents')
+    .description('list the agents, those that need attention first')
     .action(async (_own, command: Command) => {
       const options = optionsOf(command);
       const statuses = await withAgents(options, (agents) => agents.list(), READS);

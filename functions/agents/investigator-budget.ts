@@ -6,6 +6,7 @@ import { checkBudget } from '../../shared/guards/budget.ts';
 import { costOf } from '../../shared/guards/cost.ts';
 import { guardGrowth, spend, spentToday } from '../../shared/guards/guard-run.ts';
 import type { Runtime } from '../runtime.ts';
+import { charged } from './days.ts';
 import { changeLedger, isAhead, type Ledger, withRun } from './ledger.ts';
 
 // Incidents differ in size, so one large one, or two, must not pause the investigator.
@@ -48,7 +49,7 @@ export class InvestigatorBudget {
       const day = spentToday(ledger.memory, now);
       const [over] = checkBudget({ run: run.tokens, day: day.tokens, next: tokens }, this.model);
       outcome = over ?? { tokens, date: day.date };
-      return withOpenRun(over ? ledger : { ...ledger, memory: spend(ledger.memory, { tokens }, now) }, run);
+      return withOpenRun(over ? ledger : this.#spend(ledger, { tokens }, now), run);
     });
     return outcome;
   }
@@ -60,7 +61,7 @@ export class InvestigatorBudget {
     const usage = { tokens: used ? used.input + used.output : 0, outputTokens: used?.output };
     await this.#change((ledger) => {
       const held = spentToday(ledger.memory, now).date === reservation.date ? reservation.tokens : 0;
-      const settled = { ...ledger, memory: spend(ledger.memory, { ...usage, tokens: usage.tokens - held }, now) };
+      const settled = this.#spend(ledger, { ...usage, tokens: usage.tokens - held }, now);
       const run = this.#runIn(ledger);
       if (!run || !used) return settled;
       return withOpenRun(settled, {
@@ -74,12 +75,16 @@ export class InvestigatorBudget {
   }
 
   /** Ends the run. Returns the violation that paused the investigator, if this run did. */
-  async finish(violations: Violation[]): Promise<Violation | undefined> {
+  async finish(violations: Violation[], failure?: string): Promise<Violation | undefined> {
     const { pause } = await this.#change((ledger) => {
       const run = this.#runIn(ledger);
-      return run && endRun(ledger, { ...run, violations });
+      return run && endRun(ledger, { ...run, violations, failure });
     });
     return pause?.run === this.incident ? pausedFor(pause.violations, this.runtime) : undefined;
+  }
+
+  #spend(ledger: Ledger, usage: { tokens: number; outputTokens?: number }, now: Date): Ledger {
+    return { ...charged(ledger, usage, this.model.prices, now), memory: spend(ledger.memory, usage, now) };
   }
 
   #change(change: (ledger: Ledger) => Ledger | undefined): Promise<Ledger> {

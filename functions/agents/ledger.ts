@@ -1,6 +1,12 @@
 import * as z from 'zod';
 import { INVESTIGATOR } from '../../shared/config/agents.ts';
-import { type RunSummary, runSummarySchema, type Violation, violationSchema } from '../../shared/contract/agents.ts';
+import {
+  agentDaySchema,
+  type RunSummary,
+  runSummarySchema,
+  type Violation,
+  violationSchema,
+} from '../../shared/contract/agents.ts';
 import { guardMemorySchema, NO_MEMORY } from '../../shared/guards/guard-run.ts';
 import type { Runtime } from '../runtime.ts';
 import { Partition } from '../storage/control.ts';
@@ -16,6 +22,10 @@ const ledgerSchema = z.object({
   memory: guardMemorySchema,
   /** Newest first. */
   runs: z.array(runSummarySchema),
+  /** What each day cost, last spent on first. The first release kept none: read it through `daysOf`. */
+  days: z.array(agentDaySchema).optional(),
+  /** The latest reports that had a run id, so that one sent twice at once is charged once. */
+  reports: z.array(z.string()).optional(),
   /** The investigator's runs that have not ended. One still here after `until` was ended by something else. */
   open: z.array(runSummarySchema.extend({ until: z.string() })),
   pause: z.object({ run: z.string(), violations: z.array(violationSchema), told: z.boolean() }).optional(),
@@ -32,7 +42,7 @@ export type Ledger = z.infer<typeof ledgerSchema>;
 
 const EMPTY: Ledger = { memory: NO_MEMORY, runs: [], open: [], changes: [] };
 
-/** Incidents in one process take turns. Racing, a storm of them spends its deadlines on reading the row again. */
+/** Changes in one process take turns. If they raced, each loser would have to read the row again. */
 const lastChange = new WeakMap<Runtime, Promise<unknown>>();
 
 /** The time was stored by a clock that was ahead, or that has been set back since. */
@@ -46,6 +56,15 @@ function partitionOf({ control }: Runtime, agent: string): Partition<Ledger> {
 
 export async function readLedger(runtime: Runtime, agent: string): Promise<Ledger> {
   return (await partitionOf(runtime, agent).get(agent)) ?? EMPTY;
+}
+
+/** Gives any agent's ledger, from one query for all of the user's agents and one read for the investigator. */
+export async function readLedgers(runtime: Runtime): Promise<(agent: string) => Ledger> {
+  const [own, investigator] = await Promise.all([
+    new Partition(runtime.control, AGENTS_PARTITION, ledgerSchema).all(),
+    readLedger(runtime, INVESTIGATOR),
+  ]);
+  return (agent) => (agent === INVESTIGATOR ? investigator : (own.get(agent) ?? EMPTY));
 }
 
 /** Makes one change exactly once, on the newest ledger. `change` may be asked again, and may decline. */

@@ -21,7 +21,7 @@ export async function tellPeople(
     services: [],
     account,
     region,
-    link: consoleUrl && `${consoleUrl.replace(/\/$/, '')}/#/agents`,
+    link: consoleUrl && `${consoleUrl.replace(/\/$/, '')}/#/agents/${agent.name}`,
   };
   const deliveries = await deliverNotice(notice, config);
   for (const { channel, ok, detail } of deliveries) {

@@ -6,7 +6,7 @@ import { agentNamed } from './agents.ts';
 import { changeLedger, type Ledger } from './ledger.ts';
 import { tellPeople } from './notices.ts';
 import { runBoard } from './run-board.ts';
-import { verdictOf } from './status.ts';
+import { budgetWarnings, verdictOf } from './status.ts';
 
 /** A person's word that an agent may run again. With `resetBaseline`, its next five runs make a new baseline. */
 export async function resumeAgent(
@@ -27,9 +27,10 @@ export async function resumeAgent(
   // The investigator's runs are incidents, whose logs are sealed by now.
   if (run && name === INVESTIGATOR) runtime.log.info('The investigator was resumed.', { by, resetBaseline });
   else if (run) await runBoard(runtime, name, run).write('resume', { resumed: { by, resetBaseline } });
+  const warnings = budgetWarnings(agent, ledger, runtime.now());
   if (lifted) {
-    const lines = [`${by} resumed it${resetBaseline ? ', and reset its baseline' : ''}.`];
+    const lines = [`${by} resumed it${resetBaseline ? ', and reset its baseline' : ''}.`, ...warnings];
     await tellPeople(runtime, agent, { urgency: 'settled', title: `The agent ${name} is resumed`, lines });
   }
-  return verdictOf(ledger);
+  return verdictOf(ledger, warnings);
 }

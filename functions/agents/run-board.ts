@@ -1,19 +1,31 @@
 import * as z from 'zod';
-import { type RunSummary, runSummarySchema, violationSchema } from '../../shared/contract/agents.ts';
+import { isObject } from '../../shared/alarms/fields.ts';
+import {
+  type LoggedCall,
+  loggedCallsSchema,
+  type RunSummary,
+  runSummarySchema,
+  violationSchema,
+} from '../../shared/contract/agents.ts';
+import type { ToolCall } from '../../shared/guards/calls.ts';
+import { parsedIfJson } from '../../shared/guards/nesting.ts';
 import type { AgentRun } from '../../shared/guards/run.ts';
+import { firstThatFit } from '../../shared/shrink.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
 
-// These keep a write under the blackboard's limit even at six bytes a character.
-const KEPT_CALLS = 20;
-const CALL_CHARACTERS = 100;
-const OUTPUT_CHARACTERS = 3000;
+const KEPT_CALLS = 100;
+const CALL_CHARACTERS = 200;
+// These two keep each write under the blackboard's limit.
+const CALLS_BYTES = 26_000;
+const OUTPUT_CHARACTERS = 8000;
+// Redaction reads this far past what is shown, since half of a secret is no longer recognised.
+const REDACTED_BEYOND = 4000;
 
 const runFields = z.object({
   opened: z.object({ id: z.string(), agent: z.string(), at: z.string() }),
   usage: runSummarySchema.pick({ tokens: true, iterations: true, toolCalls: true, cost: true }),
-  /** The last few, as JSON text, cut short. */
-  calls: z.array(z.object({ name: z.string(), arguments: z.string(), result: z.string().optional() })),
+  calls: loggedCallsSchema,
   output: z.string(),
   violations: z.array(violationSchema),
   resumed: z.object({ by: z.string(), resetBaseline: z.boolean() }),
@@ -24,22 +36,59 @@ export function runBoard(runtime: Runtime, agent: string, run: string) {
   return runtime.boards.of(`agent:${agent}:${run}`, runFields);
 }
 
-/** Logs a run as it was reported, before it is judged. */
+/** Logs a run as it was reported, before it is judged. What an earlier report of it logged is not logged again. */
 export async function logRun(runtime: Runtime, agent: string, summary: RunSummary, run: AgentRun) {
   const { id, at, tokens, iterations, toolCalls, cost } = summary;
   const board = runBoard(runtime, agent, id);
-  // Redacted before it is cut, since half of a secret is no longer recognised.
-  const shown = (value: unknown, length: number) => clip(JSON.stringify(runtime.redactor.value(value)), length);
-  const calls = run.toolCalls.slice(-KEPT_CALLS).map((call) => ({
-    name: clip(call.name, 40),
-    arguments: shown(call.arguments ?? {}, CALL_CHARACTERS),
-    result: call.result === undefined ? undefined : shown(call.result, CALL_CHARACTERS),
-  }));
-  await board.write(agent, {
+  const shown = (value: unknown, length: number) =>
+    clip(JSON.stringify(runtime.redactor.value(startOf(value, { left: length + REDACTED_BEYOND }))), length);
+  const calls = lastCalls(run.toolCalls).map(
+    ({ call, times }): LoggedCall => ({
+      name: clip(call.name, 80),
+      arguments: shown(parsedIfJson(call.arguments) ?? {}, CALL_CHARACTERS),
+      result: call.result === undefined ? undefined : shown(call.result, CALL_CHARACTERS),
+      times: times > 1 ? times : undefined,
+    }),
+  );
+  const opening = {
     opened: { id: board.id, agent, at },
     usage: { tokens, iterations, toolCalls, cost },
-    calls,
-  });
-  if (run.output !== undefined) await board.write(agent, { output: shown(run.output, OUTPUT_CHARACTERS) });
+    calls: firstThatFit(calls, CALLS_BYTES).reverse(),
+  };
+  await board.writeIf(agent, (state) => (state.opened ? undefined : opening));
+  if (run.output !== undefined) {
+    const output = shown(run.output, OUTPUT_CHARACTERS);
+    await board.writeIf(agent, (state) => (state.output ? undefined : { output }));
+  }
   return board;
+}
+
+/** Newest first, with identical calls in a row counted as one, so that a loop leaves room for what led to it. */
+function lastCalls(calls: readonly ToolCall[]): { call: ToolCall; times: number }[] {
+  const kept: { call: ToolCall; json: string; times: number }[] = [];
+  for (const call of calls.toReversed()) {
+    const [json, last] = [JSON.stringify(call), kept.at(-1)];
+    if (last?.json === json) last.times++;
+    else if (kept.length < KEPT_CALLS) kept.push({ call, json, times: 1 });
+    else break;
+  }
+  return kept;
+}
+
+/** A value cut to about `room.left` characters, in its own shape. Redacting all of a huge one would take minutes. */
+function startOf(value: unknown, room: { left: number }): unknown {
+  if (typeof value === 'string') {
+    const fits = value.length <= room.left;
+    const start = value.slice(0, Math.max(room.left, 0));
+    room.left -= value.length + 1;
+    return fits ? value : `${start}…`;
+  }
+  room.left--;
+  if (!Array.isArray(value) && !isObject(value)) return value;
+  const members: [string, unknown][] = [];
+  for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    if (room.left <= 0) break;
+    members.push([typeof key === 'string' ? String(startOf(key, room)) : '', startOf(member, room)]);
+  }
+  return Array.isArray(value) ? members.map(([, member]) => member) : Object.fromEntries(members);
 }

@@ -2,6 +2,7 @@ import { member } from '../../shared/incident/board.ts';
 import type { InvestigationEnd } from '../../shared/incident/investigation.ts';
 import type { Route } from '../../shared/incident/routing.ts';
 import { InvestigatorBudget } from '../agents/investigator-budget.ts';
+import type { Runtime } from '../runtime.ts';
 import type { StepContext } from '../steps/step.ts';
 import { type CaseFile, caseFileOf, resultsOf } from './case-file.ts';
 import { takeTurn } from './take-turn.ts';
@@ -19,7 +20,7 @@ export async function askModel({ board, service, runtime }: StepContext): Promis
 
   const budget = new InvestigatorBudget(runtime, model, board.id);
   const { turn, end } = await takeTurn(file, model, budget, runtime.now());
-  const investigation = end && (await finish(budget, end));
+  const investigation = end && (await finish(runtime, budget, end));
   const fields = { ...(turn && member('turn', String(turn.turn), turn)), investigation };
   // One write, so that a crash cannot leave an accepted conclusion without its end.
   await board.writeIf(WRITER, (state) => {
@@ -38,8 +39,9 @@ function routeOf(file: CaseFile): Route {
   return calls.length > 0 ? { next: 'tools', calls } : { next: 'diagnose' };
 }
 
-async function finish(budget: InvestigatorBudget, end: InvestigationEnd): Promise<InvestigationEnd> {
+async function finish(runtime: Runtime, budget: InvestigatorBudget, end: InvestigationEnd): Promise<InvestigationEnd> {
   const guard = end.result === 'rejected' ? 'output' : end.guard;
-  const paused = await budget.finish(guard ? [{ guard, reason: end.reason }] : []);
+  const failure = end.result === 'unavailable' ? runtime.redactor.text(end.reason) : undefined;
+  const paused = await budget.finish(guard ? [{ guard, reason: end.reason }] : [], failure);
   return paused ? { ...end, guard: end.guard ?? paused.guard, reason: `${end.reason} ${paused.reason}` } : end;
 }

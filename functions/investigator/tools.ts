@@ -10,7 +10,7 @@ import type { Reply, ToolSpec } from './provider.ts';
 
 const DESCRIPTIONS: Record<Tool, string> = {
   check_service: "Calls the service's endpoints again.",
-  read_logs: "Reads the service's logs again, and gives their last lines as they are.",
+  read_logs: "Reads the service's logs again, and gives their last lines as they are. Ask once for all that you need.",
   get_system_metrics: 'Reads the metrics and the state of what the service runs on.',
   check_dependency: 'Checks a dependency directly.',
   list_changes: 'Lists recent deployments and changes of configuration.',
