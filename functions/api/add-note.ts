@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { NoteRequest } from '../../shared/contract/routes.ts';
 import { InputError, Refusal } from '../../shared/errors.ts';
 import { member } from '../../shared/incident/board.ts';
+import { fileIncident } from '../filing/file-incident.ts';
+import { whileMarkedUnfiled } from '../filing/unfiled.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 
@@ -15,5 +17,9 @@ export async function addNote(runtime: Runtime, board: Board, by: string, note: 
   if (right && realCause && realCause !== diagnosis?.cause) {
     throw new InputError(`The diagnosis is ${diagnosis?.cause}, so it cannot be right if the cause was ${realCause}.`);
   }
-  await board.write('api', member('note', randomUUID().slice(0, 8), { ...note, by, at: runtime.now().toISOString() }));
+  const written = { ...note, by, at: runtime.now().toISOString() };
+  await whileMarkedUnfiled(runtime, board, async () => {
+    await board.write('api', member('note', randomUUID().slice(0, 8), written));
+    await fileIncident(runtime, board);
+  });
 }

@@ -90,6 +90,6 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     .post('/:id/notes', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
       await addNote(runtime, board, caller.name, await jsonBody(c, noteRequestSchema));
-      return changed(c, board);
+      return c.json(await fullView(runtime, board));
     });
 }

@@ -1,3 +1,4 @@
+import type { IncidentState } from '../../shared/incident/board.ts';
 import { openingOf, summaryOf } from '../../shared/incident/view.ts';
 import { allFinished } from '../intake/batches.ts';
 import { SeenAlerts } from '../intake/seen-alerts.ts';
@@ -7,6 +8,7 @@ import { fileAsClosed, needingPerson, newestClosed } from '../storage/incident-l
 import { countIncident } from '../track-record/count-incident.ts';
 import { clearedAt } from './clearing.ts';
 import { remember } from './memory.ts';
+import { whileMarkedUnfiled } from './unfiled.ts';
 
 const WRITER = 'filing';
 
@@ -17,9 +19,16 @@ const WRITER = 'filing';
 export async function fileIncident(runtime: Runtime, board: Board): Promise<void> {
   if (!board.state.opened || !board.state.ending) return;
   const at = await clearedAt(runtime, board);
-  if (at && !board.state.cleared) await board.writeIf(WRITER, (state) => (state.cleared ? {} : { cleared: { at } }));
-  await copyOut(runtime, board);
+  if (at && !board.state.cleared) await amend(runtime, board, (state) => (state.cleared ? {} : { cleared: { at } }));
+  else await copyOut(runtime, board);
   await retireReplaced(runtime, openingOf(board).service);
+}
+
+function amend(runtime: Runtime, board: Board, change: (state: IncidentState) => IncidentState): Promise<void> {
+  return whileMarkedUnfiled(runtime, board, async () => {
+    await board.writeIf(WRITER, change);
+    await copyOut(runtime, board);
+  });
 }
 
 /** Two callers can race, and the older copy can land last. So each looks afterwards, and copies again if it was behind. */
@@ -43,7 +52,6 @@ async function retireReplaced(runtime: Runtime, service: string): Promise<void> 
     if (seen.some(({ incident, state }) => incident === id && state === 'firing')) continue;
     const board = await runtime.boards.open(id);
     if (!board.state.ending) continue;
-    await board.writeIf(WRITER, (state) => (state.replacedBy ? {} : { replacedBy: { incident: newest.id } }));
-    await copyOut(runtime, board);
+    await amend(runtime, board, (state) => (state.replacedBy ? {} : { replacedBy: { incident: newest.id } }));
   }
 }

@@ -3,6 +3,8 @@ import { isRecent } from '../../shared/clock.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { noticeMissedRuns } from '../agents/missed-runs.ts';
 import { executionStatus, startExecution } from '../executions.ts';
+import { fileIncident } from '../filing/file-incident.ts';
+import { unfiledChores } from '../filing/unfiled.ts';
 import { resumeHandOver } from '../follow-ups/hand-over.ts';
 import { tellAgain } from '../notices/tell-again.ts';
 import type { Runtime } from '../runtime.ts';
@@ -34,6 +36,7 @@ export async function sweep(event: unknown, runtime: Runtime): Promise<void> {
     ...firingAlarmChores(runtime),
   ]);
   await run((await looseEnds(runtime.control).list()).map((row) => () => reopen(runtime, row)));
+  await run(await unfiledChores(runtime, fileIncident));
   await run([() => catchUpTrackRecord(runtime, COUNTING_MS)]);
   if (failures.length > 0)
     throw new Error(`The sweep left ${failures.length} things undone. The first: ${failures[0]}`);
