@@ -35,13 +35,27 @@ const CAUSE_COLUMNS = [
 
 export type CauseCounts = Record<(typeof CAUSE_COLUMNS)[number], number>;
 
-/** An item of DynamoDB holds 400 KB. Alarms get least, as their names have no limit and only the noisiest are shown. */
-const MOST_BYTES = { causes: 220_000, actions: 100_000, alarms: 16_000 };
-/** Stands for the services and causes that did not fit. No service can have this name. */
-const OTHERS = '(others) (others)';
+interface Room {
+  readonly bytes: number;
+  readonly rows?: number;
+  /** The key under which the rows that do not fit are added up. Without one they are left out. */
+  readonly restAs?: string;
+}
+
+/** An item of DynamoDB holds 400 KB. */
+const ROOM = {
+  causes: { bytes: 220_000, restAs: '(others) (others)' },
+  actions: { bytes: 100_000 },
+  // Their names can grow with every incident, and would slow each request. Only the noisiest are shown.
+  alarms: { bytes: 40_000, rows: 100 },
+} satisfies Record<string, Room>;
 
 /** Keys and counts lie apart, since two long lists are read much faster than many short ones. */
-const storedRowsSchema = z.object({ keys: z.array(z.string()), counts: z.array(z.number()), cut: z.boolean() });
+const storedRowsSchema = z.object({
+  keys: z.array(z.string()),
+  counts: z.custom<number[]>((counts) => Array.isArray(counts) && counts.every(Number.isFinite)),
+  cut: z.boolean(),
+});
 type StoredRows = z.infer<typeof storedRowsSchema>;
 
 export const storedTallySchema = z.object({
@@ -88,16 +102,17 @@ export class Rows<Column extends string> {
       });
   }
 
-  /** The largest rows that fit. The rest are added up under `restAs`, or else left out. */
-  stored(bytes: number, restAs?: string): StoredRows {
+  /** The largest rows that fit. */
+  stored({ bytes, rows = Number.POSITIVE_INFINITY, restAs }: Room): StoredRows {
     const kept = new Rows(this.#columns);
     let room = bytes;
-    for (const [key, row] of this.#ranked()) {
+    for (const [key, row] of this.#ranked().slice(0, rows)) {
       room -= Buffer.byteLength(JSON.stringify([key, row]));
       const place = room >= 0 ? key : restAs;
       if (place) kept.#addAll(place, row, 0, row.length);
     }
-    return { keys: [...kept.#rows.keys()], counts: [...kept.#rows.values()].flat(), cut: this.cut || room < 0 };
+    const cut = this.cut || room < 0 || this.#rows.size > rows;
+    return { keys: [...kept.#rows.keys()], counts: [...kept.#rows.values()].flat(), cut };
   }
 
   #ranked(prefix = ''): [string, number[]][] {
@@ -108,8 +123,8 @@ export class Rows<Column extends string> {
 
   #addAll(key: string, counts: readonly number[], start: number, width: number): void {
     const row = this.#row(key);
-    for (let index = 0; index < Math.min(width, row.length); index++)
-      row[index] = (row[index] ?? 0) + (counts[start + index] ?? 0);
+    const known = Math.min(width, row.length);
+    for (let index = 0; index < known; index++) row[index] = (row[index] ?? 0) + (counts[start + index] ?? 0);
   }
 
   #row(key: string): number[] {
@@ -142,9 +157,9 @@ export class Tally {
   stored(): StoredTally {
     return {
       entries: this.entries,
-      causes: this.causes.stored(MOST_BYTES.causes, OTHERS),
-      actions: this.actions.stored(MOST_BYTES.actions),
-      alarms: this.alarms.stored(MOST_BYTES.alarms),
+      causes: this.causes.stored(ROOM.causes),
+      actions: this.actions.stored(ROOM.actions),
+      alarms: this.alarms.stored(ROOM.alarms),
     };
   }
 }

@@ -62,5 +62,5 @@ export const measureStats = () =>
   inScratchFolder(async (folder) => [
     ...(await compare(folder, 1, ['30d', '12h'])),
     ...(await compare(folder, 30, ['30d', '7d'])),
-    ...(await compare(folder, 365, ['30d', '365d'])),
+    ...(await compare(folder, 90, ['30d', '90d'])),
   ]);
