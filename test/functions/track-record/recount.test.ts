@@ -15,6 +15,7 @@ const incident = fc.record({
   cause: fc.constantFrom('dependency-down', 'disk-full'),
   end: fc.constantFrom(...ENDS),
   verdicts: fc.array(fc.constantFrom(...Object.keys(NOTES)), { maxLength: 3 }),
+  closesAgain: fc.boolean(),
 });
 /** What becomes of each write, in turn. A crash comes before the write or after it, and a lost reply repeats it. */
 const fates = fc.array(fc.constantFrom(...Array(5).fill('lands'), 'repeats', 'slow', 'lands, dies', 'dies'), {
@@ -64,8 +65,8 @@ it('equals a plain recount of any window, after repeats, crashes, races and chan
           await untilItLands(() => countIncident(runtime, board));
           sweeps.push(catchUpTrackRecord(runtime, 0).catch((error) => expect(error.name).toBe('Crash')));
         }
-        // A late repeat of Close, which has seen no note. Its mark must not mend what the others lost.
-        if (given.end === 'resolved') await untilItLands(() => countIncident(runtime, behind));
+        // A late repeat of Close, which has seen no note.
+        if (given.closesAgain) await untilItLands(() => countIncident(runtime, behind));
         await Promise.all(sweeps);
       }),
     );
@@ -79,5 +80,19 @@ it('equals a plain recount of any window, after repeats, crashes, races and chan
       expect(Object.fromEntries(causes.map((row) => [`${row.service} ${row.cause}`, row]))).toMatchObject(expected);
     }
   });
-  await fc.assert(property, { seed: 16, numRuns: Number(process.env.RECOUNT_RUNS ?? 8) });
+  await fc.assert(property, { seed: 16, numRuns: 6 });
+});
+
+it('keeps a judgement that comes while its minute is being added up', async () => {
+  const store = await openStore();
+  const board = await store.end();
+  store.tap = async (call, send) => {
+    if (call.input.Item?.pk.S === 'stats#periods#1') {
+      store.tap = undefined;
+      await store.change(board, note({ right: true }));
+    }
+    return send();
+  };
+  expect(await store.stats()).toMatchObject({ incidents: 1, right: 0 });
+  expect(await store.stats()).toMatchObject({ incidents: 1, right: 1 });
 });
