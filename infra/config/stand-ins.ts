@@ -18,6 +18,7 @@ const SHAPES: Record<string, (word: string) => string> = {
   secret: (word) => `arn:aws:secretsmanager:${word}:${UNKNOWN_ACCOUNT}:secret:${word}`,
   topic: (word) => `arn:aws:sns:${word}:${UNKNOWN_ACCOUNT}:${word}`,
   instance: (word) => `i-${word}`,
+  launchTemplate: (word) => `lt-${word}`,
   iam: (word) => `arn:aws:iam::${UNKNOWN_ACCOUNT}:role/${word}`,
   role: (word) => `arn:aws:iam::${UNKNOWN_ACCOUNT}:role/${word}`,
   roles: (word) => `arn:aws:iam::${UNKNOWN_ACCOUNT}:role/${word}`,

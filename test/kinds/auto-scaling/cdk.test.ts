@@ -1,5 +1,5 @@
 import { AutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
-import { Instance, InstanceType, MachineImage, Vpc } from 'aws-cdk-lib/aws-ec2';
+import { Instance, InstanceType, LaunchTemplate, MachineImage, Vpc } from 'aws-cdk-lib/aws-ec2';
 import { NetworkLoadBalancer } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { expect, it } from 'vitest';
 import { IncidentResponder } from '../../../infra/index.ts';
@@ -57,4 +57,20 @@ it('takes the objects, stays out of the VPC, and may change only what its action
     `remediate TerminateInstanceInAutoScalingGroup ${on(web.runsOn.autoScalingGroup)}`,
     `remediate UpdateAutoScalingGroup ${on('old')}`,
   ]);
+});
+
+it("lets the undo of a rollback launch only from the template that it names, with that template's role", () => {
+  const stack = newStack();
+  const { launchTemplateId: launchTemplate } = new LaunchTemplate(stack, 'Template');
+  const role = 'arn:aws:iam::111122223333:role/web';
+  new IncidentResponder(stack, 'Responder').watch('web', {
+    runsOn: { autoScalingGroup: 'web' },
+    actions: { back: { type: 'asg-rollback-refresh', launchTemplate, roles: [role] } },
+  });
+  const deployed = deploy(stack);
+  const grants = deployed.grantsOf('remediate');
+  expect(JSON.stringify(grants.filter(({ action }) => action === 'ec2:RunInstances'))).toContain(
+    'launch-template/<Template>',
+  );
+  expect(deployed.whoMay('iam:PassRole', role)).toEqual(['remediate']);
 });
