@@ -11,7 +11,7 @@ import { listUnread } from '../intake/passed-over.ts';
 import { takeAlarms } from '../intake/take-alarms.ts';
 import { servicesWithNoChannel } from '../notices/destinations.ts';
 import type { Runtime } from '../runtime.ts';
-import { agentRoutes } from './agent-routes.ts';
+import { agentRoutes, isRunReport } from './agent-routes.ts';
 import { type ApiEnv, callerWho } from './caller.ts';
 import { decisionRoutes } from './decision-routes.ts';
 import { incidentRoutes } from './incident-routes.ts';
@@ -41,6 +41,7 @@ export function createApi({ runtime, invokeTool }: ApiParts): Hono<ApiEnv> {
   const limitBody = bodyLimit({ maxSize: MAX_ALARM_BYTES, onError: tooLarge });
   // A declared length is judged unopened: opening a body as a stream is slow, and the server cannot then discard it.
   api.post('/api/*', (c, next) => {
+    if (isRunReport(c.req.path)) return next();
     const length = c.req.header('Content-Length');
     if (length === undefined) return limitBody(c, next);
     return Number(length) > MAX_ALARM_BYTES ? tooLarge() : next();
