@@ -60,12 +60,13 @@ async function pick(context: StepContext, action: string, diagnosis: Diagnosis, 
   const objection = objectionToPick(service, action, diagnosis, evidence);
   if (objection) return { none: `${action} is not proposed: ${objection}.` };
   const entries = entriesOfPick(service, action, diagnosis);
+  const subjects = subjectsOfPick(service, action, diagnosis);
   return {
     action,
     entry: entries.find(({ allowMigrations }) => allowMigrations) ?? entries[0],
     chosenBy: openingOf(board).by,
-    subjects: subjectsOfPick(service, action, diagnosis),
-    history: (await recall(context, action, diagnosis)).history,
+    subjects,
+    history: (await recall(context, action, diagnosis, subjects[0])).history,
   };
 }
 
