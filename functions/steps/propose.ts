@@ -6,8 +6,10 @@ import { digestOf } from '../../shared/incident/digest.ts';
 import { nameOfFix, sentenceAbout } from '../../shared/incident/follow-up.ts';
 import { type Plan, planSchema } from '../../shared/incident/proposal.ts';
 import { onlyObserves } from '../../shared/incident/urgency.ts';
+import { openingOf } from '../../shared/incident/view.ts';
 import { type Action, type PlanContext, timeoutOf } from '../actions/action.ts';
 import { ruleFor } from '../approvers/rule.ts';
+import { recall } from '../filing/recall.ts';
 import { obstacleToUndo } from '../follow-ups/undo-offer.ts';
 import { knownBadFor } from '../resources/bad-versions.ts';
 import { holdsOn } from '../resources/holds.ts';
@@ -56,6 +58,11 @@ export async function propose(
   if (taken?.obstacle) return giveWay(context, taken.resource.id, taken.obstacle);
   if ('none' in choice) return { escalate: choice.none };
   if (heldBack) return { escalate: heldBack };
+  // The incident that had the lock may have been rejected after this fix was chosen.
+  if (!openingOf(board).by && locks.some(({ holders }) => holders.length > 0)) {
+    const { setback } = await recall(context, choice.action, diagnosis);
+    if (setback) return { escalate: setback };
+  }
 
   const { entry, ...fix } = choice;
   const planned = await makePlan(context, fix, { diagnosis, evidence, entry, chosenBy: fix.chosenBy });
