@@ -48,12 +48,15 @@ it('makes one incident and one page of a large group, however soon that incident
 it('opens a new incident for an alert that arrives as the last one closes', async () => {
   let late;
   const aroundFunction = async (name, _event, call) => {
-    if (name === 'close') late ??= await shop.raise('shop-late');
+    if (name === 'close' && !late) {
+      shop.town.spoil();
+      late = await shop.raise('shop-late');
+    }
     return call();
   };
   const shop = await runShop({ taps: { aroundFunction } });
   const first = await shop.propose();
-  await shop.reject(first);
+  await shop.approve(first);
   await shop.closed(first.id);
 
   expect((await shop.proposed(late.incident)).alerts).toMatchObject([{ name: 'shop-late' }]);
