@@ -34,7 +34,7 @@ export function isAllowed(functionName, call) {
   const reading = READS.includes(call.operation);
   if (call.operation in EXECUTION_RIGHTS) return executions.includes(EXECUTION_RIGHTS[call.operation]);
   if (tableOf(call) === 'Blackboard') return reading || call.operation === 'ExecuteStatement';
-  if (tableOf(call) === 'Approvals') return approvals === (reading ? 'read' : 'insert');
+  if (tableOf(call) === 'Approvals') return reading ? approvals !== undefined : approvals === 'insert';
   return [...writes, ...(reading ? reads : [])].includes(partitionOf(call));
 }
 
@@ -85,6 +85,10 @@ export function createChaos(seed, { doubled } = {}) {
     if (call.operation === process.diesAt) process.dead = true;
     // Code that kept trying would otherwise hold the event loop, and no timeout could end the test.
     if (process.dead) return nextTurn(refusal('Killed'));
+    if (call.operation === process.diesAfter) {
+      process.dead = true;
+      return send();
+    }
     const fault = READS.includes(call.operation) ? undefined : pick(siteOf(process.name, call), WRITE_FAULTS, 0.04);
     if (!fault) return send();
     if (fault === 'throttle') return refusal('ThrottlingException');
@@ -95,8 +99,8 @@ export function createChaos(seed, { doubled } = {}) {
   };
 
   /** Runs code as one process. Once that has crashed, none of its calls arrives and it returns nothing. */
-  chaos.inProcess = async (name, work, { diesAt, ahead } = {}) => {
-    const process = { name, diesAt, ahead, dead: false };
+  chaos.inProcess = async (name, work, { diesAt, diesAfter, ahead } = {}) => {
+    const process = { name, diesAt, diesAfter, ahead, dead: false };
     const result = await invocation.run(process, work);
     if (process.dead) throw failure('Sandbox.Timedout');
     return result;

@@ -1,6 +1,11 @@
 const has = (story, move) => story.moves.some((one) => one.move === move);
 const isApproved = (story) =>
   !story.shortExpiry && story.moves.length > 0 && story.moves.every(({ move }) => move === 'approve');
+const inChains = (plot, also = () => true) => ({
+  test: 'chains',
+  runs: 4,
+  in: (story) => story.plot === plot && also(story),
+});
 
 /**
  * Each guard as a piece of source, what breaks it, and what the simulation must then find. `in` picks the stories that
@@ -128,6 +133,63 @@ export const GUARDS = {
     broken: '',
     finds: 'a new outage followed a finished one',
     in: (story) => story.past === 'clock ahead' && !story.shortExpiry,
+  },
+  'one follow-up': {
+    file: 'functions/follow-ups/ask.ts',
+    whole: 'if (state.next || isActing(state)) return undefined;',
+    broken: 'if (isActing(state)) return undefined;',
+    finds: 'next written twice',
+    ...inChains('all pick'),
+  },
+  'a chain ends': {
+    file: 'functions/follow-ups/ask.ts',
+    whole: '.length + 1 >= LONGEST_CHAIN',
+    broken: '.length < 0',
+    finds: 'a chain without an end',
+    ...inChains('no end'),
+    runs: 1,
+  },
+  'a tried fix rests': {
+    file: 'functions/steps/choose-fix.ts',
+    whole: 'if (!setback && !tried.has(action)) return fix;',
+    broken: 'return fix;',
+    finds: 'a fix proposed again unasked',
+    ...inChains('rejection'),
+  },
+  'one undo': {
+    file: 'functions/follow-ups/undo-offer.ts',
+    whole: 'if (!change || !fix) continue;',
+    broken: 'continue;',
+    finds: 'an undo run twice',
+    ...inChains('undo'),
+  },
+  'one page for a failed fix': {
+    file: 'functions/steps/announce.ts',
+    whole: 'const { next } = board.state;',
+    broken: 'const next = undefined;',
+    finds: 'two pages for a failed fix',
+    ...inChains('next fix', (story) => !story.channelFails),
+  },
+  'filed after a crash': {
+    file: 'functions/intake/sweep.ts',
+    whole: 'await run(await unfiledChores(runtime, fileIncident));',
+    broken: '',
+    finds: 'a list off',
+    ...inChains('rejection'),
+  },
+  'approvers counted before acting': {
+    file: 'functions/steps/authorize-action.ts',
+    whole: 'return missing > 0 ?',
+    broken: 'return false ?',
+    finds: 'an action with too few approvers',
+    ...inChains('one of two', (story) => story.answers[0] === 'one forges'),
+  },
+  'a person counts once': {
+    file: 'shared/incident/approval.ts',
+    whole: 'Math.max(known.size, Math.min(approvers.length, 1))',
+    broken: 'approvers.length',
+    finds: 'an action with too few approvers',
+    ...inChains('one of two', (story) => story.answers[0] === 'one alone'),
   },
 };
 

@@ -2,42 +2,67 @@ import { claims, openIncidents } from '../../functions/storage/partitions.ts';
 import { expirySeconds, incidentsOf, namesOf } from './story.ts';
 
 const WRITTEN_ONCE =
-  /^(opened|investigation|proposal|follows|outcome|actionStarted|actionEnded|ending|closed|(evidence|turn|verification|note|notice):.*)$/;
+  /^(opened|investigation|proposal|outcome|actionStarted|actionEnded|ending|next|cleared|replacedBy|closed|(evidence|turn|verification|note|notice):.*)$/;
 
 export async function inspectLog(api, id) {
   const log = await api.log(id);
   const fields = log.map((entry) => entry.field);
   const whole = log.every((entry, index) => entry.seq === index + 1) && (await api.audit(id)).ok;
-  const twice = fields.find((field, index) => WRITTEN_ONCE.test(field) && fields.indexOf(field) !== index);
-  const faults = [!whole && 'a gap in a log', twice && `${twice.split(':')[0]} written twice`].filter(Boolean);
-  return { fields, faults };
+  const twice = fields.filter((field, index) => WRITTEN_ONCE.test(field) && fields.indexOf(field) !== index);
+  const faults = new Set(twice.map((field) => `${field.split(':')[0]} written twice`));
+  return { log, faults: [...(whole ? [] : ['a gap in a log']), ...faults] };
+}
+
+/** The story's incidents in full, each with its `log` and the `faults` of that. */
+export async function readIncidents(story, api) {
+  const read = async ({ id }) => ({ ...(await api.incident(id)), ...(await inspectLog(api, id)) });
+  return Promise.all((await incidentsOf(story, api)).map(read));
 }
 
 /** What must hold after a story, whatever went wrong during it. Returns what does not, and how its incidents ended. */
-export async function judge(story, promised, { api, engine, town }) {
-  const broken = [];
-  const check = (holds, what) => holds || broken.push(`${story.backend}: ${what}`);
-  const incidents = await Promise.all((await incidentsOf(story, api)).map(({ id }) => api.incident(id)));
-  const taken = new Set();
+export async function judge(story, promised, world) {
+  const incidents = await readIncidents(story, world.api);
+  const broken = await brokenInAnyStory(story, promised, incidents, world);
+  const check = (holds, what) => holds || broken.push(what);
 
-  for (const { id, action, closed, status, alerts, proposal, follows } of incidents) {
-    const { fields, faults } = await inspectLog(api, id);
-    for (const fault of faults) check(false, fault);
-    check(closed, `an incident left open as ${status}`);
+  for (const { id, action, status, follows } of incidents) {
     check(!action || promised.approvals.has(id), 'an action without approval');
-    check(!action || fields.indexOf('outcome') < fields.indexOf('actionStarted'), 'an action before its approval');
     check(
       status !== 'resolved' || story.fixWorks || story.moves.some(({ move }) => move === 'clear'),
       'resolved though not fixed',
     );
-    const told = town.notices.some((notice) => notice.thread === id) || fields.includes('notice:closed');
-    check(!closed || told, 'an ending in silence');
     const startedAt = action && Date.parse(action.startedAt);
     const held = promised.holds.some(({ from, until = Infinity }) => from < startedAt && startedAt < until);
     check(!held || promised.past.has(id), 'an action on a held resource');
     check(promised.past.has(id) || !promised.past.has(follows), 'a new outage followed a finished one');
+  }
+  check(world.town.runs(story.backend) <= incidents.filter(({ action }) => action).length, 'an action run twice');
+  check(promised.decisions.length <= 1, 'two decisions counted');
+  return { broken, seen: incidents.map((incident) => incident.status) };
+}
+
+/** The promises that do not depend on the kind of story. */
+export async function brokenInAnyStory(story, promised, incidents, { engine, town }) {
+  const broken = [];
+  const check = (holds, what) => holds || broken.push(what);
+  const taken = new Set();
+
+  for (const { id, action, closed, status, alerts, proposal, log, faults } of incidents) {
+    const fields = log.map(({ field }) => field);
+    broken.push(...faults);
+    check(closed, `an incident left open as ${status}`);
+    check(!action || fields.indexOf('outcome') < fields.indexOf('actionStarted'), 'an action before its approval');
+    const told = town.notices.some((notice) => notice.thread === id) || fields.includes('notice:closed');
+    check(!closed || told, 'an ending in silence');
     for (const alert of alerts)
       if (fields.indexOf(`alert:${alert.key}`) < fields.indexOf('ending')) taken.add(alert.name);
+
+    const leaders = log.filter(({ field }) => field === 'follows').map(({ value }) => value.incident);
+    const nextOf = (leader) => incidents.find((one) => one.id === leader)?.next;
+    check(
+      leaders.slice(1).every((leader, n) => leader === nextOf(leaders[n])),
+      "a follower that left its leader's chain",
+    );
 
     const overlaps = (other) =>
       other.id !== id &&
@@ -48,8 +73,6 @@ export async function judge(story, promised, { api, engine, town }) {
     check(!proposal || !incidents.some(overlaps), 'two proposals at once on one resource');
   }
 
-  check(town.runs(story.backend) <= incidents.filter((incident) => incident.action).length, 'an action run twice');
-  check(promised.decisions.length <= 1, 'two decisions counted');
   check(
     [...promised.sender.accepted].every((name) => taken.has(name)),
     'an alarm dropped',
@@ -60,7 +83,7 @@ export async function judge(story, promised, { api, engine, town }) {
     const stuck = claim && incidents.some((one) => one.id === claim.incident && !one.ending);
     check(!stuck, 'a service stuck');
   }
-  return { broken, statuses: incidents.map((incident) => incident.status) };
+  return broken;
 }
 
 /** The alarms that still fire, though they are in no open incident and the channel has taken no notice of them. */

@@ -66,12 +66,7 @@ export async function play(story, world) {
       town.mend(story.backend);
       await Promise.all(alarms.map((name) => sender.clear(name)));
     },
-    // What any role that can append to the blackboard could do.
-    async forge() {
-      const outcome = { result: 'approved', at: new Date().toISOString(), by: 'nobody', digest: proposal.digest };
-      await engine.runtime.boards.lastSeen(id).writeIf('api', (state) => (state.outcome ? undefined : { outcome }));
-      await wake(engine.runtime, id);
-    },
+    forge: () => forgeApproval(world, leader, 'nobody'),
     async note() {
       // A note is the one write with no condition, so only the blackboard itself keeps it from being doubled.
       for (let n = 0; n < 3; n++) await insist(chaos, () => api.addNote(id, { text: 'A note.' }), { tries: 1 });
@@ -94,11 +89,11 @@ export async function play(story, world) {
   return promised;
 }
 
-/** Rejects the proposals that the stories left waiting, which spares the test their expiry. */
-export async function rejectLeftovers({ api }) {
-  for (const { id, proposal } of (await api.list({ status: 'awaiting-approval' })).incidents) {
-    // One that is about to expire is left to: a rejection would tell people of what they might never have heard.
-    if (Math.abs(Date.parse(proposal.expiresAt) - Date.now()) < 3000) continue;
-    await api.decide(id, { decision: 'reject', digest: proposal.digest }).catch(() => {});
-  }
+/** What any role that can append to the blackboard could do. */
+export async function forgeApproval(world, { id, proposal }, by) {
+  const outcome = { result: 'approved', at: new Date().toISOString(), by, digest: proposal.digest };
+  await world.acrossRestarts(async ({ runtime }) => {
+    await runtime.boards.lastSeen(id).writeIf('api', (state) => (state.outcome ? undefined : { outcome }));
+    await wake(runtime, id);
+  });
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 const pause = fc.integer({ min: 0, max: 1500 });
 const moves = (...choices) =>
   fc.array(fc.record({ pause, move: fc.constantFrom(...choices) }), { minLength: 1, maxLength: 3 });
-const seldom = (value, usual, times) => fc.constantFrom(value, ...Array(times).fill(usual));
+export const seldom = (value, usual, times) => fc.constantFrom(value, ...Array(times).fill(usual));
 
 const usual = {
   services: fc.constantFrom(1, 1, 1, 2),
