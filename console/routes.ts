@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 /** Routes live in the fragment, which reaches no server and no log. */
 export type Route =
   | { readonly page: 'incidents' | 'stats' | 'agents' | 'unknown'; readonly query: URLSearchParams }
+  | { readonly page: 'agent'; readonly query: URLSearchParams; readonly name: string }
   | { readonly page: 'incident' | 'blackboard'; readonly query: URLSearchParams; readonly id: string };
 
 type Query = Record<string, string | undefined>;
@@ -18,6 +19,7 @@ export function parseRoute(hash: string): Route {
     if (tab === undefined) return { page: 'incident', id, query };
     if (tab === 'blackboard') return { page: 'blackboard', id, query };
   }
+  if (section === 'agents' && id && /^\w[\w.-]*$/.test(id) && !tab) return { page: 'agent', name: id, query };
   return { page: 'unknown', query };
 }
 
@@ -33,7 +35,8 @@ export const links = {
   evidence: (id: string, evidence: string) => link(`/incidents/${id}`, { evidence }),
   blackboard: (id: string, field?: string) => link(`/incidents/${id}/blackboard`, { field }),
   stats: (query?: Query) => link('/stats', query),
-  agents: () => link('/agents'),
+  agents: (query?: Query) => link('/agents', query),
+  agent: (name: string, query?: Query) => link(`/agents/${name}`, query),
 };
 
 export function useRoute(): Route {

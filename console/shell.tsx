@@ -14,7 +14,7 @@ import { StatsPage } from './stats/stats-page.tsx';
 export function Shell({ onSignOut }: { onSignOut(): void }) {
   const { session } = useSignedIn();
   const route = useRoute();
-  const place = 'id' in route ? route.id : route.page;
+  const place = 'id' in route ? route.id : 'name' in route ? `agent:${route.name}` : route.page;
 
   // A browser does neither for a change of fragment, and a screen reader would not notice the new page.
   const main = useRef<HTMLElement>(null);
@@ -39,7 +39,7 @@ export function Shell({ onSignOut }: { onSignOut(): void }) {
             Track record
           </a>
           {session.agents.length > 0 && (
-            <a href={links.agents()} aria-current={route.page === 'agents'}>
+            <a href={links.agents()} aria-current={route.page === 'agents' || route.page === 'agent'}>
               Agents
             </a>
           )}
@@ -88,7 +88,7 @@ function Page({ route }: { route: Route }) {
   if ('id' in route) return <IncidentPage route={route} />;
   if (route.page === 'incidents') return <ListPage query={route.query} />;
   if (route.page === 'stats') return <StatsPage query={route.query} />;
-  if (route.page === 'agents') return <AgentsPage />;
+  if (route.page === 'agents' || route.page === 'agent') return <AgentsPage />;
   return (
     <Empty icon="unseen" title="There is no such page">
       <a href={links.incidents()}>Go to the incidents</a>
