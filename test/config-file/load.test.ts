@@ -218,6 +218,16 @@ describe('a wrong file', () => {
     ['a key given twice', shop('logs: []'), /:4: "logs" is already given on line 3/],
     ['a mistake inside an anchor', `x-a: &a\n  pases: 2\n${shop('verify: { <<: *a }')}`, /:2: .*Did you mean "passes"/],
     ['a misspelt key that has an anchor', 'servcies: &s {}', /Did you mean "services"/],
+    [
+      'an undo as one line',
+      shop('actions: { a: { type: command, command: [x], undo: pg_ctl stop } }'),
+      /must be a list/,
+    ],
+    [
+      'an undo with no program',
+      shop('actions: { a: { type: command, command: [x], undo: [""] } }'),
+      /undo must begin with/,
+    ],
     ['a command as one line', shop('actions: { a: { type: command, command: pg_ctl restart } }'), /must be a list/],
     ['a comma in bare text', shop('runbook: [{ cause: no-fault, notes: Look, then wait }]'), /comma/],
     ['a decimal comma', shop('verify: { passes: "1,5" }'), /must be a number/],

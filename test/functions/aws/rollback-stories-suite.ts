@@ -13,7 +13,7 @@ import { minutesAgo } from './harness.ts';
 const ERROR = "ERROR TypeError: Cannot read properties of undefined (reading 'price')";
 
 /** The engine, watching one function under two services. Version 1 is good, and every later one is broken. */
-async function watchFunction(aws) {
+async function watchFunction(aws, within) {
   const { name: FunctionName, arn, shop } = await aws.createFunction({ versions: 1 });
   const clock = skippingClock();
   // moto takes no log event from the future.
@@ -48,7 +48,7 @@ async function watchFunction(aws) {
   const watched = {
     endpoints: [{ url: `http://127.0.0.1:${port}/` }],
     logs: [{ group }],
-    verify: { passes: 1, every: '1s' },
+    verify: { passes: 1, every: '1s', within },
   };
   const fix = {
     actions: { back: { type: 'lambda-rollback' } },
@@ -95,6 +95,10 @@ async function watchFunction(aws) {
     async decide({ id, proposal }, decision) {
       await run.api.decide(id, { decision, digest: proposal.digest });
       return run.closed(id);
+    },
+    async undo({ id }) {
+      const undo = await run.api.undo(id);
+      return run.until(undo.id, ({ status, closed }) => closed || status === 'awaiting-approval');
     },
     /** As if deleted. After a real deletion, moto would use a version's number again. */
     forget: (version) => delete published[version],
@@ -166,6 +170,27 @@ export function rollbackStoriesSuite(aws) {
       expect(second.proposal.details).toContain(`Skips version 2: ${why(first.id)}.`);
       expect([(await shop.decide(second, 'approve')).status, await shop.live()]).toEqual(['resolved', '1']);
       expect(shop.denied).toEqual([]);
+    });
+
+    it('undoes a rollback that did not help, unless the alias has moved since, and then no longer holds it against the version', async () => {
+      const shop = await watchFunction(aws, '1s');
+      await shop.decide(await shop.release('b', { confidence: 'suspected' }), 'reject');
+      const rollback = await shop.decide(await shop.release('c', { confidence: 'suspected' }), 'approve');
+      expect([rollback.status, await shop.live()]).toEqual(['escalated', '2']);
+
+      // Not moved and moved back, which on AWS gives the alias a new revision, and so rules the undo out for good.
+      aws.answer('lambda:GetAlias', async (_input, forward) => ({ ...(await forward()), FunctionVersion: '1' }));
+      expect(await shop.undo(rollback)).toMatchObject({ status: 'escalated', proposal: null });
+      aws.answer('lambda:GetAlias', undefined);
+      await shop.decide(await shop.undo(rollback), 'approve');
+      expect(await shop.live()).toBe('3');
+      expect((await shop.release('d')).proposal.parameters).toMatchObject({ from: '4', to: '3' });
+      expect(shop.denied).toEqual([]);
+    });
+
+    it('does not undo a rollback that helped', async () => {
+      const shop = await watchFunction(aws);
+      await expect(shop.undo(await shop.decide(await shop.release('b'), 'approve'))).rejects.toThrow('back helped');
     });
 
     it("remembers another service's blame after a rollback by hand, and declines when nothing else is left", async () => {
