@@ -13,6 +13,7 @@ import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Empty, Loaded, useTitle } from '../parts/states.tsx';
+import { links } from '../routes.ts';
 import { FigureTable } from './figure-table.tsx';
 import { Totals } from './totals.tsx';
 
@@ -54,8 +55,7 @@ function Filters({ since, service, stats }: { since: string; service?: string; s
   const windows = Object.hasOwn(WINDOWS, since) ? WINDOWS : { ...WINDOWS, [since]: `Since ${since}` };
   const recorded = stats?.services.map((row) => row.service) ?? [];
   const services = new Set([...session.services, ...recorded, ...(service ? [service] : [])]);
-  const choose = (key: string, value: string) =>
-    location.assign(`#/stats?${new URLSearchParams({ since, service: service ?? '', [key]: value })}`);
+  const choose = (key: string, value: string) => location.assign(links.stats({ since, service, [key]: value }));
   return (
     <div class="filters">
       <select
