@@ -5,12 +5,14 @@ import { ignoredBy, type Selector, selectorsOf, selectorText, selects } from '..
 import { type Config, servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { approverWarnings } from './approver-warnings.ts';
+import { slackWarnings } from './slack-warnings.ts';
 
 /** What is valid, but would come as a surprise during an incident. `searchPath` is the value of PATH. */
 export function warningsAbout(config: Config, searchPath: string): string[] {
   const services = servicesOf(config);
   return [
     ...channelWarnings(servicesWithNoChannel(config)),
+    ...slackWarnings(config),
     ...sharedAlarms(services),
     ...approverWarnings(config),
     ...services.flatMap((service) => actionWarnings(service, searchPath)),
