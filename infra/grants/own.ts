@@ -25,8 +25,8 @@ export function grantOwnResources(functions: Functions, tables: Tables, workflow
     const { role } = functions[name];
     const { reads = [], writes = [], approvals, executions = [] } = OWN_NEEDS[name];
     allow(role, ['dynamodb:Query', 'dynamodb:PartiQLInsert'], tables.blackboard.tableArn);
-    allowInPartitions(role, tables.control, ['GetItem', 'Query'], [CONFIG_PARTITION, ...reads, ...writes]);
-    allowInPartitions(role, tables.control, ['PutItem', 'DeleteItem'], writes);
+    allowInPartitions(role, tables.control, ['GetItem', 'Query'], [CONFIG_PARTITION, ...reads]);
+    allowInPartitions(role, tables.control, ['GetItem', 'Query', 'PutItem', 'DeleteItem'], writes);
     if (approvals) allow(role, ['dynamodb:GetItem', 'dynamodb:Query'], tables.approvals.tableArn);
     if (approvals === 'insert') allow(role, ['dynamodb:PartiQLInsert'], tables.approvals.tableArn);
     for (const use of executions) allow(role, [EXECUTION_ACTIONS[use]], executionResources[use]);
