@@ -29,7 +29,7 @@ export interface RankedAgent extends AgentStatus {
 
 const ORDER = Object.keys(STANDING_LABELS);
 
-/** It takes all agents at once, as one with no history of its own is compared with the others. */
+/** It takes all agents at once, as each one's cost is compared with the others'. */
 export function withStandings(agents: readonly AgentStatus[]): RankedAgent[] {
   return agents.map((agent) => {
     const { paused, failing, overdue, today, runs } = agent;
@@ -67,7 +67,9 @@ function isCostly(agent: AgentStatus, all: readonly AgentStatus[]): boolean {
   const cost = agent.today.cost ?? 0;
   if (cost < LEAST_HIGH_COST) return false;
   const usual = usualCost(agent);
-  if (usual !== undefined) return cost >= usual * TIMES_ITS_USUAL;
+  if (usual !== undefined && cost >= usual * TIMES_ITS_USUAL) return true;
+  // A usual day within a budget that somebody chose is no surprise.
+  if (usual !== undefined && agent.today.budget !== null) return false;
   const others = all.flatMap((other) => (other !== agent && other.today.cost ? [other.today.cost] : []));
   return others.length > 0 && cost >= median(others) * TIMES_THE_OTHERS;
 }

@@ -1,0 +1,46 @@
+import { dollars } from '../../shared/agents/spending.ts';
+import { type RankedAgent, STANDING_LABELS, type Standing } from '../../shared/agents/standing.ts';
+import type { Violation } from '../../shared/contract/agents.ts';
+import { type Appearance, Badge } from '../parts/badge.tsx';
+
+export const GUARDS: Record<Violation['guard'], string> = {
+  stuck: 'Stuck',
+  budget: 'Over budget',
+  growth: 'Tokens growing',
+  output: 'Bad output',
+};
+
+export const LOOKS: Record<Standing, Omit<Appearance, 'label'>> = {
+  paused: { tone: 'bad', icon: 'pause' },
+  failing: { tone: 'bad', icon: 'warning' },
+  costly: { tone: 'bad', icon: 'warning' },
+  late: { tone: 'warn', icon: 'clock' },
+  'near-budget': { tone: 'warn', icon: 'warning' },
+  stopped: { tone: 'warn', icon: 'warning' },
+  active: { tone: 'good', icon: 'check' },
+  unused: { tone: 'plain' },
+};
+
+export function Standings({ agent: { standings, today } }: { agent: RankedAgent }) {
+  const isSpent = today.budget !== null && today.tokens >= today.budget;
+  return (
+    <>
+      {standings.map((standing) => (
+        <Badge
+          key={standing}
+          label={standing === 'near-budget' && isSpent ? 'Budget spent' : STANDING_LABELS[standing]}
+          {...LOOKS[standing]}
+        />
+      ))}
+    </>
+  );
+}
+
+export function costText(cost: number | null): string {
+  return cost === null ? '–' : dollars(cost);
+}
+
+/** `9 May`, for a UTC date. */
+export function dayText(date: string): string {
+  return new Date(date).toLocaleDateString('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
+}
