@@ -122,7 +122,15 @@ describe.each(['ollama', 'bedrock'])('through the workflow, a model on %s', (pro
     expect(incident).toMatchObject(RULES_STAND);
     expect(incident.investigation.end.reason).toMatch(/429|Throttling/);
     expect(requests).toHaveLength(3);
-    expect((await shop.investigator()).today.tokens).toBe(0);
+    expect(await shop.investigator()).toMatchObject({
+      today: { tokens: 0 },
+      failing: incident.investigation.end.reason,
+      runs: [{ failure: incident.investigation.end.reason }],
+    });
+
+    shop.model.play({ calls: [conclude({ cause: 'inconclusive', citations: [] })] });
+    await shop.alarm();
+    expect((await shop.investigator()).failing).toBeNull();
   });
 
   it('that is silent costs its deadline', async () => {

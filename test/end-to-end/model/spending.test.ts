@@ -56,3 +56,15 @@ it('is paused by lasting growth and not by one large incident, and the rules wor
   await shop.agents.resume('investigator');
   expect((await investigate(1000)).result).toBe('accepted');
 });
+
+it.each([
+  ['one more log line each turn', (turn) => 10 + turn],
+  ['twenty more each turn', (turn) => 30 + 20 * turn],
+  ['a line more or less', (turn) => [20, 22, 21, 23, 19, 24][turn % 6]],
+])('stops a model that asks for %s', async (_what, linesIn) => {
+  const word = (n) => [...String(n)].map((digit) => 'abcdefghij'[digit]).join('');
+  const shop = await watchShop('ollama', { logLines: Array.from({ length: 200 }, (_, n) => `sold ${word(n)}`) });
+  const requests = shop.model.play((_request, turn) => ({ calls: [readLogs(linesIn(turn))] }));
+  expect((await shop.alarm()).investigation.end).toMatchObject({ result: 'stopped', guard: 'stuck' });
+  expect(requests).toHaveLength(4);
+});
