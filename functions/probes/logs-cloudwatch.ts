@@ -33,7 +33,7 @@ export function logGroupProbe(
     },
     pastNeeds: { rights: [{ actions: ['logs:DescribeLogGroups'], resources: ['*'] }] },
     async look(context) {
-      const { since, now, signal, request, past } = context;
+      const { since, sinceEvent, now, signal, request, past } = context;
       const startTime = Math.max(since.getTime() - BASELINE_MS, EARLIEST);
       const endTime = now.getTime();
       const omissions = new Omissions();
@@ -47,7 +47,9 @@ export function logGroupProbe(
         omissions.note(wordsForCut(events.length, reached, errors.whole));
         for (const event of errors.events) events.push(event);
       } else if (reached !== undefined) {
-        omissions.note(`the lines from before the incident were read back to ${new Date(reached).toISOString()} only`);
+        omissions.note(
+          `the lines from before ${sinceEvent ?? 'the incident'} were read back to ${new Date(reached).toISOString()} only`,
+        );
       }
 
       const own = eachOnce(events).filter(({ stream, at }) => isOwn(stream) && !(past && at > endTime));
@@ -56,7 +58,14 @@ export function logGroupProbe(
       if (doubt) return { status: 'failed', summary: doubt };
 
       const redact = createRedactor(config).text;
-      const summary = createLogSummary({ source: group.name, since, now, tailLines: request?.lines, redact });
+      const summary = createLogSummary({
+        source: group.name,
+        since,
+        sinceEvent,
+        now,
+        tailLines: request?.lines,
+        redact,
+      });
       for (const { message, at, stream } of own.sort(oldestFirst)) summary.add(message, at, stream);
       const region = await regionName(group.region);
       return {

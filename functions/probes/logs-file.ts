@@ -52,8 +52,8 @@ interface Source {
 
 async function summarise(source: Source, logs: string[][], context: ProbeContext): Promise<Observation> {
   const { path, timeZone, isGlob, redact } = source;
-  const { since, now, past, signal, request } = context;
-  const options = { since, now, past, signal, timeZone, tailLines: request?.lines };
+  const { since, sinceEvent, now, past, signal, request } = context;
+  const options = { since, sinceEvent, now, past, signal, timeZone, tailLines: request?.lines };
   const { runs, opened, unread: cuts, logsLeftOut } = await openRuns(logs, options);
   try {
     if (!isGlob && opened.find((file) => file.path === logs[0]?.[0])?.gzip)
@@ -76,7 +76,7 @@ async function summarise(source: Source, logs: string[][], context: ProbeContext
 
     if (past && seen.data?.kind === 'logs' && seen.data.lines === 0) return unread(`The log file ${nothing}`);
     if (reading.outOfTime && seen.status !== 'found')
-      return unread('Time ran out before any line of the incident was read');
+      return unread(`Time ran out before any line ${sinceEvent ? `since ${sinceEvent}` : 'of the incident'} was read`);
     const [zoneGap] = zoneGaps;
     if (!zoneGap) return seen;
     const hasErrors = seen.data?.kind === 'logs' && seen.data.errors > 0;

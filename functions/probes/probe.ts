@@ -9,6 +9,8 @@ import type { Alarm } from '../aws/alarm.ts';
 export interface ProbeContext {
   /** When the trouble began or, for `verify`, when the action ended. Windows run from here to `now`. */
   readonly since: Date;
+  /** For `verify`: what happened at `since`, such as "the fix". */
+  readonly sinceEvent?: string;
   readonly now: Date;
   /** Set for `lookBack`, where `now` has long gone. */
   readonly past?: boolean;

@@ -28,8 +28,20 @@ async function runProbe(probe: Probe, context: Omit<ProbeContext, 'signal'>): Pr
     if (!Array.isArray(seen)) return [{ ...seen, probe: key, subject }];
     return seen.map(({ part, ...observation }) => ({ ...observation, probe: `${key}:${part}`, subject }));
   } catch (error) {
-    return [{ probe: key, subject, status: 'failed', summary: `Could not look: ${clip(reasonOf(error), 500)}` }];
+    return [{ probe: key, subject, status: 'failed', summary: `Could not look: ${whyBlind(probe, error)}` }];
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Some of AWS's refusals do not name the right that is missing. */
+function whyBlind({ needs }: Probe, error: unknown): string {
+  const reason = clip(reasonOf(error), 500);
+  const actions = [...new Set(needs.rights?.flatMap((right) => right.actions))];
+  const isUnnamed = wasDenied(error) && actions.length > 0 && !reason.includes('to perform');
+  return isUnnamed ? `${reason} (Pizarra needs ${actions.join(', ')})` : reason;
+}
+
+function wasDenied(error: unknown): boolean {
+  return error instanceof Error && (/^(?:AccessDenied|Unauthorized)/.test(error.name) || wasDenied(error.cause));
 }

@@ -1,9 +1,10 @@
 import type { DatabaseCheck } from '../../shared/evidence/across-kinds.ts';
-import { gaveUpWaiting } from '../../shared/evidence/database.ts';
+import { gaveUpWaiting, isAtOwnLimit, sentSqlState } from '../../shared/evidence/database.ts';
 import type { Cause } from '../../shared/incident/causes.ts';
 import { cite } from '../../shared/rules/citations.ts';
 import { type Facts, hintOf } from '../../shared/rules/facts.ts';
 import type { Finding, Gap } from '../../shared/rules/finding.ts';
+import { settingOf } from '../../shared/rules/mending.ts';
 import { doubted, type Failure, networkGap, unreachable } from '../../shared/rules/reachability.ts';
 import { quote } from '../../shared/rules/wording.ts';
 
@@ -11,6 +12,7 @@ import { quote } from '../../shared/rules/wording.ts';
 export function whyNoAnswer(check: DatabaseCheck, facts: Facts): (Finding | Gap)[] {
   const { subject, data } = check;
   const { pooler } = data;
+  const setting = settingOf(check, facts.service);
   const said = quote(data.error?.message ?? data.result);
   const seen = (cause: Cause, words: string): Finding => ({
     cause,
@@ -38,10 +40,10 @@ export function whyNoAnswer(check: DatabaseCheck, facts: Facts): (Finding | Gap)
       return failed(
         'full',
         `${pooler ? `is behind ${pooler}, which ` : ''}has no connection to spare: ${said}`,
-        (data.ownLimit ?? said.includes('for role')) &&
+        isAtOwnLimit(data) &&
           ownFault(
             `The probe's own role is at its connection limit on ${subject}.`,
-            'Give the probe a role of its own.',
+            `Give ${setting} a role of its own, or raise that role's connection limit.`,
           ),
       );
     case 'auth':
@@ -50,7 +52,7 @@ export function whyNoAnswer(check: DatabaseCheck, facts: Facts): (Finding | Gap)
         `${pooler ? `is behind ${pooler}, which` : 'is up, but'} refuses the login: ${said}`,
         ownFault(
           `${subject} refused the probe's own login (${said}), so its inside was not seen.`,
-          `Correct the credentials of ${subject} in Pizarra's configuration, then run pizarra check.`,
+          `Correct the credentials in the url or secret of ${setting}, then run pizarra check.`,
         ),
       );
     case 'refused':
@@ -64,11 +66,9 @@ export function whyNoAnswer(check: DatabaseCheck, facts: Facts): (Finding | Gap)
       );
     case 'timeout':
     case 'error': {
-      // Only a running server sends a SQLSTATE.
-      const answered = /^\d[0-9A-Z]{4}$/.test(data.error?.code ?? '');
-      if (!answered) return failed('timeout', `is down or cut off: ${data.address} does not answer`);
+      if (!sentSqlState(data)) return failed('timeout', `is down or cut off: ${data.address} does not answer`);
       const reason = `${pooler ? `${pooler} answers for ${subject}` : `${subject} is up`}, but the probe failed: ${said}.`;
-      return [ownFault(reason, `Check the database name and settings of ${subject}.`)];
+      return [ownFault(reason, `Check the database name and settings of ${setting}, then run pizarra check.`)];
     }
   }
 }

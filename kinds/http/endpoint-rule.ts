@@ -35,7 +35,11 @@ function faultOf(check: EndpointCheck, facts: Facts): (Finding | Gap)[] {
       const reason = `${outcomeOf(check)}, which may only mean that Pizarra is not allowed to ask.`;
       return [
         seen('access-denied', 'refuses the check', { confirmed: false, strength: 'weak' }),
-        { evidence: check.id, reason, nextCheck: 'Ask it as a real client would, or check an endpoint that is open.' },
+        {
+          evidence: check.id,
+          reason,
+          nextCheck: `Ask it as a real client would. If it needs a login, list an open url under services.${name}.endpoints, or set its expect.status to ${statusCode}.`,
+        },
       ];
     }
     if (unmet.includes('status') && statusCode === 504) return [seen('service-slow', 'does not answer in time')];

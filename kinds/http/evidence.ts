@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
-import { networkErrorSchema } from '../../shared/evidence/network.ts';
+import { isTlsMismatch, networkErrorSchema } from '../../shared/evidence/network.ts';
 
 /** An endpoint of the service (`check_service`) or a dependency (`check_dependency`). */
 export const evidence = defineEvidence({
@@ -19,4 +19,6 @@ export const evidence = defineEvidence({
     /** The start of the body, kept when the check failed. */
     body: z.string().optional(),
   }),
+  ownFault: ({ error, statusCode = 0, unmet }) =>
+    isTlsMismatch(error) || (unmet.includes('status') && [401, 403].includes(statusCode)),
 });

@@ -3,6 +3,7 @@ import { type Facts, hintOf } from '../../shared/rules/facts.ts';
 import type { Finding, Gap } from '../../shared/rules/finding.ts';
 import type { KindRules } from '../../shared/rules/kind-rules.ts';
 import { ruleOut } from '../../shared/rules/kind-rules.ts';
+import { settingOf } from '../../shared/rules/mending.ts';
 import { failedCheck, unreachable } from '../../shared/rules/reachability.ts';
 import { endpointRule } from './endpoint-rule.ts';
 
@@ -50,7 +51,11 @@ function faultOf(check: EvidenceOf<'http'>, facts: Facts): (Finding | Gap)[] {
       why: 'login',
       summary: `The dependency ${subject} refuses access: ${check.summary}.`,
       path: 'data.statusCode',
-      probeAlone: { evidence: check.id, reason, nextCheck: `Ask ${subject} with the service's own credentials.` },
+      probeAlone: {
+        evidence: check.id,
+        reason,
+        nextCheck: `Give ${settingOf(check, facts.service)} a url that needs no login, or set its expect.status to ${statusCode}.`,
+      },
     });
   }
   if (unmet.includes('status')) return [failedCheck(check, 'dependency-down', 'is failing', 'data.statusCode')];

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
-import { networkErrorSchema } from '../../shared/evidence/network.ts';
+import { isTlsMismatch, networkErrorSchema } from '../../shared/evidence/network.ts';
 
 /** What INFO showed. A managed server may leave any of it out. */
 const insideSchema = z.object({
@@ -58,6 +58,8 @@ export const evidence = defineEvidence({
     reply: z.string().optional(),
     inside: insideSchema.optional(),
   }),
+  // A server that wants TLS drops a client without it.
+  ownFault: ({ error, tls }) => isTlsMismatch(error) || (!tls && error?.kind === 'reset'),
 });
 
 export type RedisData = z.infer<typeof evidence.schema>;

@@ -5,7 +5,7 @@ import type { KindEvidence, PlatformReport } from './kind-evidence.ts';
 
 export type DatabaseCheck = Evidence & { data: DatabaseData };
 
-function kindOf({ data }: Evidence): KindEvidence | undefined {
+function kindOf({ data }: Pick<Evidence, 'data'>): KindEvidence | undefined {
   return KIND_EVIDENCE.find(({ schema }) => schema.shape.kind.value === data?.kind);
 }
 
@@ -18,6 +18,10 @@ export function platformReports(evidence: readonly Evidence[], subject: string):
   return evidence.flatMap(
     (item) => (item.subject === subject && item.data && kindOf(item)?.report?.(item.data, item.ok)) || [],
   );
+}
+
+export function suggestsOwnFault(look: Pick<Evidence, 'data'>): boolean {
+  return (look.data && kindOf(look)?.ownFault?.(look.data)) === true;
 }
 
 export function backlogIn(item: Evidence): number | undefined {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isBadForAll } from './network.ts';
 
 const sessionSchema = z.object({
   pid: z.number(),
@@ -89,4 +90,17 @@ export function isLagging({ replicaLagSeconds = 0 }: DatabaseData): boolean {
  */
 export function gaveUpWaiting({ result, error }: DatabaseData): boolean {
   return result === 'statement-timeout' && !error?.code;
+}
+
+/** Only a running server sends a SQLSTATE. */
+export const sentSqlState = ({ error }: DatabaseData) => /^\d[0-9A-Z]{4}$/.test(error?.code ?? '');
+
+export const isAtOwnLimit = ({ ownLimit, error }: DatabaseData) =>
+  ownLimit ?? error?.message.includes('for role') === true;
+
+/** The server is up, and objects to the probe's login, database or TLS settings. */
+export function turnedProbeAway(data: DatabaseData): boolean {
+  const { result, error } = data;
+  if (result === 'tls') return !isBadForAll(error);
+  return result === 'auth' || (result === 'full' && isAtOwnLimit(data)) || (result === 'error' && sentSqlState(data));
 }

@@ -17,6 +17,8 @@ export interface KindEvidence<Schema extends z.ZodObject = z.ZodObject> {
   /** It holds the `databaseFields`, so every rule about databases reads it. */
   readonly isDatabase?: boolean;
   report?(data: z.infer<Schema>, ok: boolean | undefined): PlatformReport;
+  /** Its check was turned away in a way that a wrong password, right or TLS setting of the probe's would explain. */
+  ownFault?(data: z.infer<Schema>): boolean;
   /** How much work must get done before its check can pass. Verification waits while that shrinks. */
   backlog?(data: z.infer<Schema>): number | undefined;
   /** When its check can first pass after an action of this type, where only time brings the proof. */

@@ -9,3 +9,11 @@ export const networkErrorSchema = z.object({
 });
 
 export type NetworkError = z.infer<typeof networkErrorSchema>;
+
+/** The certificate is wrong for every client, whichever authorities it trusts. */
+export function isBadForAll({ code = '' }: { code?: string } = {}): boolean {
+  return ['CERT_HAS_EXPIRED', 'CERT_NOT_YET_VALID', 'CERT_REVOKED'].includes(code);
+}
+
+/** The handshake failed, and might not for a client with other settings. */
+export const isTlsMismatch = (error?: NetworkError) => error?.kind === 'tls' && !isBadForAll(error);

@@ -5,6 +5,8 @@ import type { LogRecord } from './structured.ts';
 
 export interface IntakeOptions {
   readonly since: Date;
+  /** What happened at `since`, where that is not the start of the incident: "the fix". */
+  readonly sinceEvent?: string | undefined;
   readonly now: Date;
   /** The log goes on past `now`. Only what its own times show to be from before then is taken. */
   readonly past?: boolean | undefined;

@@ -47,8 +47,14 @@ function choose(patterns: readonly LogPattern[]): LogPattern[] {
   return described.filter((pattern) => chosen.includes(pattern));
 }
 
-function headline(lines: number, errors: number, top: LogPattern | undefined, since: Date): string {
-  const counts = `${errors ? plural(errors, 'error') : 'No errors'} during the incident, in ${plural(lines, 'line')} read`;
+function headline(
+  lines: number,
+  errors: number,
+  top: LogPattern | undefined,
+  { since, sinceEvent }: IntakeOptions,
+): string {
+  const period = sinceEvent ? `since ${sinceEvent}` : `during the incident, in ${plural(lines, 'line')} read`;
+  const counts = `${errors ? plural(errors, 'error') : 'No errors'} ${period}`;
   if (!top || top.level === 'info') return counts;
   const lead = {
     live: 'Above all',
@@ -119,7 +125,7 @@ export function createLogSummary(options: SummaryOptions): LogSummary {
       const nothing = partial ? 'No line was found in the part that was read' : 'Nothing was logged';
       return {
         status: seen.current > 0 ? 'found' : 'empty',
-        summary: seen.lines > 0 ? headline(seen.lines, seen.errors, patterns[0], since) : nothing,
+        summary: seen.lines > 0 ? headline(seen.lines, seen.errors, patterns[0], options) : nothing,
         ...(cuts.length > 0 && { partial: cuts.join('; ') }),
         data: {
           kind: 'logs',

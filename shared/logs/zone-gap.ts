@@ -13,7 +13,7 @@ const MOST_MS = 26 * 60 * MINUTE;
 export function zoneGap(
   { zonelessAt, afterZoneless }: Intake['seen'],
   { writtenAt, exact }: { writtenAt: number; exact: boolean },
-  { since, now, timeZone }: IntakeOptions,
+  { since, sinceEvent = 'the incident', now, timeZone }: IntakeOptions,
 ): string | undefined {
   if (zonelessAt === undefined) return undefined;
   const behind = Math.min(writtenAt, now.getTime()) - zonelessAt;
@@ -32,5 +32,5 @@ export function zoneGap(
   }
   // A copy of an old log, which ends where only a zone may have kept it out of the incident.
   const early = since.getTime() - zonelessAt;
-  return early > 0 && early <= MOST_MS ? `its newest time is ${span(early)} before the incident ${mend}` : undefined;
+  return early > 0 && early <= MOST_MS ? `its newest time is ${span(early)} before ${sinceEvent} ${mend}` : undefined;
 }

@@ -3,6 +3,7 @@ import type { Config } from '../config/config.ts';
 import type { Service } from '../config/service.ts';
 import { type Evidence, ofKind } from '../evidence/evidence.ts';
 import type { Series } from '../evidence/metrics.ts';
+import { asSeen } from '../evidence/own-fault.ts';
 import type { Cause } from '../incident/causes.ts';
 import type { Citation } from '../incident/diagnosis.ts';
 import { goesOn } from '../logs/standing.ts';
@@ -66,7 +67,8 @@ export function factsOf(given: DiagnosisInput): Facts {
   const graph = callGraphOf(given.service, given.config);
   const isOfCallee = ({ subject, tool, data }: Evidence) =>
     subject !== given.service.name && graph.has(subject) && tool !== 'check_dependency' && data?.kind !== 'metrics';
-  const input = { ...given, evidence: given.evidence.filter((item) => !isOfCallee(item)) };
+  const evidence = given.evidence.map(asSeen);
+  const input = { ...given, evidence: evidence.filter((item) => !isOfCallee(item)) };
   const endpoints = endpointsIn(input.evidence);
   const failing = endpoints.filter(({ data }) => !data.ok);
   const scene = sceneOf(input.evidence, input.since, input.now);
@@ -77,7 +79,7 @@ export function factsOf(given: DiagnosisInput): Facts {
   const checked = { ...input, suspects: suspectsOf(input.service, input.evidence), exclusions: exclusionsOf(input) };
   return {
     ...checked,
-    called: given.evidence.filter(isOfCallee),
+    called: evidence.filter(isOfCallee),
     endpoints,
     failing,
     failingRoutes,

@@ -3,10 +3,11 @@ import { traitsOf } from '../incident/causes.ts';
 import { describeDependencies } from '../resources/describe.ts';
 import type { Facts } from './facts.ts';
 import type { Finding, Gap } from './finding.ts';
+import { remedyFor, settingOf } from './mending.ts';
 
 const BY_HAND: Record<string, string> = {
   check_service: 'Check it by hand',
-  read_logs: 'Read the log by hand',
+  read_logs: 'Read the rest of the log by hand',
   get_system_metrics: 'Look at these figures by hand',
   check_dependency: 'Check the dependency by hand',
   list_changes: 'Ask what was deployed or changed',
@@ -17,25 +18,28 @@ export const IN_RECORDS = 'Look in your own records of that time';
 
 const sentence = (text: string) => (text.endsWith('.') ? text : `${text}.`);
 
-function gapIn({ id, probe, tool, status, summary, partial, query }: Evidence, past = false): Gap[] {
+function gapIn(item: Evidence, { service, past }: Facts): Gap[] {
+  const { id, probe, tool, status, summary, partial, query } = item;
   // A model's mistyped query is no gap in the checks.
   if (tool === 'query_database') return [];
-  const byHand = past ? IN_RECORDS : `${BY_HAND[tool] ?? 'Look by hand'}${query ? ` (${query})` : ''}`;
-  const again = past ? '' : '; pizarra check tries the probe again';
-  const gap = (reason: string, nextCheck: string) => [{ evidence: id, reason, nextCheck }];
-  if (status === 'failed') return gap(`${probe} was not seen: ${sentence(summary)}`, `${byHand}${again}.`);
-  if (partial) return gap(`${probe} was seen only in part: ${sentence(partial)}`, `${byHand}.`);
-  const noData = status === 'empty' && tool === 'get_system_metrics';
-  return noData
-    ? gap(`${probe} has no data: ${sentence(summary)}`, 'Check that the metric exists, with these dimensions.')
-    : [];
+  if (status === 'failed' || partial) {
+    const seen =
+      status === 'failed' ? `not seen: ${sentence(summary)}` : `seen only in part: ${sentence(partial ?? '')}`;
+    const remedy = remedyFor(item, service);
+    const byHand = `${BY_HAND[tool] ?? 'Look by hand'}${query ? ` (${query})` : ''}.`;
+    const nextCheck = past ? `${IN_RECORDS}.` : remedy ? `${remedy}, then run pizarra check.` : byHand;
+    return [{ evidence: id, reason: `${probe} was ${seen}`, nextCheck }];
+  }
+  if (status !== 'empty' || tool !== 'get_system_metrics') return [];
+  const nextCheck = `Check that the metric exists, with the names and dimensions under ${settingOf(item, service)}.`;
+  return [{ evidence: id, reason: `${probe} has no data: ${sentence(summary)}`, nextCheck }];
 }
 
 /** What the probes could not see, those that failed first. */
-export function gapsIn({ evidence, past }: Facts): Gap[] {
-  return evidence
+export function gapsIn(facts: Facts): Gap[] {
+  return facts.evidence
     .toSorted((a, b) => Number(b.status === 'failed') - Number(a.status === 'failed'))
-    .flatMap((item) => gapIn(item, past));
+    .flatMap((item) => gapIn(item, facts));
 }
 
 /** What is missing between a suspicion and a confirmed cause. */

@@ -15,6 +15,7 @@ import { type EndpointCheck, endpointsIn } from './outcomes.ts';
 import type { FailedRoute } from './routes.ts';
 import { excludedBy } from './ruled-out.ts';
 import { TOGETHER_MS } from './times.ts';
+import { countingEarlier } from './wording.ts';
 
 /** What the service says is wrong, in its logs or in a failing answer. It is not a check. */
 interface Said extends ErrorText {
@@ -95,7 +96,7 @@ function loggedIn(log: EvidenceOf<'logs'>, routes: readonly FailedRoute[], scene
       citations: [
         ...cite(log, `data.patterns.${index}.example`, `the logs show ${signature?.shows ?? 'an error'}`),
         ...cite(log, `data.patterns.${index}.frame`, 'where it was thrown'),
-        ...cite(log, `data.patterns.${index}.count`, 'how often it was logged'),
+        ...cite(log, `data.patterns.${index}.count`, `how often it was logged${countingEarlier(before)}`),
       ],
     };
   });

@@ -1,11 +1,12 @@
 import { platformReports } from '../evidence/across-kinds.ts';
 import { type Evidence, ofKind } from '../evidence/evidence.ts';
-import type { NetworkError } from '../evidence/network.ts';
+import { isBadForAll, type NetworkError } from '../evidence/network.ts';
 import type { Cause } from '../incident/causes.ts';
 import { dependenciesWithRole } from '../resources/describe.ts';
 import { cite } from './citations.ts';
 import { type Facts, hintOf } from './facts.ts';
 import type { Finding, Gap } from './finding.ts';
+import { settingOf, trustAdvice } from './mending.ts';
 import { quote } from './wording.ts';
 
 /** The direct check of anything that is reached over a network. */
@@ -24,9 +25,6 @@ export interface Failure {
   /** The kind's own reason to think that only the probe meets this. */
   readonly probeAlone?: Gap | false;
 }
-
-/** Wrong for every client, whichever authorities it trusts. */
-const BAD_FOR_ALL = ['CERT_HAS_EXPIRED', 'CERT_NOT_YET_VALID', 'CERT_REVOKED'];
 
 export function networkGap({ id, subject }: Evidence): Gap {
   return {
@@ -109,14 +107,13 @@ function readingOf(check: Check, facts: Facts, { why }: Failure): Reading {
     case 'tls':
       return {
         cause: 'certificate-invalid',
-        forAll: BAD_FOR_ALL.includes(code),
+        forAll: isBadForAll({ code }),
         summary: `The certificate of ${subject} is refused: ${quote(message)}.`,
         path: 'data.error.message',
         gap: {
           evidence: id,
           reason: `Pizarra could not agree on TLS with ${subject} (${quote(message)}); its clients may have no such trouble.`,
-          nextCheck:
-            'Check the address and TLS settings that the probe uses, and give it any private authority (NODE_EXTRA_CA_CERTS).',
+          nextCheck: `${trustAdvice(settingOf(check, facts.service))}.`,
         },
       };
     case 'dns':

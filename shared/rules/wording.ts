@@ -1,4 +1,4 @@
-import { clip, oneLine, plural } from '../text.ts';
+import { clip, oneLine, plural, whole } from '../text.ts';
 import type { Hint } from './hints.ts';
 
 export const quote = (text: string, length = 140) => `"${clip(oneLine(text), length)}"`;
@@ -13,6 +13,10 @@ export function list(items: readonly string[]): string {
   const shown = items.length > 3 ? [...items.slice(0, 3), `${items.length - 3} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
+
+/** A stored count includes the lines from before the incident, so a note on it must say so. */
+export const countingEarlier = (before: number) =>
+  before > 0 ? `, counting ${whole(before)} before the incident` : '';
 
 /** An error whole, with where it was thrown and how often. */
 export function told({ text, pattern }: Pick<Hint, 'text' | 'pattern'>): string {

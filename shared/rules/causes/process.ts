@@ -32,7 +32,13 @@ export const processRule: Rule = (facts) =>
 
     if (facts.endpoints.some(({ data }) => data.ok)) {
       const reason = `Process ${pid} is ${state}, yet ${subject} answers, so the pid file may be out of date.`;
-      return [{ evidence: check.id, reason, nextCheck: 'Find the process that is serving, and correct the pid file.' }];
+      return [
+        {
+          evidence: check.id,
+          reason,
+          nextCheck: `Find the process that is serving, and correct the pid file or services.${subject}.runsOn.pidFile.`,
+        },
+      ];
     }
     return [
       {

@@ -6,7 +6,7 @@ import { currentErrors, type Facts } from '../facts.ts';
 import type { Finding, Rule } from '../finding.ts';
 import { hangs } from '../outcomes.ts';
 import type { FailedRoute } from '../routes.ts';
-import { clockTime, figure } from '../wording.ts';
+import { clockTime, countingEarlier, figure } from '../wording.ts';
 
 const BY_STATUS: Partial<Record<number, Cause>> = {
   401: 'access-denied',
@@ -33,8 +33,8 @@ export function failuresOf({ route, failures, share }: FailedRoute): string {
   return `${route} (${failures.status} for ${whole(failed)} of the last ${whole(failed / share)})`;
 }
 
-export const citeFailures = ({ log, path, route }: FailedRoute) =>
-  cite(log, `${path}.failures.count`, `failed requests to ${route}`);
+export const citeFailures = ({ log, path, route, failures }: FailedRoute) =>
+  cite(log, `${path}.failures.count`, `failed requests to ${route}${countingEarlier(failures.before)}`);
 
 function failing(route: FailedRoute, { service }: Facts): Finding {
   const cause = BY_STATUS[route.failures.status] ?? 'application-error';
