@@ -1,10 +1,15 @@
 import * as z from 'zod';
 import { findService } from '../../shared/config/config.ts';
 import type { ProbeTrial } from '../../shared/contract/routes.ts';
+import { suggestsOwnFault } from '../../shared/evidence/across-kinds.ts';
 import { ofKind, type Tool } from '../../shared/evidence/evidence.ts';
+import { startOfVerifying } from '../../shared/evidence/in-hindsight.ts';
+import { asGap } from '../../shared/evidence/own-fault.ts';
 import { FIRST_ROUND, purposeOf, verifyingSince } from '../../shared/incident/rounds.ts';
 import { stepInputSchema } from '../../shared/incident/routing.ts';
 import { openingOf } from '../../shared/incident/view.ts';
+import { chartRound } from '../../shared/metrics/later.ts';
+import { remedyFor } from '../../shared/rules/mending.ts';
 import { nothingConfigured } from '../probes/as-evidence.ts';
 import { fenced } from '../probes/fenced-probe.ts';
 import type { ProbesOf } from '../probes/probe.ts';
@@ -12,6 +17,7 @@ import { runProbes } from '../probes/run-probes.ts';
 import { inTurn } from '../resources/turns.ts';
 import type { Handle, Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
+import { chartLooks } from './chart-looks.ts';
 import { recordEvidence } from './record-evidence.ts';
 
 const TRIAL_WINDOW_MS = 15 * 60_000;
@@ -37,7 +43,13 @@ export function toolStep(tool: Tool, probesOf: ProbesOf): Handle {
     const now = runtime.now();
     const since = new Date(now.getTime() - TRIAL_WINDOW_MS);
     const looks = await runProbes(probesFor(runtime, service), { since, now, purpose: 'trial' });
-    return runtime.redactor.value(looks.map((look) => ({ ...look, tool })));
+    const configured = findService(runtime.config, service);
+    const trials = looks.map((seen) => {
+      // With no incident to bear it out, a refusal of the probe's login is taken for the probe's own fault.
+      const look = { ...(suggestsOwnFault(seen) ? asGap(seen) : seen), tool };
+      return { ...look, remedy: configured && remedyFor(look, configured) };
+    });
+    return runtime.redactor.value(trials);
   }
 
   async function gather(runtime: Runtime, incident: string, round: string): Promise<void> {
@@ -54,14 +66,18 @@ export function toolStep(tool: Tool, probesOf: ProbesOf): Handle {
 
     const from = (purpose === 'verify' && verifyingSince(board)) || since;
     const awaitedAlarms = purpose === 'verify' ? alarmsSeenFiring(board) : undefined;
-    const looks = await runProbes(probes, {
+    const looking = runProbes(probes, {
       since: new Date(from),
+      sinceEvent: purpose === 'verify' ? startOfVerifying(board.state) : undefined,
       now: runtime.now(),
       purpose,
       request,
       awaitedAlarms,
       blamed: purpose === 'investigate' ? undefined : board.state.diagnosis,
     });
+    const charting = purpose === 'verify' ? chartLooks(board, runtime, probes) : [];
+    const [looks, charts] = await Promise.all([looking, charting]);
+    await recordEvidence(board, runtime, tool, chartRound(round), charts);
     if (looks.length === 0 && purpose === 'investigate') looks.push(nothingConfigured(tool, service));
     await recordEvidence(board, runtime, tool, round, looks);
   }
