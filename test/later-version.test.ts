@@ -2,9 +2,9 @@ import { expect, it } from 'vitest';
 import * as z from 'zod';
 import { renderIncident, renderList } from '../cli/render/incident.ts';
 import { headlineOf } from '../console/causes.ts';
-import { titleOf } from '../console/evidence/title.ts';
 import { Partition } from '../functions/storage/control.ts';
 import { configProblems } from '../shared/config/problems.ts';
+import { titleOf } from '../shared/views/title.ts';
 import { runOutage } from './support/outage.ts';
 
 /** An incident of this version, which a later one has then written to. */

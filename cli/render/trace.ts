@@ -6,6 +6,7 @@ import {
   type ModelTurn,
 } from '../../shared/incident/investigation.ts';
 import { clip, oneLine, plural } from '../../shared/text.ts';
+import { reasonOfEnd } from '../../shared/views/model-words.ts';
 import { markOf, section } from './layout.ts';
 
 /** What the model did, turn by turn, and its answer. Empty for an incident that no model looked at. */
@@ -16,7 +17,7 @@ export function renderTrace(incident: Incident): string {
   return [
     ...section('Question', [question]),
     ...turns.map((turn) => renderTurn(incident, turn)),
-    ...(end ? renderEnd(end) : []),
+    ...(end ? renderEnd(end, incident) : []),
   ].join('\n\n');
 }
 
@@ -38,7 +39,9 @@ function linesOf({ evidence }: Incident, call: ModelCall): string[] {
   return [`> ${asked}`, ...(call.refused ? [`  ✗ Refused: ${clip(oneLine(call.refused), 300)}`] : results)];
 }
 
-function renderEnd({ result, reason, answer }: InvestigationEnd): string[] {
+function renderEnd(end: InvestigationEnd, { evidence }: Incident): string[] {
+  const { result, answer } = end;
+  const reason = reasonOfEnd(end, evidence);
   if (answer === undefined) return section(`No answer from the model (${result})`, [reason]);
   return section("The model's answer", [...answer.split('\n').filter((line) => line.trim()), `(${reason})`]);
 }

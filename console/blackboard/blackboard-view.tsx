@@ -1,11 +1,13 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { type Audit, type Entry, overwritesIn } from '../../shared/blackboard/entry.ts';
+import type { Audit, Entry } from '../../shared/blackboard/entry.ts';
 import type { Incident } from '../../shared/contract/incident.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { changesIn, nameOfField } from '../../shared/views/entries.ts';
 import { download } from '../data/download.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { type Live, useLive } from '../data/use-live.ts';
-import { Callout } from '../parts/callout.tsx';
+import { useRequest } from '../data/use-request.ts';
+import { Callout, Refused } from '../parts/callout.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Loaded } from '../parts/states.tsx';
@@ -27,6 +29,14 @@ export function BlackboardView({ incident: { id, closed }, field }: { incident: 
     (verdict) => (verdict ? undefined : 5000),
   );
 
+  const request = useRequest();
+  // What is on the screen can be a minute old.
+  async function save() {
+    const entries = await api.log(id);
+    log.replace(entries);
+    download(`${id}.json`, 'application/json', `${JSON.stringify(entries, null, 2)}\n`);
+  }
+
   // On a phone the log is below the state, so choosing a field would seem to do nothing.
   const logColumn = useRef<HTMLDivElement>(null);
   useEffect(() => void (field && logColumn.current?.scrollIntoView()), [field]);
@@ -34,23 +44,24 @@ export function BlackboardView({ incident: { id, closed }, field }: { incident: 
   return (
     <Loaded live={log} what="the blackboard">
       {(entries) => {
-        const overwrites = overwritesIn(entries);
+        const changes = changesIn(entries);
         const shown = field === null ? entries : entries.filter((entry) => entry.field === field);
-        const save = () => download(`${id}.json`, 'application/json', `${JSON.stringify(entries, null, 2)}\n`);
+        const last = shown.at(-1);
         return (
           <div class="sections">
             <div class="chain">
               <Chain audit={audit} head={entries.at(-1)} />
-              <button type="button" class="button" onClick={save}>
+              <button type="button" class="button" aria-busy={request.busy} onClick={() => request.send(save)}>
                 <Icon name="download" />
                 Export the log
               </button>
             </div>
+            <Refused reason={request.refusal} />
             <div class="columns narrow-first">
-              <StateList id={id} entries={entries} overwrites={overwrites} chosen={field} />
+              <StateList id={id} entries={entries} changes={changes} chosen={field} />
               <div ref={logColumn} class="log">
                 <Section
-                  title={field === null ? 'Log' : `History of ${field}`}
+                  title={field === null ? 'Log' : `History of ${last ? nameOfField(last) : field}`}
                   aside={
                     field === null ? (
                       countOfEntries(entries.length)
@@ -65,7 +76,7 @@ export function BlackboardView({ incident: { id, closed }, field }: { incident: 
                       <EntryRow
                         key={`${entry.seq} ${field}`}
                         entry={entry}
-                        overwrite={overwrites.get(entry.seq)}
+                        change={changes.get(entry.seq)}
                         broken={entry.seq === audit.value?.firstBadSeq}
                         startsOpen={field !== null}
                       />

@@ -1,5 +1,6 @@
-import type { Entry, Overwrite } from '../../shared/blackboard/entry.ts';
-import { clip, oneLine } from '../../shared/text.ts';
+import type { Entry } from '../../shared/blackboard/entry.ts';
+import { clip, oneLine, sentenceCase } from '../../shared/text.ts';
+import { type Change, nameOfField } from '../../shared/views/entries.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Code } from '../parts/data.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
@@ -13,36 +14,34 @@ const TELLING_KEYS = ['summary', 'reason', 'detail', 'text', 'result', 'state', 
 function gistOf(value: unknown): string {
   const parts = new Map(Object.entries(value ?? {}));
   const telling = TELLING_KEYS.map((key) => parts.get(key)).find((part) => part && typeof part === 'string');
-  return oneLine(clip(String(telling ?? JSON.stringify(value)), 200));
+  const author = parts.get('by') === 'model' ? "A model's words: " : '';
+  return author + oneLine(clip(String(telling ?? JSON.stringify(value)), 200));
 }
 
 export function countOfEntries(count: number): string {
   return count === 1 ? '1 entry' : `${count} entries`;
 }
 
-function OverwriteBadge({ kind, replaces }: Overwrite) {
-  return kind === 'conflict' ? (
-    <Badge tone="bad" icon="warning" label={`Possible conflict with #${replaces}`} />
-  ) : (
-    <Badge tone="busy" label={`Corrects #${replaces}`} />
-  );
+function ChangeBadge({ kind, words }: Change) {
+  const label = sentenceCase(words);
+  return kind === 'conflict' ? <Badge tone="bad" icon="warning" label={label} /> : <Badge tone="busy" label={label} />;
 }
 
 interface EntryRowProps {
   entry: Entry;
-  overwrite: Overwrite | undefined;
+  change: Change | undefined;
   broken: boolean;
   startsOpen: boolean;
 }
 
-export function EntryRow({ entry, overwrite, broken, startsOpen }: EntryRowProps) {
+export function EntryRow({ entry, change, broken, startsOpen }: EntryRowProps) {
   const summary = (
     <>
       <span class="seq muted small">#{entry.seq}</span>
       <span class="grow">
         <span class="line">
-          <code class="name">{entry.field}</code>
-          {overwrite && <OverwriteBadge {...overwrite} />}
+          <code class="name">{nameOfField(entry)}</code>
+          {change && <ChangeBadge {...change} />}
           {broken && <Badge tone="bad" icon="warning" label="The chain breaks here" />}
           <span class="muted small dotted written">
             <span>{entry.writer}</span>
@@ -66,19 +65,19 @@ export function EntryRow({ entry, overwrite, broken, startsOpen }: EntryRowProps
 interface StateListProps {
   id: string;
   entries: readonly Entry[];
-  overwrites: ReadonlyMap<number, Overwrite>;
+  changes: ReadonlyMap<number, Change>;
   chosen: string | null;
 }
 
 /** The last value of each field. Each leads to its history. */
-export function StateList({ id, entries, overwrites, chosen }: StateListProps) {
+export function StateList({ id, entries, changes, chosen }: StateListProps) {
   const fields = new Map<string, { last: Entry; writes: number; conflict: boolean }>();
   for (const last of entries) {
     const { writes = 0, conflict = false } = fields.get(last.field) ?? {};
     fields.set(last.field, {
       last,
       writes: writes + 1,
-      conflict: conflict || overwrites.get(last.seq)?.kind === 'conflict',
+      conflict: conflict || changes.get(last.seq)?.kind === 'conflict',
     });
   }
   return (
@@ -88,7 +87,7 @@ export function StateList({ id, entries, overwrites, chosen }: StateListProps) {
           <a key={field} class="row linked" href={links.blackboard(id, field)} aria-current={field === chosen}>
             <span class="grow">
               <span class="line">
-                <code class="name">{field}</code>
+                <code class="name">{nameOfField(last)}</code>
                 {writes > 1 && (
                   <Badge
                     tone={conflict ? 'bad' : 'plain'}

@@ -1,5 +1,7 @@
 import uPlot from 'uplot';
 import type { Points, Series } from '../../shared/evidence/metrics.ts';
+import { periodOf } from '../../shared/metrics/later.ts';
+import { axisLabel, scaleFor, type Unit } from '../../shared/metrics/units.ts';
 import { brief } from '../format.ts';
 
 /** A moment drawn across every chart. */
@@ -14,12 +16,19 @@ const FONT = '11px Inter, system-ui, sans-serif';
 export function drawChart(
   frame: HTMLElement,
   { points, baseline }: Series,
+  unit: Unit,
   marks: readonly Mark[],
   onPoint: (point: Points[number] | undefined) => void,
 ): () => void {
   // Asked for at each draw, so that the chart follows the theme.
   const colour = (name: string) => () => getComputedStyle(frame).getPropertyValue(`--chart-${name}`);
-  const [times, values] = withGaps(points);
+  // Drawn in the unit of its largest value, so that the ticks are round numbers of that unit.
+  const { suffix, per } = scaleFor(
+    unit,
+    Math.max(baseline?.median ?? 0, ...points.map(([, value]) => Math.abs(value))),
+  );
+  const usual = baseline && baseline.median / per;
+  const [times, values] = withGaps(points.map(([time, value]) => [time, value / per]));
   const moments = marks.map(({ kind, at }) => ({ kind, time: Date.parse(at) / 1000 }));
   const [from, to] = timeRange(times, moments);
   const size = () => ({ width: frame.clientWidth, height: frame.clientHeight });
@@ -34,8 +43,8 @@ export function drawChart(
       plot.ctx.stroke(new Path2D(`M${x} ${y}L${toX} ${toY}`));
       plot.ctx.restore();
     };
-    if (baseline) {
-      const y = plot.valToPos(baseline.median, 'y', true);
+    if (usual !== undefined) {
+      const y = plot.valToPos(usual, 'y', true);
       rule('text', [1, 3], left, y, left + width, y);
     }
     for (const { kind, time } of moments.filter(({ time }) => time >= from && time <= to)) {
@@ -56,11 +65,20 @@ export function drawChart(
       cursor: { y: false, drag: { x: false, y: false } },
       scales: {
         x: { range: [from, to] },
-        y: { range: (_, min, max) => [Math.min(0, min), Math.max(0, max, baseline?.median ?? 0) * 1.1 || 1] },
+        y: { range: (_, min, max) => [Math.min(0, min), Math.max(0, max, usual ?? 0) * 1.1 || 1] },
       },
       axes: [
         { ...axis, size: 22, space: 64, grid: { show: false }, values: '{HH}:{mm}' },
-        { ...axis, size: 42, space: 28, grid: { stroke: colour('grid'), width: 1 }, values: (_, at) => at.map(brief) },
+        {
+          ...axis,
+          size: 36 + 6 * suffix.length,
+          space: 28,
+          label: axisLabel(unit),
+          labelFont: FONT,
+          labelSize: 14,
+          grid: { stroke: colour('grid'), width: 1 },
+          values: (_, ticks) => ticks.map((tick) => brief(tick) + suffix),
+        },
       ],
       series: [{}, { stroke: colour('line'), fill: colour('fill'), width: 1.75, points: { filter: lonePoints } }],
       hooks: { draw: [drawRules], setCursor: [reportCursor] },
@@ -84,7 +102,8 @@ export function drawChart(
 /** A period with no data breaks the line: drawing through it would show values that nobody measured. */
 function withGaps(points: Points): [number[], (number | null)[]] {
   const steps = points.map(([time], index) => time - (points[index - 1]?.[0] ?? -Infinity));
-  const period = steps.toSorted((a, b) => a - b)[Math.floor((steps.length - 1) / 2)] ?? Infinity;
+  // Later looks may use longer steps than the first did.
+  const period = Math.max(periodOf(points) ?? Infinity, periodOf(points.slice(-5)) ?? 0);
   const rows = points.flatMap(([time, value], index): [number, number | null][] => {
     const afterGap = index > 0 && (steps[index] ?? 0) > period * 1.5;
     return afterGap

@@ -1,5 +1,5 @@
 import type { Incident } from '../../shared/contract/incident.ts';
-import type { Evidence, EvidenceData } from '../../shared/evidence/evidence.ts';
+import type { Evidence } from '../../shared/evidence/evidence.ts';
 import { viewOf } from '../../shared/views/view-of.ts';
 import type { Mark } from './chart.ts';
 import { GenericView } from './generic-view.tsx';
@@ -8,25 +8,17 @@ import { MetricsView } from './metrics.tsx';
 
 interface DataViewProps {
   item: Evidence;
-  /** What the same probe saw last. */
-  later: EvidenceData | undefined;
   /** The paths in it that the diagnosis cites. */
   paths: readonly string[];
   incident: Incident;
 }
 
-export function EvidenceDataView({ item, later, paths, incident }: DataViewProps) {
+export function EvidenceDataView({ item, paths, incident }: DataViewProps) {
   const { data } = item;
   if (data?.kind === 'logs') return <LogsView data={data} paths={paths} />;
   if (data?.kind === 'metrics') {
-    return (
-      <MetricsView
-        data={data}
-        later={later?.kind === 'metrics' ? later : undefined}
-        paths={paths}
-        marks={marksOf(incident)}
-      />
-    );
+    const later = incident.latestChecks.filter(({ probe }) => probe === item.probe);
+    return <MetricsView data={data} query={item.query} later={later} paths={paths} marks={marksOf(incident)} />;
   }
   const view = viewOf(item);
   return view ? <GenericView view={view} /> : null;

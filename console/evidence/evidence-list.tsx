@@ -1,6 +1,7 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { Evidence } from '../../shared/evidence/evidence.ts';
 import { printable } from '../../shared/text.ts';
+import { titleOf } from '../../shared/views/title.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
@@ -8,7 +9,6 @@ import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
 import { EvidenceDataView } from './data-view.tsx';
-import { titleOf } from './title.ts';
 import { VERDICTS, verdictOn } from './verdict.ts';
 
 /** Every check, worst first. `query` may name one to bring into view. */
@@ -74,7 +74,7 @@ function Check({ item, incident, reveal }: { item: Evidence; incident: Incident;
           {item.partial}
         </Callout>
       )}
-      <EvidenceDataView item={item} later={later?.data} paths={paths} incident={incident} />
+      <EvidenceDataView item={item} paths={paths} incident={incident} />
       {later && (
         <p class="small">
           <span class="muted">

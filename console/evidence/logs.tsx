@@ -15,7 +15,13 @@ export function LogsView({ data, paths }: { data: DataOf<'logs'>; paths: readonl
   const [patterns, toggle] = useFirst(4, citedFirst(data.patterns, 'data.patterns', paths), 'patterns');
   return (
     <>
-      <Facts of={{ Source: <code>{data.source}</code>, 'Lines read': data.lines, Errors: data.errors }} />
+      <Facts
+        of={{
+          Source: <code>{data.source}</code>,
+          'Errors in the incident': data.errors,
+          'Lines read in all': data.lines,
+        }}
+      />
       {patterns.map(({ item, cited }) => (
         <Pattern pattern={item} cited={cited} />
       ))}
@@ -27,13 +33,14 @@ export function LogsView({ data, paths }: { data: DataOf<'logs'>; paths: readonl
 }
 
 function Pattern({ pattern, cited }: { pattern: LogPattern; cited: boolean }) {
+  const during = pattern.count - pattern.before;
   return (
     <div class="pattern">
       <p class="line">
-        <strong>{whole(pattern.count)} ×</strong>
+        <strong>{during > 0 ? `${whole(during)} ×` : 'Only before the incident'}</strong>
         <Badge tone={LEVEL_TONES[pattern.level]} label={sentenceCase(pattern.level)} />
         {cited && <Badge tone="busy" label="Cited" />}
-        {pattern.signature && <span class="muted small">{pattern.signature}</span>}
+        {pattern.signature && <span class="muted small">{pattern.signature.replaceAll('-', ' ')}</span>}
       </p>
       <Code>{pattern.pattern}</Code>
       {pattern.example !== pattern.pattern && (
@@ -57,7 +64,11 @@ function Pattern({ pattern, cited }: { pattern: LogPattern; cited: boolean }) {
             last <Time at={pattern.lastAt} />
           </span>
         )}
-        {pattern.before > 0 && <span>{whole(pattern.before)} before the incident</span>}
+        {pattern.before > 0 && (
+          <span>
+            {whole(pattern.before)} {during > 0 && 'more '}before the incident
+          </span>
+        )}
         {pattern.healthyAfter > 0 && <span>{plural(pattern.healthyAfter, 'healthy line')} since</span>}
       </p>
     </div>

@@ -1,7 +1,9 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { DataOf } from '../../shared/evidence/evidence.ts';
+import type { DataOf, Evidence } from '../../shared/evidence/evidence.ts';
 import type { Points, Series } from '../../shared/evidence/metrics.ts';
-import { brief } from '../format.ts';
+import { continued, isSum, keyOf, periodOf } from '../../shared/metrics/later.ts';
+import { measure, type Unit, unitOf } from '../../shared/metrics/units.ts';
+import { span } from '../../shared/text.ts';
 import { Badge } from '../parts/badge.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Time } from '../parts/time.tsx';
@@ -10,21 +12,14 @@ import { citedFirst } from './cited.ts';
 
 interface MetricsViewProps {
   data: DataOf<'metrics'>;
-  /** The same probe's newest look, which shows what followed the action. */
-  later: DataOf<'metrics'> | undefined;
+  query: string | undefined;
+  /** The same probe's later looks, which show what followed the action. */
+  later: readonly Evidence[];
   paths: readonly string[];
   marks: readonly Mark[];
 }
 
-const keyOf = ({ component, namespace, name, statistic }: Series) => [component, namespace, name, statistic].join('\n');
-
-function continued(series: Series, later: readonly Series[] = []): Series {
-  const more = later.find((other) => keyOf(other) === keyOf(series))?.points ?? [];
-  const points: Points = [...new Map([...series.points, ...more])].sort(([a], [b]) => a - b);
-  return { ...series, points };
-}
-
-export function MetricsView({ data, later, paths, marks }: MetricsViewProps) {
+export function MetricsView({ data, query, later, paths, marks }: MetricsViewProps) {
   const [shown, toggle] = useFirst(4, citedFirst(data.series, 'data.series', paths), 'metrics');
   return (
     <>
@@ -38,7 +33,13 @@ export function MetricsView({ data, later, paths, marks }: MetricsViewProps) {
       </p>
       <div class="charts">
         {shown.map(({ item, cited }) => (
-          <Metric key={keyOf(item)} series={continued(item, later?.series)} cited={cited} marks={marks} />
+          <Metric
+            key={keyOf(item)}
+            series={continued(item, later)}
+            unit={unitOf(item, query)}
+            cited={cited}
+            marks={marks}
+          />
         ))}
       </div>
       {toggle}
@@ -46,7 +47,20 @@ export function MetricsView({ data, later, paths, marks }: MetricsViewProps) {
   );
 }
 
-function Metric({ series, cited, marks }: { series: Series; cited: boolean; marks: readonly Mark[] }) {
+/** A sum means nothing without the time that it covers. */
+function statisticOf(series: Series): string {
+  const period = periodOf(series.points);
+  return isSum(series) && period ? `Sum over ${span(period * 1000)}` : series.statistic;
+}
+
+interface MetricProps {
+  series: Series;
+  unit: Unit;
+  cited: boolean;
+  marks: readonly Mark[];
+}
+
+function Metric({ series, unit, cited, marks }: MetricProps) {
   const frame = useRef<HTMLDivElement>(null);
   const [pointed, setPointed] = useState<Points[number]>();
   const [failed, setFailed] = useState(false);
@@ -57,27 +71,27 @@ function Metric({ series, cited, marks }: { series: Series; cited: boolean; mark
     const element = frame.current;
     if (!element) return;
     const removal = import('./chart.ts')
-      .then(({ drawChart }) => drawChart(element, series, marks, setPointed))
+      .then(({ drawChart }) => drawChart(element, series, unit, marks, setPointed))
       .catch(() => setFailed(true));
     return () => void removal.then((remove) => remove?.());
   }, [drawn]);
 
   const point = pointed ?? series.points.at(-1);
   const values = series.points.map(([, value]) => value);
-  const range = `${series.name} ranged from ${brief(Math.min(...values))} to ${brief(Math.max(...values))}`;
+  const range = `${series.name} ranged from ${measure(Math.min(...values), unit)} to ${measure(Math.max(...values), unit)}`;
   return (
     <figure class="metric">
       <figcaption>
         <p class="line">
           <strong>{series.name}</strong>
           {cited && <Badge tone="busy" label="Cited" />}
-          {point && <strong class="pushed">{brief(point[1])}</strong>}
+          {point && <strong class="pushed">{measure(point[1], unit)}</strong>}
         </p>
         <p class="line spread muted small">
           <span class="dotted">
             <span>{series.component}</span>
-            <span>{series.statistic}</span>
-            {series.baseline && <span>usually {brief(series.baseline.median)}</span>}
+            <span>{statisticOf(series)}</span>
+            {series.baseline && <span>usually {measure(series.baseline.median, unit)}</span>}
           </span>
           {point && <Time at={point[0] * 1000} />}
         </p>

@@ -2,6 +2,7 @@ import type { Incident } from '../../shared/contract/incident.ts';
 import type { InvestigationEnd, ModelTurn } from '../../shared/incident/investigation.ts';
 import { isFinal } from '../../shared/incident/records.ts';
 import { plural, printable } from '../../shared/text.ts';
+import { failedChecks, reasonOfEnd } from '../../shared/views/model-words.ts';
 import { nameOfCause } from '../causes.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
@@ -10,7 +11,7 @@ import { Section } from '../parts/section.tsx';
 import { links } from '../routes.ts';
 
 const RESULTS: Record<InvestigationEnd['result'], string> = {
-  accepted: 'Its conclusion was accepted',
+  accepted: 'What was checked',
   rejected: 'Its conclusion was not accepted',
   stopped: 'A guard stopped it',
   unavailable: 'The model was unavailable',
@@ -22,6 +23,8 @@ export function Investigation({ incident }: { incident: Incident }) {
   if (!incident.investigation) return null;
   const { question, turns, end } = incident.investigation;
   const tokens = turns.reduce((sum, { tokens }) => sum + tokens.input + tokens.output, 0);
+  const isDisputed =
+    end?.answer && failedChecks(incident.evidence).some(({ subject }) => subject !== end.conclusion?.subject);
   const trace = (
     <span class="grow line">
       <strong>Trace</strong>
@@ -54,11 +57,11 @@ export function Investigation({ incident }: { incident: Incident }) {
           )}
           {end ? (
             <Callout
-              tone={end.guard || end.result === 'rejected' ? 'warn' : 'plain'}
+              tone={end.guard || end.result === 'rejected' || isDisputed ? 'warn' : 'plain'}
               icon="info"
               title={RESULTS[end.result]}
             >
-              {printable(end.reason)}
+              {printable(reasonOfEnd(end, incident.evidence))}
             </Callout>
           ) : (
             <p class="muted">{isFinal(incident.status) ? 'The model gave no answer.' : 'The model is working.'}</p>

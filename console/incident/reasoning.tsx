@@ -1,8 +1,8 @@
 import type { Incident } from '../../shared/contract/incident.ts';
-import type { Citation, Diagnosis } from '../../shared/incident/diagnosis.ts';
-import { oneLine, printable } from '../../shared/text.ts';
+import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
+import { printable } from '../../shared/text.ts';
+import { citationLine, citationWords } from '../../shared/views/citation.ts';
 import { nameOfCause } from '../causes.ts';
-import { titleOf } from '../evidence/title.ts';
 import { verdictOn } from '../evidence/verdict.ts';
 import { Callout } from '../parts/callout.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
@@ -49,28 +49,22 @@ export function Grounds({ incident, diagnosis }: ReasoningProps) {
 function Cited({ incident, diagnosis, id }: ReasoningProps & { id: string }) {
   const evidence = incident.evidence.find((item) => item.id === id);
   const verdict = evidence && verdictOn(evidence);
-  // Only the value of a model's citation is checked, not its note, so that value is always shown.
-  const addsToNote = ({ note, value }: Citation) =>
-    diagnosis.by === 'model' || (typeof value !== 'boolean' && !note.replaceAll(',', '').includes(String(value)));
+  const cited = diagnosis.citations
+    .filter((citation) => citation.evidence === id)
+    .map((citation) => citationWords(citation, incident.evidence, diagnosis.by));
   return (
     <a class="row linked" href={links.evidence(incident.id, id)}>
       <span class={`disc ${verdict?.tone ?? 'plain'}`}>
         <Icon name={verdict?.icon ?? 'eye'} />
       </span>
       <span class="grow">
-        <strong>{evidence ? titleOf(evidence) : id}</strong>
-        {diagnosis.citations
-          .filter((citation) => citation.evidence === id)
-          .map((citation) => (
-            <span class="said citation">
-              {printable(citation.note)}{' '}
-              {addsToNote(citation) && (
-                <code class="quoted one-line" title={citation.path}>
-                  {oneLine(String(citation.value))}
-                </code>
-              )}
-            </span>
-          ))}
+        <strong>{cited[0]?.source}</strong>
+        {[...new Map(cited.map((words) => [citationLine(words), words])).values()].map(({ says, quote, remark }) => (
+          <span class="said citation">
+            {printable(says)} {quote !== undefined && <code class="quoted one-line">{quote}</code>}
+            {remark && <span class="remark">The model's note: “{remark}”</span>}
+          </span>
+        ))}
       </span>
       <Icon name="next" />
     </a>

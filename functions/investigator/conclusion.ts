@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { newestLooks } from '../../shared/evidence/evidence.ts';
+import { asSeen } from '../../shared/evidence/own-fault.ts';
 import type { Cause } from '../../shared/incident/causes.ts';
 import { causeSchema } from '../../shared/incident/causes.ts';
 import type { Citation, Diagnosis } from '../../shared/incident/diagnosis.ts';
@@ -11,6 +12,7 @@ import { fitDiagnosis } from '../../shared/rules/size.ts';
 import { clip, printable } from '../../shared/text.ts';
 import { valueAt } from '../../shared/value-at.ts';
 import type { CaseFile } from './case-file.ts';
+import { falseHealthClaims } from './health-claims.ts';
 
 const SHORTEST_EXCERPT = 12;
 // An id or a time is always "true", and shows nothing.
@@ -41,6 +43,7 @@ export function checkConclusion(file: CaseFile, given: unknown): Verdict {
   const readings = data.citations.map((quotation) => readQuotation(file, quotation));
   const faults = [
     ...readings.filter((reading) => typeof reading === 'string'),
+    ...falseHealthClaims(file, [summary, data.answer, ...data.citations.map(({ note }) => note)]),
     ...(cause === 'inconclusive' ? [] : causeFaults(file, cause, subject, readings.length)),
   ];
   if (faults.length > 0) return { rejected: faults.join(' ') };
@@ -68,7 +71,7 @@ function readQuotation(file: CaseFile, quotation: z.infer<typeof quotationSchema
   const path = quotation.path.replace(/\[(\d{1,6})\]/g, '.$1');
   const evidence = file.evidence.find((item) => item.id === id);
   if (!evidence) return `There is no evidence ${shown(id)}.`;
-  if (evidence.status === 'failed') return `${id} could not be gathered, so it shows nothing.`;
+  if (asSeen(evidence).status === 'failed') return `${id} could not be gathered, so it shows nothing.`;
   const { data: value, success } = quotationSchema.shape.value.safeParse(valueAt(evidence, path));
   if (!success || !CITABLE.test(path)) return `${id} has no single value to cite at ${shown(path)}.`;
   if (!matches(quotation.value, value)) return `${id} has ${shown(value)} at ${path}, not ${shown(quotation.value)}.`;

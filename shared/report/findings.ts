@@ -1,67 +1,132 @@
 import type { Incident } from '../contract/incident.ts';
-import { type Evidence, ofKind } from '../evidence/evidence.ts';
-import { plural } from '../text.ts';
+import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
+import type { Diagnosis } from '../incident/diagnosis.ts';
+import { continued } from '../metrics/later.ts';
+import { measure, unitOf } from '../metrics/units.ts';
+import { clockTime } from '../rules/wording.ts';
+import { plural, whole } from '../text.ts';
+import { citationWords } from '../views/citation.ts';
 import { detailLines } from '../views/lines.ts';
+import { reasonOfEnd } from '../views/model-words.ts';
 import { routesTable } from '../views/routes.ts';
-import { code, joined, list, type Markdown, md, type Optional, section, table } from './markdown.ts';
+import { code, joined, list, type Markdown, md, type Optional, quotation, section, table } from './markdown.ts';
 
 const PATTERNS_SHOWN = 5;
+const METRICS_SHOWN = 12;
 
-export function causeSection({ diagnosis, investigation }: Incident): Optional<Markdown> {
-  if (!diagnosis) return section(md`## Cause`, 'No diagnosis was reached.');
-  const { cause, subject, confidence, by, summary, citations, alternatives, ruledOut, gaps } = diagnosis;
+export function causeSection(incident: Incident): Optional<Markdown> {
+  const { diagnosis, evidence } = incident;
+  if (!diagnosis) return section(md`## Cause`, 'No diagnosis was reached.', investigationSection(incident));
+  const { by, citations, alternatives, ruledOut, gaps } = diagnosis;
+  const grounds = citations.map((citation) => {
+    const { source, says, quote, remark } = citationWords(citation, evidence, by);
+    return joined([md`**${source}.** ${says}`, quote && code(quote), remark && md`(the model's note: "${remark}")`]);
+  });
   return section(
     md`## Cause`,
-    md`${code(cause)} of ${code(subject)}, ${confidence} by ${by === 'model' ? 'a model' : 'the rules'}. ${summary}`,
-    list(
-      citations.map(
-        ({ note, evidence, path, value }) => md`${note} (${code(evidence)}: ${code(path)} is ${code(String(value))})`,
-      ),
-    ),
-    section(
-      md`### The model's investigation`,
-      investigation?.question && md`Asked: ${investigation.question}`,
-      investigation?.end?.answer && md`Its answer, in its own words: ${investigation.end.answer}`,
-    ),
+    ...verdictBlocks(diagnosis),
+    list(grounds.filter((line, index) => index === grounds.findIndex((other) => String(other) === String(line)))),
+    investigationSection(incident),
     section(
       md`### Other findings`,
-      list(alternatives.map((other) => md`${code(other.cause)} of ${code(other.subject)}: ${other.summary}`)),
+      list(
+        alternatives.map(
+          (other) => md`${code(other.cause)} of ${code(other.subject)}, ${other.confidence}: ${other.summary}`,
+        ),
+      ),
     ),
     section(
       md`### Ruled out`,
       list(ruledOut.map((other) => md`${code(other.cause)} of ${code(other.subject)}: ${other.reason}`)),
     ),
-    section(md`### Not seen`, list(gaps.map(({ reason, nextCheck }) => md`${reason} (Next check: ${nextCheck})`))),
+    section(md`### Not seen`, list(gaps.map(({ reason, nextCheck }) => md`${reason} **Next:** ${nextCheck}`))),
   );
 }
 
-export function evidenceSection({ evidence }: Incident): Optional<Markdown> {
-  const logs = ofKind(evidence, 'logs').map(({ data: { source, patterns, routes } }) => {
-    const { columns, rows } = routesTable(routes);
-    return section(
-      md`### Log patterns in ${code(source)}`,
-      table(
-        ['Lines', 'Level', 'Example'],
-        patterns
-          .slice(0, PATTERNS_SHOWN)
-          .map(({ count, level, example, frame }) => [
-            count,
-            level,
-            joined([code(example), frame && md`at ${code(frame)}`]),
-          ]),
-      ),
-      patterns.length > PATTERNS_SHOWN &&
-        `The blackboard has ${plural(patterns.length - PATTERNS_SHOWN, 'more pattern')}.`,
-      table(
-        columns,
-        rows.map(([route, ...figures]) => [code(route.code), ...figures]),
-      ),
-    );
-  });
+function verdictBlocks({ cause, subject, confidence, by, summary }: Diagnosis): Markdown[] {
+  const named = md`${code(cause)} of ${code(subject)}`;
+  if (by === 'model') return [md`${named}, ${confidence} by a model. In the model's own words:`, quotation(summary)];
+  if (cause === 'inconclusive') return [md`The rules found no cause. At the time: ${summary}`];
+  return [md`${named}, ${confidence} by the rules. At the time: ${summary}`];
+}
+
+function investigationSection({ investigation, diagnosis, evidence }: Incident): Optional<Markdown> {
+  const { question, turns = [], end } = investigation ?? {};
+  const model = turns[0]?.model;
+  const isRepeat = diagnosis?.by === 'model' && end?.answer === diagnosis.summary;
+  return section(
+    md`### The model's investigation`,
+    question && md`Asked: ${question}`,
+    model && md`The model ${code(model)} took ${plural(turns.length, 'turn')}.`,
+    ...(end?.answer && !isRepeat ? ['Its answer, in its own words:', quotation(end.answer)] : []),
+    end && reasonOfEnd(end, evidence),
+  );
+}
+
+export function evidenceSection(incident: Incident): Optional<Markdown> {
+  const { evidence } = incident;
   const details = evidence.map((item) =>
     section(md`### What ${code(item.id)} showed`, list(detailLines(item).map((line) => md`${line}`))),
   );
-  return section(md`## Evidence`, checksTable(evidence), ...details, ...logs);
+  const [first] = evidence.map(({ at }) => at).sort();
+  return section(
+    md`## Evidence`,
+    first && md`As seen from ${clockTime(first)}. Errors count as the incident's from ${clockTime(incident.since)}.`,
+    checksTable(evidence),
+    ...details,
+    ...ofKind(evidence, 'logs').map(logSection),
+    metricsSection(incident),
+  );
+}
+
+function logSection({ data: { source, patterns, routes } }: EvidenceOf<'logs'>): Optional<Markdown> {
+  const { columns, rows } = routesTable(routes);
+  const during = patterns.filter(({ count, before }) => count > before);
+  const earlier = patterns.length - during.length;
+  const hasEarlier = during.some(({ before }) => before > 0);
+  return section(
+    md`### Log patterns in ${code(source)}`,
+    table(
+      ['Lines in the incident', 'Level', 'Example', ...(hasEarlier ? ['Lines before it'] : [])],
+      during
+        .slice(0, PATTERNS_SHOWN)
+        .map(({ count, before, level, example, frame }) => [
+          whole(count - before),
+          level,
+          joined([code(example), frame && md`at ${code(frame)}`]),
+          ...(hasEarlier ? [whole(before)] : []),
+        ]),
+    ),
+    during.length > PATTERNS_SHOWN && `The blackboard has ${plural(during.length - PATTERNS_SHOWN, 'more pattern')}.`,
+    earlier > 0 && `Left out: ${plural(earlier, 'pattern')} seen only before the incident.`,
+    table(
+      columns,
+      rows.map(([route, ...figures]) => [code(route.code), ...figures]),
+    ),
+  );
+}
+
+/** The report has no charts, so it gives each metric's level before, at the diagnosis and after the action. */
+function metricsSection({ evidence, latestChecks, action }: Incident): Optional<Markdown> {
+  const actedAt = Date.parse(action?.end?.at ?? '') / 1000;
+  const rows = ofKind(evidence, 'metrics').flatMap(({ probe, query, data }) =>
+    data.series.map((series) => {
+      const level = (value?: number) => (value === undefined ? 'no data' : measure(value, unitOf(series, query)));
+      const later = latestChecks.filter((item) => item.probe === probe);
+      const after = continued(series, later).points.findLast(([at]) => at >= actedAt);
+      const levels = [level(series.baseline?.median), level(series.points.at(-1)?.[1])];
+      const name = md`${code(series.name)} of ${series.component} (${series.statistic})`;
+      return [name, ...levels, ...(action?.end ? [level(after?.[1])] : [])];
+    }),
+  );
+  return section(
+    md`### Metrics`,
+    table(
+      ['Metric', 'Usually', 'At the diagnosis', ...(action?.end ? ['After the action'] : [])],
+      rows.slice(0, METRICS_SHOWN),
+    ),
+    rows.length > METRICS_SHOWN && `The blackboard has ${plural(rows.length - METRICS_SHOWN, 'more metric')}.`,
+  );
 }
 
 export function checksTable(evidence: readonly Evidence[]): Optional<Markdown> {

@@ -48,6 +48,19 @@ export function code(text: string): Markdown {
   return line === '' || /[`|]/.test(line) ? md`${line}` : new Markdown(`\`${line}\``);
 }
 
+/** Someone's own text as a quotation, with its line breaks. */
+export function quotation(text: string): Markdown {
+  const paragraphs = text.trim().split(/\r?\n\s*\n/);
+  // Two spaces at the end of a line break it in every renderer.
+  const lines = paragraphs.map((paragraph) =>
+    paragraph
+      .split(/\r\n|[\r\n]/)
+      .map((line) => `> ${escaped(line)}`)
+      .join('  \n'),
+  );
+  return new Markdown(lines.join('\n>\n'));
+}
+
 export function list(items: readonly Optional<Inline>[]): Optional<Markdown> {
   const lines = present(items).map((item) => md`- ${item}`);
   return lines.length > 0 && joined(lines, '\n');

@@ -1,11 +1,13 @@
 import { auditChain } from '../blackboard/chain.ts';
 import type { Entry } from '../blackboard/entry.ts';
 import type { Incident } from '../contract/incident.ts';
+import type { Diagnosis } from '../incident/diagnosis.ts';
 import type { Plan } from '../incident/proposal.ts';
 import { aftermathOf, noteWords, purposeWords, termsOf } from '../incident/terms.ts';
 import { span } from '../text.ts';
+import { confidenceWithAuthor, summaryWithAuthor } from '../views/model-words.ts';
 import { causeSection, checksTable, evidenceSection } from './findings.ts';
-import { blocks, code, joined, list, type Markdown, md, type Optional, section } from './markdown.ts';
+import { blocks, code, joined, list, type Markdown, md, type Optional, quotation, section } from './markdown.ts';
 import { moment, timelineOf } from './timeline.ts';
 
 const VERDICTS = { right: 'The diagnosis was right', wrong: 'The diagnosis was wrong', 'false-alarm': 'False alarm' };
@@ -32,7 +34,7 @@ function overview(incident: Incident): Optional<Markdown> {
   return list([
     md`**Incident:** ${code(id)}`,
     ending ? md`**Status:** ${status}` : md`**Status:** ${status}. It is still open, so this report is not final.`,
-    diagnosis && md`**Cause:** ${diagnosis.summary} (${diagnosis.confidence})`,
+    diagnosis && causeLine(diagnosis, judgement !== null && judgement.verdict !== 'right'),
     judgement?.realCause && md`**Real cause:** ${code(judgement.realCause)}, says ${code(judgement.by)}`,
     judgement && !judgement.realCause && md`**${VERDICTS[judgement.verdict]},** says ${code(judgement.by)}`,
     joined([md`**Opened:** ${moment(openedAt)} UTC`, ...opener], ', '),
@@ -43,12 +45,19 @@ function overview(incident: Incident): Optional<Markdown> {
   ]);
 }
 
+/** A cause that a person has overruled must not head the report as if it stood. */
+function causeLine(diagnosis: Diagnosis, isOverruled: boolean): Markdown {
+  const label = isOverruled ? md`**Pizarra thought:**` : md`**Cause:**`;
+  const sureness = diagnosis.cause === 'inconclusive' ? '' : `(${confidenceWithAuthor(diagnosis)})`;
+  return joined([label, summaryWithAuthor(diagnosis), sureness]);
+}
+
 function decisionSection(incident: Incident): Optional<Markdown> {
   const { runbook } = incident;
   return section(
     md`## Proposal and decision`,
     ...proposalBlocks(incident),
-    section(md`### The runbook's notes`, list(runbook?.notes ?? [])),
+    section(md`### The runbook's notes`, ...(runbook?.notes ?? []).map(quotation)),
   );
 }
 
@@ -64,7 +73,7 @@ function proposalBlocks({ proposal, outcome, approvals, runbook, follows, opened
       outcome?.result === 'expired'
         ? md`Nobody decided, and the proposal **expired** at ${moment(outcome.at)} UTC.`
         : md`${decision} at ${moment(outcome?.at ?? proposal.expiresAt)} UTC.`,
-      outcome?.reason && md`Reason: ${outcome.reason}`,
+      outcome?.reason && blocks('Reason:', quotation(outcome.reason)),
     ];
   }
   if (follows) return [md`This incident follows ${code(follows)}, whose report has the proposal and the decision.`];
@@ -88,6 +97,8 @@ function planItems({ target, before, after, details, sideEffects }: Plan) {
 
 function resultSection({ action, verification, latestChecks, ending }: Incident): Optional<Markdown> {
   const last = verification.at(-1);
+  const [checked] = latestChecks;
+  const isBefore = action && !last;
   return section(
     md`## Result`,
     ending && md`The incident ended as **${ending.status}**. ${ending.reason}`,
@@ -97,13 +108,19 @@ function resultSection({ action, verification, latestChecks, ending }: Incident)
       last && md`Verification: ${last.streak} of ${last.needed} passes in a row.`,
       ...(last?.waitingFor ?? []).map((what) => md`Not passed: ${what}`),
     ]),
-    section(md`### The latest checks`, checksTable(latestChecks)),
+    section(
+      md`### The latest checks`,
+      checked && md`At ${moment(checked.at)} UTC${isBefore ? ', before the action' : ''}.`,
+      checksTable(latestChecks),
+    ),
   );
 }
 
 function notesSection({ notes }: Incident): Optional<Markdown> {
-  const items = notes.map((note) => md`${code(note.by)}, ${moment(note.at)} UTC: ${noteWords(note)}`);
-  return section(md`## Notes`, list(items));
+  const items = notes.map(({ text, ...note }) =>
+    blocks(joined([md`${code(note.by)}, ${moment(note.at)} UTC:`, noteWords(note)]), text && quotation(text)),
+  );
+  return section(md`## Notes`, ...items);
 }
 
 function recordSection({ id }: Incident, entries: readonly Entry[]): Optional<Markdown> {

@@ -2,6 +2,8 @@ import type * as z from 'zod';
 import type { Entry } from '../blackboard/entry.ts';
 import { incidentFields } from '../incident/board.ts';
 import { plural } from '../text.ts';
+import { confidenceWithAuthor } from '../views/model-words.ts';
+import { fold, withoutFigures } from './folding.ts';
 import { code, type Inline, joined, type Markdown, md, type Optional, table } from './markdown.ts';
 
 type Shape = typeof incidentFields.shape;
@@ -19,8 +21,12 @@ const ACTION_RESULTS = {
 const EVENTS: { readonly [Key in keyof Shape]?: Telling<Key> } = {
   opened: ({ by }) => (by ? md`${code(by)} opened the incident` : 'The incident opened'),
   'alert:*': ({ name, state, reason }) => joined([md`Alarm ${code(name)} ${ALERT_STATES[state]}`, reason], ': '),
-  diagnosis: ({ cause, subject, confidence }) => md`Diagnosis: ${code(cause)} of ${code(subject)}, ${confidence}`,
-  investigation: ({ result, reason }) => md`The model's investigation ended (${result}): ${reason}`,
+  diagnosis: (diagnosis) =>
+    diagnosis.cause === 'inconclusive'
+      ? 'The rules found no cause'
+      : md`Diagnosis: ${code(diagnosis.cause)} of ${code(diagnosis.subject)}, ${confidenceWithAuthor(diagnosis)}`,
+  investigation: ({ result, reason }) =>
+    result === 'accepted' ? 'The model answered' : md`The model's investigation ended (${result}): ${reason}`,
   proposal: ({ action, summary }) => md`Proposed ${code(action)}: ${summary}`,
   follows: ({ incident }) => md`Began to follow incident ${code(incident)}`,
   'approval:*': ({ by }) => md`${code(by)} approved`,
@@ -60,29 +66,56 @@ function tell<Key extends keyof Shape>(key: Key, value: unknown, member: string)
 }
 
 /** An alarm is placed at its own time, which may be well before Pizarra heard of it. */
-function timeOf({ field, value, at }: Entry): string {
+function timeOf(entry: Entry): string {
+  const { field, value, at } = entry;
   if (field === 'cleared') return incidentFields.shape.cleared.safeParse(value).data?.at ?? at;
-  return (field.startsWith('alert:') && incidentFields.shape['alert:*'].safeParse(value).data?.at) || at;
+  return alertIn(entry)?.at ?? at;
 }
 
+const alertIn = ({ field, value }: Entry) =>
+  field.startsWith('alert:') ? incidentFields.shape['alert:*'].safeParse(value).data : undefined;
+
+/** What makes two events alike. A person's name is never masked, so two people do not share a row. */
+function likenessOf(entry: Entry, what: Inline): string | undefined {
+  const alert = alertIn(entry);
+  if (alert) return `${alert.state} ${withoutFigures(alert.name)}`;
+  if (/^(?:verification|recheck|notice):/.test(entry.field)) return withoutFigures(String(what));
+  return entry.field.startsWith('note:') ? String(what) : undefined;
+}
+
+interface Event {
+  readonly entry: Entry;
+  readonly at: string;
+  readonly what: Inline;
+  readonly likeness: string | undefined;
+  readonly standsAtLast: boolean;
+}
+
+function rowOf(events: readonly Event[]): Inline[][] {
+  const [first, last] = [events[0], events.at(-1)];
+  if (!first || !last) return [];
+  const [shown, other] = first.standsAtLast ? [last, first] : [first, last];
+  const names = [...new Set(events.flatMap(({ entry }) => alertIn(entry)?.name ?? []))].slice(1);
+  const remarks = [
+    plural(events.length, 'time'),
+    moment(other.at) !== moment(shown.at) &&
+      `the ${other === first ? 'first' : 'last'} at ${clockOn(other.at, shown.at)}`,
+    names.length > 0 && md`with ${joined(names.map(code), ', ')}`,
+  ];
+  return [
+    [moment(shown.at), joined([shown.what, events.length > 1 && md`(${joined(remarks, ', ')})`]), shown.entry.seq],
+  ];
+}
+
+/** The time of day alone, where the date is the row's own. */
+const clockOn = (at: string, rowAt: string) => moment(at).replace(moment(rowAt).slice(0, 11), '');
+
 export function timelineOf(entries: readonly Entry[]): Optional<Markdown> {
-  const events = entries
-    .map((entry) => ({ at: timeOf(entry), seq: entry.seq, what: eventOf(entry) }))
-    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || a.seq - b.seq);
-  // A fix that does not work fails the same checks every few seconds, for minutes.
-  const rows: { at: string; seq: number; what: Inline; times: number }[] = [];
-  for (const { at, seq, what } of events) {
-    if (!what) continue;
-    const last = rows.at(-1);
-    if (last && String(last.what) === String(what)) last.times++;
-    else rows.push({ at, seq, what, times: 1 });
-  }
-  return table(
-    ['Time (UTC)', 'Event', 'Entry'],
-    rows.map(({ at, seq, what, times }) => [
-      moment(at),
-      joined([what, times > 1 && `(${plural(times, 'time')})`]),
-      seq,
-    ]),
-  );
+  const events = entries.flatMap((entry): Event[] => {
+    const what = eventOf(entry);
+    const standsAtLast = /^(?:verification|recheck):/.test(entry.field);
+    return what ? [{ entry, at: timeOf(entry), what, likeness: likenessOf(entry, what), standsAtLast }] : [];
+  });
+  events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || a.entry.seq - b.entry.seq);
+  return table(['Time (UTC)', 'Event', 'Entry'], fold(events).flatMap(rowOf));
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { titleOf } from '../../console/evidence/title.ts';
+import { titleOf } from '../../shared/views/title.ts';
 
 it.each([
   ['metrics:orders', 'Metrics orders'],

@@ -1,5 +1,5 @@
-import type { Evidence, Tool } from '../../shared/evidence/evidence.ts';
-import { viewOf } from '../../shared/views/view-of.ts';
+import type { Evidence, Tool } from '../evidence/evidence.ts';
+import { viewOf } from './view-of.ts';
 
 const TOOLS: Record<string, string> = {
   check_service: 'Service',
