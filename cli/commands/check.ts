@@ -89,6 +89,7 @@ function render(options: Options, { services, warnings, channels }: Findings): s
   return [
     opening,
     ...tables,
+    ...section('To mend', [...new Set(services.flatMap(({ probes }) => probes.flatMap(({ remedy }) => remedy ?? [])))]),
     ...section('Test notices', channels ? receiptLines(channels) : []),
     ...section('Warnings', warnings),
     ...verdict,

@@ -48,7 +48,9 @@ async function askAbout(options: Options, id: string): Promise<string> {
   // There is nothing to ask about, and the API will say why.
   if (status !== 'awaiting-approval' || outdated || !diagnosis || !proposal) return '';
   if (cannotApprove) throw new Refusal(409, cannotApprove);
-  say(`${[renderDiagnosis(diagnosis), renderProposal(proposal), ...standingLines(incident)].join('\n\n')}\n`);
+  say(
+    `${[renderDiagnosis(diagnosis, incident.evidence), renderProposal(proposal), ...standingLines(incident)].join('\n\n')}\n`,
+  );
   if (await confirm(`${incident.approvalRule ? 'Approve' : 'Run'} ${nameOfFix(proposal)}?`)) return proposal.digest;
   throw new Refusal(409, 'Not approved. The proposal is still waiting.');
 }

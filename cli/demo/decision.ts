@@ -21,7 +21,9 @@ export async function settle(
   let decision = given;
   if (decision) say(`Proposal: ${proposal.summary}`);
   else {
-    say(`\n${renderDiagnosis(diagnosis)}\n\n${renderProposal(proposal)}\n\nDecide here, or at ${consoleLink}`);
+    say(
+      `\n${renderDiagnosis(diagnosis, incident.evidence)}\n\n${renderProposal(proposal)}\n\nDecide here, or at ${consoleLink}`,
+    );
     const asking = new AbortController();
     const elsewhere = decidedElsewhere(link, id, signal, asking.signal).finally(() => asking.abort());
     const [answer, gone] = await Promise.all([

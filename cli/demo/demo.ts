@@ -88,7 +88,7 @@ async function playIncident(scenario: Scenario, options: DemoOptions, scope: Sco
   const blackboard = `Blackboard\n${renderBlackboard(entries)}`;
   const parts =
     !ending && diagnosis && proposal
-      ? [blackboard, renderDiagnosis(diagnosis), renderProposal(proposal, false)]
+      ? [blackboard, renderDiagnosis(diagnosis, incident.evidence), renderProposal(proposal, false)]
       : [renderIncident(incident), blackboard];
   print(options, incident, () => `\n${[...parts, epilogue].join('\n\n')}`);
   if (options.json) say(epilogue);

@@ -6,7 +6,9 @@ import { nameOfFix } from '../../shared/incident/follow-up.ts';
 import type { Plan, Proposal } from '../../shared/incident/proposal.ts';
 import { aftermathOf, noteWords, purposeWords, termsOf, undoLine } from '../../shared/incident/terms.ts';
 import { oneLine, span } from '../../shared/text.ts';
+import { citationLine, citationWords } from '../../shared/views/citation.ts';
 import { detailLines } from '../../shared/views/lines.ts';
+import { confidenceWithAuthor, summaryWithAuthor, whatWasChecked } from '../../shared/views/model-words.ts';
 import { markOf, section, table } from './layout.ts';
 
 const NOTICE_STATES = { sent: 'delivered', failed: 'NOT delivered', withheld: 'not sent', uncovered: 'not sent' };
@@ -33,13 +35,12 @@ export function renderProposal(proposal: Proposal, waiting = true): string {
   ]).join('');
 }
 
-export function renderDiagnosis(diagnosis: Diagnosis): string {
-  const { cause, subject, confidence, by, summary, citations, alternatives, ruledOut, gaps } = diagnosis;
+export function renderDiagnosis(diagnosis: Diagnosis, evidence: Incident['evidence'] = []): string {
+  const { cause, subject, confidence, by, citations, alternatives, ruledOut, gaps } = diagnosis;
   return section(`Diagnosis: ${cause}, ${confidence}${by === 'model' ? ' by the model' : ''} (${subject})`, [
-    summary,
-    ...citations.map(
-      ({ evidence, path, value, note }) => `Because: ${note} [${evidence} ${path} = ${JSON.stringify(value)}]`,
-    ),
+    summaryWithAuthor(diagnosis),
+    ...new Set(citations.map((citation) => `Because: ${citationLine(citationWords(citation, evidence, by))}`)),
+    by === 'model' && whatWasChecked(diagnosis, evidence),
     ...alternatives.map((other) => `Or: ${other.cause}, ${other.confidence}. ${other.summary}`),
     ...ruledOut.map((other) => `Not ${other.cause} (${other.subject}): ${other.reason}`),
     ...gaps.map((gap) => `? ${gap.reason} Next: ${gap.nextCheck}`),
@@ -86,7 +87,7 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
         ...detailLines(item).map((line) => `↳ ${line}`),
       ]),
     ),
-    ...(diagnosis ? [renderDiagnosis(diagnosis)] : []),
+    ...(diagnosis ? [renderDiagnosis(diagnosis, incident.evidence)] : []),
     ...section('Runbook', runbook?.notes ?? []),
     ...(would ? section(`Would have proposed: ${would.action}`, [...planLines(would), undoLine(would)]) : []),
     ...(proposal ? [renderProposal(proposal, waiting)] : []),
@@ -106,7 +107,10 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
     ),
     ...section(
       'Notes',
-      incident.notes.map((note) => `${note.by}: ${noteWords(note)}`),
+      // The bar keeps a note's later lines from passing for another person's note.
+      incident.notes.flatMap((note) =>
+        `${note.by}: ${noteWords(note)}`.split(/\r\n|[\r\n]/).map((line, index) => (index > 0 ? `│ ${line}` : line)),
+      ),
     ),
     ...(incident.outdated ? [oneLine(`✗ ${incident.outdated}`)] : []),
     ...(waiting ? standingLines(incident) : []),
@@ -130,7 +134,7 @@ export function renderList(incidents: readonly IncidentSummary[]): string {
     id,
     service,
     needsPerson ? `${status}, needs a person` : status,
-    diagnosis ? `${diagnosis.cause} (${diagnosis.confidence})` : '',
+    diagnosis ? `${diagnosis.cause} (${confidenceWithAuthor(diagnosis)})` : '',
     proposal ? nameOfFix(proposal) : follows ? `follows ${follows}` : '',
   ]);
   return table([['ID', 'SERVICE', 'STATUS', 'CAUSE', 'ACTION'], ...rows]);

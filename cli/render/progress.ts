@@ -1,6 +1,7 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import { nameOfFix } from '../../shared/incident/follow-up.ts';
 import { oneLine } from '../../shared/text.ts';
+import { confidenceWithAuthor } from '../../shared/views/model-words.ts';
 import { markOf } from './layout.ts';
 
 /** One line for each thing that has happened so far, by a key that stays the same. */
@@ -15,7 +16,8 @@ export function progressOf(incident: Incident): Map<string, string> {
   for (const { turn, calls } of incident.investigation?.turns ?? []) {
     add(`turn:${turn}`, `The model's turn ${turn}: ${calls.map((call) => call.name).join(', ') || 'an answer'}`);
   }
-  if (diagnosis) add(`diagnosis:${diagnosis.cause}`, `Diagnosis: ${diagnosis.cause} (${diagnosis.confidence})`);
+  if (diagnosis)
+    add(`diagnosis:${diagnosis.cause}`, `Diagnosis: ${diagnosis.cause} (${confidenceWithAuthor(diagnosis)})`);
   if (follows) add('follows', `Waiting for the fix of incident ${follows}`);
   const approvers = incident.approvals.map(({ by }) => by).join(', ') || outcome?.by;
   if (outcome?.result === 'approved') add('approved', `Approved by ${approvers}; checking that the cause still holds`);

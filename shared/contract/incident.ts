@@ -70,6 +70,8 @@ export const incidentSchema = incidentSummarySchema.extend({
   evidence: z.array(storedEvidenceSchema),
   /** The newest recheck or round of verification. */
   latestChecks: z.array(storedEvidenceSchema),
+  /** The newest whole reading of each metric since the diagnosis, which carries its chart past the action. */
+  latestMetrics: z.array(storedEvidenceSchema).default([]),
   investigation: z
     .object({
       question: z.string().nullable(),

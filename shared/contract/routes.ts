@@ -119,7 +119,11 @@ export const noteRequestSchema = z
   .refine((note) => !(note.right && note.falseAlarm), 'a diagnosis cannot be both right and a false alarm');
 
 /** `POST /api/services/NAME/check`, as an array: every probe, tried once. */
-export const probeTrialSchema = storedObservationSchema.extend({ probe: z.string() });
+export const probeTrialSchema = storedObservationSchema.extend({
+  probe: z.string(),
+  /** What to change so that it sees all that it should. */
+  remedy: z.string().optional(),
+});
 
 export type Session = z.infer<typeof sessionSchema>;
 export type SignIn = z.infer<typeof signInSchema>;

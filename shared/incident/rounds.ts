@@ -1,4 +1,5 @@
 import type { Evidence } from '../evidence/evidence.ts';
+import { inHindsight } from '../evidence/in-hindsight.ts';
 import type { IncidentLog } from './board.ts';
 
 export const FIRST_ROUND = 'first';
@@ -17,13 +18,19 @@ export function purposeOf(round: string): 'investigate' | 'recheck' | 'verify' {
   return round.startsWith('verify-') ? 'verify' : 'investigate';
 }
 
+/** An endpoint that turns the probe away still counts as failing here: its users may be turned away too. */
+function judged(log: IncidentLog, isWanted: (item: Evidence) => boolean): Evidence[] {
+  const wanted = log.all('evidence').filter(isWanted);
+  return wanted.map((item) => (item.tool === 'check_service' ? item : inHindsight(item, log.state)));
+}
+
 export function evidenceIn(log: IncidentLog, round: string): Evidence[] {
-  return log.all('evidence').filter((item) => item.round === round);
+  return judged(log, (item) => item.round === round);
 }
 
 /** What the diagnosis rests on: the first round, then what a model asked for. */
 export function investigationEvidence(log: IncidentLog): Evidence[] {
-  return log.all('evidence').filter((item) => purposeOf(item.round) === 'investigate');
+  return judged(log, (item) => purposeOf(item.round) === 'investigate');
 }
 
 /** Verification counts only data from after this time. */

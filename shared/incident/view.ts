@@ -1,5 +1,7 @@
 import { type Incident, type IncidentSummary, incidentSummarySchema } from '../contract/incident.ts';
 import { Refusal } from '../errors.ts';
+import { inHindsight } from '../evidence/in-hindsight.ts';
+import { latestMetricsIn } from '../metrics/later.ts';
 import { judgementOf, markedFixedIn, needsPerson } from './aftermath.ts';
 import type { IncidentLog, IncidentState } from './board.ts';
 import type { Opening, Status } from './records.ts';
@@ -35,7 +37,7 @@ export function incidentOf(log: IncidentLog): Incident {
     since: opened.since,
     openedBy: opened.by ?? null,
     alerts: log.all('alert'),
-    evidence: investigationEvidence(log),
+    evidence: investigationEvidence(log).map((item) => inHindsight(item, state)),
     diagnosis: state.diagnosis ?? null,
     investigation: askedModel ? { question: opened.question ?? null, turns, end: state.investigation ?? null } : null,
     runbook: state.runbook ?? null,
@@ -50,7 +52,8 @@ export function incidentOf(log: IncidentLog): Incident {
     approvals: log.all('approval'),
     outcome: state.outcome ?? null,
     action: state.actionStarted ? { startedAt: state.actionStarted.at, end: state.actionEnded ?? null } : null,
-    latestChecks: latest ? evidenceIn(log, latest.round) : [],
+    latestChecks: latest ? evidenceIn(log, latest.round).map((item) => inHindsight(item, state)) : [],
+    latestMetrics: latestMetricsIn(log.all('evidence')),
     verification,
     takenOver: state.takenOver ?? null,
     holds: [],
