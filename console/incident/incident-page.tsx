@@ -1,6 +1,7 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import { isFinal } from '../../shared/incident/records.ts';
 import { plural, printable } from '../../shared/text.ts';
+import { summaryWithAuthor } from '../../shared/views/model-words.ts';
 import { BlackboardView } from '../blackboard/blackboard-view.tsx';
 import { headlineOf } from '../causes.ts';
 import { download } from '../data/download.ts';
@@ -87,7 +88,7 @@ function Heading({ incident }: { incident: Incident }) {
       {diagnosis && (
         <p class="lede">
           {(ending || incident.action?.end) && <strong>{isOverruled ? 'Pizarra thought' : 'At the time'}: </strong>}
-          {printable(ending && diagnosis.by !== 'model' ? inThePast(diagnosis.summary) : diagnosis.summary)}
+          {printable(ending && diagnosis.by !== 'model' ? inThePast(diagnosis.summary) : summaryWithAuthor(diagnosis))}
         </p>
       )}
     </header>

@@ -1,5 +1,6 @@
 import type { IncidentSummary } from '../../shared/contract/incident.ts';
 import { printable } from '../../shared/text.ts';
+import { summaryWithAuthor } from '../../shared/views/model-words.ts';
 import { headlineOf } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
 import { AfterwardsBadges } from '../incident/afterwards.tsx';
@@ -42,7 +43,9 @@ export function StoryRow({ story: { newest, earlier }, reload }: { story: Story;
 
 function gistOf({ status, proposal, ending, diagnosis }: IncidentSummary): string {
   if (ending) return reasonOf(ending);
-  return printable(status === 'awaiting-approval' ? `Proposed: ${proposal?.summary}` : (diagnosis?.summary ?? ''));
+  return printable(
+    status === 'awaiting-approval' ? `Proposed: ${proposal?.summary}` : diagnosis ? summaryWithAuthor(diagnosis) : '',
+  );
 }
 
 function IncidentRow({ incident }: { incident: IncidentSummary }) {
