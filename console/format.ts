@@ -10,11 +10,6 @@ export function inWords(names: Iterable<string>): string {
   return new Intl.ListFormat('en-GB').format(names);
 }
 
-export function dollars(amount: number): string {
-  // One run of a small model costs a fraction of a cent.
-  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
-}
-
 /** `2 h 5 min`, `29 min` or `4 min 05 s`: with units, as `23:15` reads like a time of day. Never rounded up. */
 export function countdown(ms: number): string {
   const seconds = Math.floor(ms / 1000);

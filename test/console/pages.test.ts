@@ -3,7 +3,6 @@ import { expect, it } from 'vitest';
 import { fileAsClosed } from '../../functions/storage/incident-lists.ts';
 import { seals } from '../../functions/storage/partitions.ts';
 import { auditChain } from '../../shared/blackboard/chain.ts';
-import { agentVerdictSchema } from '../../shared/contract/agents.ts';
 import { incidentSummarySchema } from '../../shared/contract/incident.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
 import { button, describeInBrowser, expectAccessible, press, region, returnToTab, sees } from './browser.ts';
@@ -196,21 +195,6 @@ describeInBrowser("the console's pages", (open) => {
     await seals(site.server.engine.runtime.control).put(id, { seq: 3, hash: 'another' });
     await page.reload();
     await sees(page, 'The chain is broken at #3');
-  });
-
-  it('shows why an agent is paused, and resumes it', async () => {
-    const run = { toolCalls: [], tokens: 1200, iterations: 3, output: { body: 'TODO' } };
-    await site.api.post('/api/agents/publisher/runs', run, agentVerdictSchema);
-    const page = await open(site.server.consoleLink());
-    await page.getByRole('link', { name: 'Agents' }).click();
-    await openEverything(page);
-    for (const text of ['Paused', 'Bad output', '1,200 of 9,000', '400']) await sees(region(page, 'publisher'), text);
-    await expectAccessible(page);
-
-    await press(page, 'Resume');
-    await press(page, 'Resume the agent');
-    await sees(page, 'Active');
-    expect((await site.api.get('/api/agents/publisher', agentVerdictSchema)).paused).toBe(false);
   });
 
   it('says what is missing, and keeps an incident on the screen while Pizarra does not answer', async () => {
