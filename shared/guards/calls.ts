@@ -50,8 +50,10 @@ export function readCalls(records: readonly unknown[]): ToolCall[] {
 
 class CallReader {
   readonly calls: Found[] = [];
+  readonly #ids = new Set<unknown>();
+  /** The calls that have no result yet. */
   readonly #byId = new Map<unknown, Found>();
-  /** The calls of the model's last turn that have no result yet. */
+  /** Those of the model's last turn, for results that have no id. */
   #waiting = new Set<Found>();
   #answered = false;
 
@@ -71,9 +73,13 @@ class CallReader {
 
     if (RESULT_KIND.test(kind) || fields.text(['role']) === 'function') {
       const whole = fields.object(KEYS.wrappedMessage) ?? fields;
-      return this.#answer(whole) || !hasArguments || this.#call(whole);
+      // With no call to answer, a record that names its tool is the call itself.
+      if (!this.#answer(whole) && !this.#ids.has(whole.first(KEYS.id))) this.#call(whole);
+      return true;
     }
-    if ((MESSAGE_KIND.test(kind) && !hasArguments) || fields.has('toolcalls')) return this.#message(fields);
+    const isMessage = !fields.has('name') || fields.first(KEYS.inMessage) !== undefined;
+    if ((MESSAGE_KIND.test(kind) && isMessage && !hasArguments) || fields.has('toolcalls'))
+      return this.#message(fields);
     if (fields.text(['method']) === 'tools/call')
       return this.#call(Fields.of(fields.first(['params'])), undefined, fields);
     if (fields.text(KEYS.name)) {
@@ -108,11 +114,12 @@ class CallReader {
     if (!name) return false;
     const call = { name, arguments: fields.first(KEYS.arguments), result: plain(result ?? fields.first(KEYS.result)) };
     this.calls.push(call);
+    const id = fields.first(KEYS.id) ?? outer.first(KEYS.id);
+    if (id !== undefined) this.#ids.add(id);
     if (call.result !== undefined) return true;
     if (this.#answered) this.#waiting = new Set();
     this.#answered = false;
     this.#waiting.add(call);
-    const id = fields.first(KEYS.id) ?? outer.first(KEYS.id);
     if (id !== undefined) this.#byId.set(id, call);
     return true;
   }
@@ -149,7 +156,8 @@ class Fields {
   static of(record: unknown): Fields {
     const fields = new Fields();
     for (const [key, value] of Object.entries(isObject(record) ? record : {})) {
-      if (value != null) fields.#values.set(key.toLowerCase().replace(/[ _-]/g, ''), value);
+      const isAbsent = value == null || (key === 'error' && !value);
+      if (!isAbsent) fields.#values.set(key.toLowerCase().replace(/[ _-]/g, ''), value);
     }
     return fields;
   }

@@ -52,13 +52,14 @@ function limitIn(given: unknown): Limited | undefined {
     return limit ? { limit: Number(limit), isSurelyLimit: true, rest: given.replace(LIMIT_IN_TEXT, '$1') } : undefined;
   }
   if (!isObject(given)) return undefined;
-  const found = Object.entries(given).flatMap(([key, value]): Limited[] => {
+  const found = Object.entries(given).flatMap(([key, value]) => {
     const isSurelyLimit = LIMIT_KEY.test(key);
     const isAmount = (isSurelyLimit || AMOUNT_KEY.test(key)) && typeof value !== 'object' && Number(value) > 0;
     const inner = isAmount ? { limit: Number(value), isSurelyLimit, rest: null } : limitIn(value);
-    return inner ? [{ ...inner, rest: { ...given, [key]: inner.rest } }] : [];
+    return inner ? [{ ...inner, key }] : [];
   });
-  return found.find(({ isSurelyLimit }) => isSurelyLimit) ?? found[0];
+  const best = found.find(({ isSurelyLimit }) => isSurelyLimit) ?? found[0];
+  return best && { ...best, rest: { ...given, [best.key]: best.rest } };
 }
 
 /** Whether the later call fetched what the earlier one had, as far as their results can show. */

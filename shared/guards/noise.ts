@@ -1,35 +1,45 @@
 import { isObject } from '../alarms/fields.ts';
-import { parsedIfJson } from './nesting.ts';
 import { isFailure } from './results.ts';
 
 // Noise is what differs each time that the same thing happens: a time stamp, a request's id, a count of attempts.
 // Keys are matched in lower case with no punctuation.
 
 const RETRY_KEY =
-  /^(?:|nonce|cachebust(?:er)?|cb|rand(?:om)?|idempotency(?:key|token)|clienttoken|(?:attempt|retry)(?:s|no|num|number|count)?|retries|try|tries)$/;
+  /^(?:|cachebust(?:er)?|cb|rand(?:om)?|idempotency(?:key|token)|clienttoken|(?:attempt|retry)(?:s|no|num|number|count)?|retries|try|tries)$/;
 const TRACE_KEY = /^(?:x|xamzn?|aws|client)?(?:request|req|trace|span|correlation|call|toolcall|invocation)id$/;
 const STAMP_KEY = /^(?:timestamp|ts|now|currenttime|requesttime|(?:requested|sent|called)at)$/;
 const RESULT_KEY =
-  /^(?:(?:elapsed|took|latency|duration|uptime|waited|(?:response|execution|query)time|retry(?:after|in))(?:time)?(?:ms|s|sec|secs|seconds|millis)?|(?:error|incident)(?:id|ref)|cfray|rayid|counter|(?:call|poll|request)(?:count|no|number)|seq|sequence)$/;
+  /^(?:(?:elapsed|took|latency|duration|uptime|waited|(?:response|execution|query)time|retry(?:after|in))(?:time)?(?:ms|s|sec|secs|seconds|millis)?|(?:error|incident)(?:id|ref)|cfray|rayid|(?:call|poll|request)(?:count|no|number))$/;
+const COUNTER_KEY = /^(?:counter|seq|sequence|nonce)$/;
 const TIME_KEY = /(?:time|timestamp|date|at|epoch)(?:ms)?$|^t$/;
 
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)';
 const DAY = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]|(?:\w{3}, )?\d\d?[ /]${MONTH}[ /]\d{4}[ :]|(?:\w{3} )?${MONTH} {1,2}\d\d? `;
 const IN_TEXT = anyOf([
   new RegExp(String.raw`\b(?:(?:${DAY})\d\d?:\d\d(?::\d\d)?|\d\d?:\d\d:\d\d)(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`),
-  /\b\d{8}T\d{6}Z\b/,
+  /\b\d{8}T\d{6}Z\b|\b\d\d?[/.]\d\d?[/.]\d{4},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?/,
   /\b(?:request|req|trace|span|correlation|ray)[ _-]?id\W{1,4}[\w=/+-]{1,80}|\bnonce\W{1,4}[\w=/+-]{1,80}|\breq[_-](?=[a-z]{0,40}\d)[\w-]{1,60}/,
   /\b(?:attempts?|retry|retries|try)\W{1,4}\d{1,9}|\b\d{1,9}(?:st|nd|rd|th)? (?:attempts?|retries|tries)\b/,
-  /\b(?:in|after|took|elapsed|latency|duration)\W{1,3}\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\b|\(\d{1,9}(?:\.\d{1,9})? ?m?s\)/,
+  /\b(?:in|after|took|elapsed|latency|duration)\W{1,3}\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\b|\(\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\)/,
   /(?:^\[?|\b(?:at|ts|time|timestamp)\W{1,3})[12]\d{9}(?:\d{3}|\.\d{1,9})?\b/,
 ]);
-/** In a failure, an id needs no label to be noise. Elsewhere it may be the very thing that was asked for. */
-const IN_FAILURE = anyOf([
-  /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/,
+const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/;
+const SERIAL_IN_TEXT = anyOf([UUID, /\b(?:request|req|call|poll|check|ref|reference|pid)(?: ?#|[ =]|: )\d{1,20}\b/]);
+/** In a failure, an id needs no label to be noise. */
+const ID_IN_FAILURE = anyOf([
+  UUID,
   /\b(?:0x)?(?=[a-f]{0,64}\d)(?=\d{0,64}[a-f])[\da-f]{8,64}\b/,
-  /\b[12]\d{9}(?:\d{3}|\.\d{1,9})?\b|#\d{1,9}\b|\b\d{1,9}(?:\.\d{1,9})? ?ms\b/,
+  /\b[12]\d{9}(?:\d{3}|\.\d{1,9})?\b|\b\d{1,9}(?:\.\d{1,9})? ?ms\b/,
+]);
+const SERIAL_IN_FAILURE = anyOf([
+  /\b(?:id|ref|reference|session|trace)\W{1,3}[\w=+/-]{3,80}|#\d{1,20}\b|\[\d{1,20}\]/,
+  /\b(?=[a-z]{0,64}\d)(?=\d{0,64}[a-z])[a-z\d]{6,64}\b/,
 ]);
 const IN_ADDRESS = /([?&](?:_|_t|ts|timestamp|nonce|cb|cachebust(?:er)?|rand(?:om)?|attempt|retry)=)[\w.:%-]{1,80}/gi;
+const SQL_COMMENT = /(\bselect\b[^/]{0,2000})\/\*[^*]{0,200}\*\//i;
+
+/** Tools such as `next_ticket`, which give another thing each time that they are asked the same. */
+const ADVANCES = /next|pop|receive|dequeue|consume|follow|tail|stream|logs|incr|mint|generate|random|bisect/i;
 
 function anyOf(patterns: readonly RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'gi');
@@ -37,50 +47,82 @@ function anyOf(patterns: readonly RegExp[]): RegExp {
 
 const plainKey = (key: string) => key.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
-/** A result without its noise. One that is nothing else, such as a clock's reading, stays as it is. */
-export function steadyResult(result: unknown): unknown {
-  const steady = steadied(result, isFailure(result));
+interface Reading {
+  readonly failed: boolean;
+  /** The results are about one and the same thing, so an id or a serial number cannot be what tells them apart. */
+  readonly oneSubject: boolean;
+}
+
+/**
+ * A result without its noise. One that is nothing else, such as a clock's reading, stays as it is. Give the `tool`
+ * only to compare calls with the same arguments: more is noise then.
+ */
+export function steadyResult(result: unknown, tool?: string): unknown {
+  const steady = steadied(result, {
+    failed: isFailure(result),
+    oneSubject: tool !== undefined && !ADVANCES.test(tool),
+  });
   const isAllNoise = isObject(steady) ? Object.keys(steady).length === 0 : steady === '';
   return isAllNoise ? result : steady;
 }
 
-function steadied(given: unknown, failed: boolean): unknown {
-  const value = parsedIfJson(given);
-  if (typeof value === 'string')
-    return failed ? value.replace(IN_TEXT, '').replace(IN_FAILURE, '') : value.replace(IN_TEXT, '');
-  // A list holds rows, and rows with new times are new rows.
-  if (Array.isArray(value)) return failed ? value.map((item) => steadied(item, failed)) : value;
+function steadied(value: unknown, reading: Reading): unknown {
+  const { failed, oneSubject } = reading;
+  if (typeof value === 'string') {
+    const noise = [
+      IN_TEXT,
+      failed && ID_IN_FAILURE,
+      oneSubject && SERIAL_IN_TEXT,
+      failed && oneSubject && SERIAL_IN_FAILURE,
+    ];
+    return noise.reduce<string>((text, pattern) => (pattern ? text.replace(pattern, '') : text), value);
+  }
+  // A list of other things holds rows, and rows with new times are new rows.
+  if (Array.isArray(value)) return failed || oneSubject ? value.map((item) => steadiedMember(item, reading)) : value;
   if (!isObject(value)) return value;
   const kept = Object.entries(value).flatMap(([key, member]) => {
-    const name = plainKey(key);
-    if (isNoiseInResult(name, member)) return [];
-    // The id of a thing, even of one that failed, tells it from the next.
-    const steady = name.endsWith('id') ? member : steadied(member, failed);
+    if (typeof member !== 'object' && isNoiseInResult(plainKey(key), member, reading)) return [];
+    const steady = steadiedMember(member, reading);
     return steady === '' && member !== '' ? [] : [[key, steady]];
   });
   return Object.fromEntries(kept);
 }
 
-function isNoiseInResult(key: string, value: unknown): boolean {
-  if (typeof value === 'object') return false;
+/** A value that is one word, such as an id, a cursor or a file's name, tells its thing from the next. A time does not. */
+function steadiedMember(member: unknown, reading: Reading): unknown {
+  if (typeof member !== 'string' || /\s/.test(member)) return steadied(member, reading);
+  return member.replace(IN_TEXT, '') === '' ? '' : member;
+}
+
+function isNoiseInResult(key: string, value: unknown, { failed, oneSubject }: Reading): boolean {
   if ([RETRY_KEY, TRACE_KEY, STAMP_KEY, RESULT_KEY].some((pattern) => pattern.test(key))) return true;
-  return TIME_KEY.test(key) && typeof value === 'number' && value > 1e9;
+  if (oneSubject && (COUNTER_KEY.test(key) || (failed && /^(?:id|ref|reference|count|n|pid)$/.test(key)))) return true;
+  return TIME_KEY.test(key) && isWallTime(value);
+}
+
+function isWallTime(value: unknown): boolean {
+  return typeof value === 'number'
+    ? value > 1e9
+    : typeof value === 'string' && /^\d{4}-\d\d-\d\d[T ]|^\d{10,13}$/.test(value);
 }
 
 /** A call's arguments without their noise. Far less is noise here, since a batch's calls may differ only by a time. */
-export function steadyArguments(tool: string, given: unknown): unknown {
-  if (typeof given === 'string') return given.replace(IN_ADDRESS, '$1');
+export function steadyArguments(tool: string, given: unknown, isNested = false): unknown {
+  if (typeof given === 'string') return given.replace(IN_ADDRESS, '$1').replace(SQL_COMMENT, '$1');
   if (!isObject(given)) return given;
   const entries = Object.entries(given);
+  // Such as approve_request, but not http_request.
   const isAboutRequests =
     /[\W_a-z](?:request|trace|span|call)/i.test(tool) && !/^(?:http|api|web|make|send)/i.test(tool);
   const storesReadings = entries.some(([key]) => /^(?:values?|reading|metric)$/i.test(key));
-  const kept = entries.filter(([key]) => {
-    const name = plainKey(key);
-    if (RETRY_KEY.test(name)) return false;
+  const isNoise = (key: string, value: unknown) => {
+    if (RETRY_KEY.test(key) || key === 'nonce') return true;
     // An only argument is what the call is about.
-    if (entries.length === 1) return true;
-    return TRACE_KEY.test(name) ? isAboutRequests : !STAMP_KEY.test(name) || storesReadings;
-  });
-  return Object.fromEntries(kept.map(([key, member]) => [key, steadyArguments(tool, member)]));
+    if (entries.length === 1 && !isNested) return false;
+    if (TRACE_KEY.test(key)) return !isAboutRequests;
+    if (key === 'counter') return typeof value === 'number';
+    return (STAMP_KEY.test(key) || key === 't') && isWallTime(value) && !storesReadings;
+  };
+  const kept = entries.filter(([key, value]) => !isNoise(plainKey(key), value));
+  return Object.fromEntries(kept.map(([key, member]) => [key, steadyArguments(tool, member, true)]));
 }

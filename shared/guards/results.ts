@@ -5,7 +5,8 @@ const ACKNOWLEDGEMENT =
   /\b(?:ok|okay|done|success\w*|succeeded|sent|saved|written|created|updated|deleted|queued|accepted|uploaded|posted|published|healthy|passed)\b/i;
 const DENIAL = /\b(?:no|not|none|nothing|never|0|cannot|error|failed)\b|n't\b/i;
 const FAILURE =
-  /(?:error|exception)\b|\b(?:fail(?:ed|ure)|denied|forbidden|unauthori[sz]ed|refused|unavailable|invalid|timed? ?out|not found|rate.limit|too many|bad gateway)/i;
+  /(?:error|exception)\b|\b(?:fail(?:ed|ure)|denied|forbidden|unauthori[sz]ed|refused|unavailable|invalid|timed? ?out|not found|rate.limit|too many|bad gateway|(?:quota|limit) exceeded)/i;
+const HITS = /^(?:results|hits|matches|rows|records|items|documents|data)$/i;
 // A page or a file may well mention an error. A failure says so at its start.
 const FAILURE_WITHIN = 200;
 
@@ -35,7 +36,8 @@ export function isFailure(result: unknown): boolean {
 export function foundNothing(result: unknown): boolean {
   if (typeof result === 'string')
     return /\b(?:no|0) (?:results|matches|hits|rows)\b/i.test(result.slice(0, FAILURE_WITHIN));
-  return isObject(result) && Object.values(result).some(Array.isArray) && isEmpty(result);
+  const isNoHits = ([key, value]: [string, unknown]) => HITS.test(key) && Array.isArray(value) && value.length === 0;
+  return isObject(result) && Object.entries(result).some(isNoHits);
 }
 
 function isEmpty(value: unknown): boolean {

@@ -1,9 +1,11 @@
+import { canonicalJson } from '../hash.ts';
 import type { ToolCall } from './calls.ts';
 import { fingerprint } from './fingerprint.ts';
 import { parsedIfJson } from './nesting.ts';
 import { steadyArguments, steadyResult } from './noise.ts';
 import { acknowledges, foundNothing, isFailure } from './results.ts';
 
+const LONGEST_PLAIN_KEY = 200;
 const WAITS = /^(?:\w+[._])?(?:sleep|wait|delay|pause)(?:_?(?:for|seconds|ms))?$/i;
 
 /** A call, ready to be compared with others. */
@@ -36,22 +38,27 @@ export function stepsOf(calls: readonly ToolCall[], polls: readonly string[] = [
 function stepOf(call: ToolCall, polls: boolean): Step {
   const { name } = call;
   const [given, result] = [parsedIfJson(call.arguments) ?? {}, parsedIfJson(call.result)];
-  const steady = steadyResult(result);
-  const key = fingerprint([name, steadyArguments(name, given), steady]);
+  const steady = [name, steadyArguments(name, given), steadyResult(result, name)];
+  const key = keyOf(steady);
   const failed = isFailure(result);
   const saysNothing = result == null || acknowledges(result);
+  // The time in an order's record is a fact about that order, while the time in an error is not.
+  const brought = failed || foundNothing(result) ? steadyResult(result) : result;
   return {
     name,
     arguments: given,
     result,
     key,
-    get lastingKey() {
-      return failed ? key : fingerprint([name, given, result]);
-    },
-    // A write's progress is in its arguments: all that it gets back is "ok". And the time in an order's record is
-    // a fact about that order, while the time in an error is not.
-    news: saysNothing || polls ? key : fingerprint([name, failed || foundNothing(steady) ? steady : result]),
+    lastingKey: fingerprint(failed ? steady : [name, given, result]),
+    // A write's progress is in its arguments: all that it gets back is "ok".
+    news: saysNothing || polls ? key : keyOf([name, brought]),
     saysNothing,
     polls,
   };
+}
+
+/** Hashing is most of the cost of judging a run of many small calls, and a short text is as good a key. */
+function keyOf(value: unknown): string {
+  const json = canonicalJson(value);
+  return json.length <= LONGEST_PLAIN_KEY ? json : fingerprint(json);
 }

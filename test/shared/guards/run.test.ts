@@ -77,3 +77,8 @@ it('says where a run is nested too deeply, and takes the same as text', () => {
   expect(() => checkOutput(deep, [{ minWords: 1 }])).toThrow('nested more than 200');
   expect(checkStuck({ toolCalls: Array(3).fill({ name: 'a', arguments: text }) })).toMatchObject([{ guard: 'stuck' }]);
 });
+
+it.each(['tool', 'request'])('takes a call with no arguments that its job marks as a %s', (type) => {
+  const { toolCalls } = parseRun({ ...usage, toolCalls: [{ type, name: 'a', result: 1 }] }, 'run.json');
+  expect(toolCalls).toEqual([{ name: 'a', result: 1 }]);
+});
