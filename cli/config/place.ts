@@ -6,7 +6,7 @@ const IGNORE_THE_FILE = ['demo', 'init'];
 // `synth` is offline, and `deploy` cannot do without the account, so it asks for itself.
 const OWN_ACCOUNT_CHECK = ['synth', 'deploy'];
 // The others reach AWS only with --stack.
-const READ_AWS = ['discover', 'backtest', 'check', 'serve', 'alarm', 'investigate', 'approve', 'add-approver'];
+const READ_AWS = ['discover', 'backtest', 'check', 'serve', 'alarm', 'investigate', 'undo', 'approve', 'add-approver'];
 
 /** Before a command runs: takes the file's Region unless `--region` is given, and holds the credentials to its account. */
 export async function followFile(command: Command): Promise<void> {

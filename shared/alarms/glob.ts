@@ -2,9 +2,12 @@ export const WILDCARD = /[*?]/;
 
 /** `*` stands for any run of characters, line breaks too, and `?` for one. All else is literal, and case counts. */
 export function matchesGlob(pattern: string, name: string): boolean {
-  if (!WILDCARD.test(pattern)) return pattern.normalize() === name.normalize();
-  const wanted = [...pattern.normalize()];
-  const given = [...name.normalize()];
+  const [glob, text] = [pattern.normalize(), name.normalize()];
+  const firstWildcard = glob.search(WILDCARD);
+  if (firstWildcard < 0) return glob === text;
+  // Most patterns are another service's, and differ in their first characters.
+  if (!text.startsWith(glob.slice(0, firstWildcard))) return false;
+  const [wanted, given] = [[...glob], [...text]];
   // Only the latest star is ever tried again, which a regular expression would not promise.
   let star: { after: number; end: number } | undefined;
   let next = 0;

@@ -33,17 +33,27 @@ export interface Routed {
   readonly quiet?: 'ignored' | 'severity-none';
 }
 
+const selectorLists = new WeakMap<Config, Claim[][]>();
+
+/** What every service takes, and what it ignores. A storm asks for these with each alarm, so they are listed once. */
+function selectorsIn(config: Config): Claim[][] {
+  const lists =
+    selectorLists.get(config) ??
+    [selectorsOf, ignoredBy].map((listOf) =>
+      servicesOf(config).flatMap((service) => listOf(service).map((selector): Claim => ({ service, selector }))),
+    );
+  selectorLists.set(config, lists);
+  return lists;
+}
+
 /** A payload can hold thousands of alerts and few names, so each name is held against the globs only once. */
 function matcherOf(config: Config): (alert: Labelled) => Match {
-  const [claims = [], refusals = []] = [selectorsOf, ignoredBy].map((listOf) =>
-    servicesOf(config).flatMap((service) => listOf(service).map((selector): Claim => ({ service, selector }))),
-  );
   const byName = new Map<string, Claim[][]>();
   return (alert) => {
     const order = bySpecificity(alert.name);
     const named =
       byName.get(alert.name) ??
-      [claims, refusals].map((all) =>
+      selectorsIn(config).map((all) =>
         all.filter(({ selector }) => matchesName(selector, alert.name)).sort((a, b) => order(a.selector, b.selector)),
       );
     byName.set(alert.name, named);

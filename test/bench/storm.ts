@@ -75,7 +75,7 @@ export async function measureStorm() {
     Math.round(median(rounds.map((round) => round[kind]))),
   );
   return [
-    row('Storm, warm', warm / bare, 4, `${warm} ms against ${bare} ms; 50 incidents, 500 alerts kept, 50 notices`),
+    row('Storm, warm', warm / bare, 3, `${warm} ms against ${bare} ms; 50 incidents, 500 alerts kept, 50 notices`),
     row('Storm, just started', cold / bare, 4, `${cold} ms against the same warm puts`),
   ];
 }
