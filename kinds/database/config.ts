@@ -7,12 +7,16 @@ import type { ActionTraits, Description, MetricRows } from '../../shared/resourc
 import { namesBySecret, secretTrail } from '../../shared/resources/secret.ts';
 import { onRds, rdsKeys } from '../rds/database.ts';
 
-/** Besides `type` and `url`. */
+/** The keys of a database of any engine. Each engine adds `type` and `url`. */
 export const databaseKeys = {
-  secret: text.optional().describe("A Secrets Manager secret in RDS's JSON form."),
-  host: text.optional().describe('With port and database, fills in or overrides the URL or the secret.'),
-  port: port.optional(),
-  database: text.optional(),
+  secret: text
+    .optional()
+    .describe(
+      'A Secrets Manager secret: JSON with `username` and `password`, and optionally `host`, `port` and `dbname`.',
+    ),
+  host: text.optional().describe('Overrides the host in the URL or the secret.'),
+  port: port.optional().describe('Overrides the port.'),
+  database: text.optional().describe('Overrides the database.'),
   ...rdsKeys,
 };
 
@@ -34,15 +38,14 @@ export const saysWhere = crossCheck<DatabaseSource & { rds?: string; rdsCluster?
   },
 );
 
-/** Any other database is watched from outside, by its state and metrics. */
+/** A database that Pizarra cannot connect to is watched by its RDS state and metrics alone. */
 export const canConnect = ({ url, secret, host }: DatabaseSource) => Boolean(url || secret || host);
 
 /** The keys, besides `type`, of an action that ends blocking sessions. */
 export const unblockKeys = {
-  dependency: name,
-  /** Credentials of its own, where the probe's user may not end connections. */
-  url: text.optional(),
-  secret: text.optional(),
+  dependency: name.describe("The database's name under `dependencies`."),
+  url: text.optional().describe("A URL with the action's own login. Default: the dependency's login."),
+  secret: text.optional().describe('A secret with that login, in place of `url`.'),
 };
 
 export function unblockTraits(type: Dependency['type']): ActionTraits<DatabaseSource & { dependency: string }> {

@@ -7,8 +7,8 @@ import { rdsTargetOf } from './target.ts';
 // RDS is no dependency of its own: a database of any engine takes these keys, and this description.
 
 export const rdsKeys = {
-  rds: text.optional().describe('The RDS instance identifier.'),
-  rdsCluster: text.optional().describe('The Aurora cluster identifier.'),
+  rds: text.optional().describe("The RDS instance's identifier or ARN."),
+  rdsCluster: text.optional().describe("The Aurora cluster's identifier or ARN."),
 };
 
 const METRICS: MetricRows = [
