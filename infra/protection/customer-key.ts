@@ -93,7 +93,7 @@ export class CustomerKey extends Construct {
       'Pizarra cannot edit the policy of the key in encryptionKey. It must let IAM policies of this account grant its ' +
         `use, allow logs.REGION.amazonaws.com ${TO_KEEP_LOGS.join(', ')}, or the deployment fails, and allow ` +
         `${senders.map((sender) => `${sender}.amazonaws.com`).join(' and ')} ${TO_SEND.join(', ')}, or dead letters ` +
-        'are lost. docs/security.md has the statements, under "A customer key".',
+        'are lost. docs/data-protection.md has the statements, under "A customer key".',
     );
   }
 }

@@ -19,7 +19,7 @@ const KEY_OF = {
   'AWS::SecretsManager::Secret': ({ KmsKeyId }) => KmsKeyId,
   'AWS::SQS::Queue': ({ KmsMasterKeyId }) => KmsMasterKeyId,
 };
-/** These hold settings alone, or are named in docs/security.md as staying under AWS's keys. */
+/** These hold settings alone, or are named in docs/data-protection.md as staying under AWS's keys. */
 const KEYLESS =
   /::(?:ApiGatewayV2|CloudWatch|Cognito|Events|IAM|KMS|Lambda|StepFunctions)::|QueuePolicy|Subscription|PizarraConfig/;
 
@@ -132,7 +132,7 @@ describe('a customer key', () => {
   });
 
   it('gets the statements that the manual gives for an imported key, which draws a warning', () => {
-    const [, written] = /^```json\n(.*?)^```$/ms.exec(readFileSync('docs/security.md', 'utf8'));
+    const [, written] = /^```json\n(.*?)^```$/ms.exec(readFileSync('docs/data-protection.md', 'utf8'));
     const statements = JSON.parse(written.replaceAll('REGION', REGION).replaceAll('ACCOUNT', ACCOUNT));
     const [, ...added] = sealed.all('KMS::Key')[0].KeyPolicy.Statement;
     expect(added).toEqual(statements);
