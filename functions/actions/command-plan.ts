@@ -17,7 +17,7 @@ export function commandPlan(
     parameters: { cwd: cwd ?? null },
     details: [`Runs with no shell${cwd ? `, in ${cwd}` : ''}, and is stopped after ${span(timeout)}`],
     sideEffects: ['Whatever the command does: Pizarra cannot see into it'],
-    undo: undo ? canUndo(`Run ${lineOf(undo)}`) : cannotUndo('The action names no `undo` command.'),
+    undo: undo ? canUndo(`Run ${lineOf(undo)}`) : cannotUndo('The action names no undo command.'),
   };
 }
 

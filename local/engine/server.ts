@@ -26,6 +26,8 @@ export interface LocalServer {
   readonly engine: Engine;
   /** Signs in. The token is in the fragment, which a browser sends nowhere. */
   consoleLink(incident?: string): string;
+  /** Whether a browser has loaded the console from this server. */
+  consoleWasOpened(): boolean;
   stop(): Promise<void>;
 }
 
@@ -49,11 +51,13 @@ export async function startServer(props: Omit<EngineProps, 'consoleUrl'> & { por
   ];
   const pages = consoleFiles({ folder: builtPath('console'), signIn: { kind: 'token' } });
   const slack = localSlackEndpoint(engine.runtime);
+  let opened = false;
   answer = async (request) => {
     const { pathname } = new URL(request.url);
     // Slack comes through a tunnel, under the tunnel's name, and shows a signature instead of a token.
     if (request.method === 'POST' && pathname === SLACK_PATH) return slack.fetch(request);
     if (!isFromThisMachine(request)) return refuse(403, 'Pizarra answers only to its own loopback address and pages.');
+    opened ||= pathname === '/console.json';
     if (!pathname.startsWith('/api/')) return pages.fetch(request);
     const bearer = /^Bearer (.+)$/i.exec(request.headers.get('Authorization') ?? '')?.[1] ?? '';
     return engine.fetch(request, callers.find(([secret]) => secret && sameSecret(secret, bearer))?.[1]);
@@ -79,7 +83,8 @@ export async function startServer(props: Omit<EngineProps, 'consoleUrl'> & { por
     await stop();
     throw storageFailure(props.dataFolder, error);
   }
-  return { url, token, engine, stop, consoleLink: (id) => `${url}/#token=${token}${id ? `&incident=${id}` : ''}` };
+  const consoleLink = (id?: string) => `${url}/#token=${token}${id ? `&incident=${id}` : ''}`;
+  return { url, token, engine, stop, consoleLink, consoleWasOpened: () => opened };
 }
 
 async function listen(http: Server, port: number | undefined): Promise<number> {

@@ -25,11 +25,13 @@ export async function openIncident(api: ApiClient, lab: Lab, scenario: Scenario,
 
 /**
  * Stands in for the world while an incident goes on, until the signal aborts: customers keep coming, and the alarm
- * clears once a whole wave of them is served after the fix.
+ * clears once a whole wave of them is served after the fix, or after the fix of a follow-up.
  */
-export async function keepWatch(api: ApiClient, lab: Lab, id: string, signal: AbortSignal): Promise<void> {
+export async function keepWatch(api: ApiClient, lab: Lab, first: string, signal: AbortSignal): Promise<void> {
+  let id = first;
   while (await sleep(WAVE_EVERY_MS, true, { signal }).catch(() => false)) {
-    const { action, alerts } = await api.incident(id);
+    const { action, alerts, next } = await api.incident(id);
+    id = next ?? id;
     const { failures } = await lab.serveCustomers();
     const clears = action?.end && failures === 0 && alerts.some(({ state }) => state === 'firing');
     if (clears && !signal.aborted) await api.deliverAlarm(alarmEvent(lab.api.name, 'OK', 0));
