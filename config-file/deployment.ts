@@ -30,18 +30,21 @@ const company = z.strictObject({
     "must be the pool's id, such as eu-west-1_Example, or its ARN",
   ),
   signInUrl: matching(/^https:\/\/[\w.-]+\/?$/, 'must be an origin alone, such as https://auth.example.com'),
-  issuer: text.optional().describe("The iss of the pool's tokens, if it is not Cognito's original one."),
-  identityProviders: z.array(text).optional().describe("The providers to offer; COGNITO is the pool's own users."),
+  issuer: text.optional().describe("The `iss` of the pool's tokens, if it is not Cognito's original one."),
+  identityProviders: z
+    .array(text)
+    .optional()
+    .describe("The identity providers to offer. `COGNITO` stands for the pool's own users."),
   classicHostedUi: z.boolean().optional(),
 });
 
 const consoleOptions = z
   .strictObject({
-    requireMfa: z.boolean().optional().describe('Makes everyone set up an authenticator app.'),
-    approversGroup: group.optional().describe('The Cognito group that may decide; approvers unless given.'),
+    requireMfa: z.boolean().optional().describe('Makes everyone set up an authenticator app. Default: `false`.'),
+    approversGroup: group.optional().describe('The Cognito group that may decide. Default: `approvers`.'),
     viewersGroup: either(group, none)
       .optional()
-      .describe('The Cognito group that may look; false for all who can sign in.'),
+      .describe('The Cognito group that may look. With `false`, all who can sign in may look.'),
     company: company.optional().describe('A user pool that the team already has.'),
   })
   .check(
@@ -72,35 +75,54 @@ const tagValue = matching(/^.{1,256}$/s, 'must be 1 to 256 characters');
 export const DEPLOYMENT_KEYS = {
   stack: matching(STACK_NAME, 'must be up to 128 letters, digits or "-", and begin with a letter')
     .optional()
-    .describe("The CloudFormation stack's name; Pizarra unless given."),
+    .describe("The CloudFormation stack's name. Default: `Pizarra`."),
   region: matching(REGION, 'must be a Region such as eu-west-1')
     .optional()
-    .describe('The AWS Region of every command, unless --region is given.'),
+    .describe("The AWS Region, unless a command has `--region`. Default: `AWS_REGION`, or the profile's."),
   account: matching(/^\d{12}$/, 'must be the 12 digits of an AWS account')
     .optional()
-    .describe('The credentials of any other account are refused.'),
-  tags: z.record(tagKey, tagValue).optional().describe('For the stack and all that is in it.'),
+    .describe("Your AWS account's id. Commands refuse the credentials of any other."),
+  tags: z.record(tagKey, tagValue).optional().describe('Tags for the stack and its resources.'),
   permissionsBoundary: either(
     matching(/^(?:arn:[\w-]+:iam::\w+:policy\/)?[\w+=,.@/-]+$/, "must be a managed policy's name or ARN, or false"),
     none,
   )
     .optional()
-    .describe('The managed policy that bounds every role.'),
+    .describe('The name or ARN of a managed policy that bounds every role.'),
   bootstrapQualifier: matching(/^[\w-]{1,10}$/, 'must be up to 10 letters, digits, "_" or "-"')
     .optional()
-    .describe('The qualifier that the account was bootstrapped with.'),
-  terminationProtection: z.boolean().optional().describe('For the stack; by default, as deletionProtection.'),
-  console: either(z.boolean(), consoleOptions).optional().describe('The web console and its sign-in; false for none.'),
-  accessLogs: z.boolean().optional().describe('Logs each request to the API; true unless given.'),
-  alarmTopics: z.array(topic).optional().describe('Topics whose CloudWatch alarm messages are taken too.'),
-  selfAlarmTopic: topic.optional().describe("Where the alarms on Pizarra's own failures go."),
-  logRetention: logRetention.optional().describe("How long Pizarra's own logs are kept; 30d unless given."),
+    .describe('The qualifier that the account was bootstrapped with. Default: `hnb659fds`.'),
+  terminationProtection: z
+    .boolean()
+    .optional()
+    .describe('Makes CloudFormation refuse to delete the stack. Default: as `deletionProtection`.'),
+  console: either(z.boolean(), consoleOptions)
+    .optional()
+    .describe('How people sign in to the console, or `false` for no console. Default: a new user pool.'),
+  accessLogs: z.boolean().optional().describe('Logs each request to the API. Default: `true`.'),
+  alarmTopics: z
+    .array(topic)
+    .optional()
+    .describe("The ARNs of SNS topics to take alarms from, such as another account's."),
+  selfAlarmTopic: topic
+    .optional()
+    .describe("The ARN of the SNS topic for alarms on Pizarra's own failures. Default: the topics in `notify`."),
+  logRetention: logRetention
+    .optional()
+    .describe(
+      "How long Pizarra's own logs are kept: `forever`, or a number of days that CloudWatch Logs offers. Default: `30d`.",
+    ),
   removalPolicy: z
     .enum(['retain-on-update-or-delete', 'retain', 'destroy'])
     .optional()
-    .describe('What becomes of the tables and the user pool when the stack is deleted.'),
+    .describe(
+      'What becomes of the tables and the user pool when the stack is deleted. It can also be `retain` or `destroy`. Default: `retain-on-update-or-delete`.',
+    ),
   encryptionKey: either(z.boolean(), keyArn)
     .optional()
-    .describe("A customer key's ARN for the tables, queue and logs; true creates one."),
-  deletionProtection: z.boolean().optional().describe('AWS refuses to delete the tables, user pool and access log.'),
+    .describe("The ARN of a KMS key for Pizarra's data, or `true` to create one. Default: AWS's keys."),
+  deletionProtection: z
+    .boolean()
+    .optional()
+    .describe('Makes AWS refuse to delete the tables, the user pool and the access log. Default: `false`.'),
 };

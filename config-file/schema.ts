@@ -9,8 +9,10 @@ import { DEPLOYMENT_KEYS } from './deployment.ts';
 const secret = either(z.boolean(), text).optional();
 
 const api = z.strictObject({
-  alarmSecret: secret.describe('A bearer secret that can only deliver alarms. On AWS: its ARN, or true for a new one.'),
-  agentSecret: secret.describe("The same, for a secret that can only report an agent's runs."),
+  alarmSecret: secret.describe(
+    "A bearer secret that can only deliver alarms. For a deployment, give a secret's complete ARN, or `true` to generate one.",
+  ),
+  agentSecret: secret.describe("A bearer secret that can only report agents' runs. It is written like `alarmSecret`."),
 });
 
 /** A whole file: what the responder reads as it runs, and what its deployment reads. */

@@ -5,12 +5,14 @@ import { text } from './values.ts';
 
 const selectorSchema = z
   .strictObject({
-    name: text.optional().describe('A name or a glob; by default, any.'),
-    exact: z.boolean().optional().describe('Reads * and ? in the name as themselves.'),
+    name: text.optional().describe("The alarm's name, or a glob. Default: any name."),
+    exact: z.boolean().optional().describe('Takes `*` and `?` in the name literally. Default: `false`.'),
     labels: z
       .record(text, text)
       .optional()
-      .describe("Labels, or a CloudWatch alarm's dimensions, that must all match. A value may be a glob."),
+      .describe(
+        "Labels that must all be on the alert. A value may be a glob. A CloudWatch alarm's labels are its metrics' dimensions.",
+      ),
   })
   .check(
     crossCheck(['name', 'labels'], ({ name, labels = {} }, complain) => {

@@ -9,18 +9,21 @@ import { SERVICE_CHECKS } from './service-checks.ts';
 import { name, text } from './values.ts';
 
 export const configFields = z.strictObject({
-  services: z.record(name, serviceSchema.check(...SERVICE_CHECKS)).default({}),
-  mode: modeSchema.default('act'),
-  model: modelSchema.optional(),
-  notify: z.array(channelSchema).default([]).describe('Where notices go.'),
+  services: z
+    .record(name, serviceSchema.check(...SERVICE_CHECKS))
+    .default({})
+    .describe('The services to watch, by name. A name has up to 64 letters, digits, ".", "_" or "-".'),
+  mode: modeSchema.default('act').describe('With `observe`, Pizarra only says what it would have proposed.'),
+  model: modelSchema.optional().describe('A model that investigates when the rules confirm no cause.'),
+  notify: z.array(channelSchema).default([]).describe('The channels that notices go to.'),
   people: peopleSchema.optional(),
-  agents: agentsSchema.default({}),
+  agents: agentsSchema.default({}).describe('Your own agents, to guard against loops and overspending.'),
   api: z.strictObject({ alarmSecret: text.optional(), agentSecret: text.optional() }).default({}),
-  redact: z.array(text).default([]).describe('Further secrets to take out of evidence, wherever they appear.'),
+  redact: z.array(text).default([]).describe('More secrets to remove from the evidence.'),
   vpc: z
     .strictObject({ id: text, subnets: z.array(text).min(1), securityGroups: z.array(text).default([]) })
     .optional()
-    .describe('Where a deployment puts the functions that need a VPC.'),
+    .describe('The `id`, `subnets` and `securityGroups` from which a deployment reaches private addresses.'),
 });
 
 export const configSchema = configFields.check(...CONFIG_CHECKS);

@@ -12,15 +12,15 @@ function isTimeZone(timeZone: string): boolean {
 }
 
 const fileSchema = z.strictObject({
-  file: text.describe('A path or a glob. Rotated files are found too.'),
+  file: text.describe("A path or a glob, from the configuration's folder. Rotated files are found too."),
   timeZone: z
     .string()
     .refine(isTimeZone, 'must be the IANA name of a time zone, such as America/New_York, Europe/Madrid or UTC')
     .optional()
-    .describe("The zone of the times that name none, such as America/New_York. By default, this machine's."),
+    .describe("The zone of times that name none, such as `America/New_York`. Default: this machine's."),
 });
 
 export const logSourceSchema = z.union(
-  [fileSchema, z.strictObject({ group: text.describe('A CloudWatch log group.') })],
+  [fileSchema, z.strictObject({ group: text.describe('The name or ARN of a CloudWatch log group.') })],
   'must be either { file: PATH }, which may have a timeZone, or { group: NAME }',
 );

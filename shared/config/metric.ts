@@ -8,31 +8,42 @@ import { httpUrl, inVpc, text } from './values.ts';
 const LONGEST_QUERY = 2000;
 
 const meaning = {
-  signal: z.enum(SIGNALS).default('other'),
-  subject: text.optional().describe('The dependency or called service that it describes; by default, this service.'),
+  signal: z
+    .enum(SIGNALS)
+    .default('other')
+    .describe(
+      'What it measures: `latency`, `errors`, `availability`, `requests`, `cpu`, `memory`, `throttles` or `other`.',
+    ),
+  subject: text.optional().describe('The dependency or called service that it describes. Default: this service.'),
 };
 
 const cloudWatchMetricSchema = z.strictObject({
-  namespace: text,
-  name: text,
-  dimensions: z.record(z.string(), text).default({}),
-  statistic: text.default('Average'),
+  namespace: text.describe('The CloudWatch namespace.'),
+  name: text.describe("The metric's name."),
+  dimensions: z.record(z.string(), text).default({}).describe("The metric's dimensions, by name."),
+  statistic: text.default('Average').describe('A CloudWatch statistic, such as `Sum` or `p99`.'),
   ...meaning,
 });
 
 const prometheusMetricSchema = z
   .strictObject({
-    prometheus: httpUrl.describe("The server's address, with any path prefix. It may hold a user and a password."),
-    query: text.max(LONGEST_QUERY, 'is too long. Make it a recording rule, and name that').describe('PromQL.'),
+    prometheus: httpUrl.describe(
+      "The server's URL, with any path prefix. For basic authentication, write `https://USER:PASSWORD@HOST`.",
+    ),
+    query: text
+      .max(LONGEST_QUERY, 'is too long. Make it a recording rule, and name that')
+      .describe('PromQL, up to 2,000 characters.'),
     name: text
       .max(60, 'may have at most 60 characters')
       .optional()
-      .describe('What to call it; by default, its signal.'),
+      .describe('What the evidence calls it. Default: its signal.'),
     ...meaning,
     token: text.optional().describe('A bearer token.'),
     secret: text
       .optional()
-      .describe('A Secrets Manager secret that holds a bearer token, or JSON with a username and a password.'),
+      .describe(
+        'A Secrets Manager secret. It holds a token, or JSON with `token`, or JSON with `username` and `password`.',
+      ),
     inVpc,
   })
   .check(

@@ -100,4 +100,4 @@ export const peopleSchema = z
     personSchema,
   )
   .check(nobodyIsListedTwice)
-  .describe('Who is who, by email address, so that one person counts once however they approve.');
+  .describe('Who is who in Slack, IAM and local mode, by email address.');

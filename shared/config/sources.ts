@@ -11,7 +11,10 @@ export const changeSourceSchema = z.strictObject({
 
 const platforms = merged(collect(KIND_CONFIG, 'runsOn'));
 
-export const runsOnSchema = z.strictObject({ pidFile: text.optional(), ...platforms });
+export const runsOnSchema = z.strictObject({
+  pidFile: text.optional().describe('A file whose first line is the pid of a process on this machine.'),
+  ...platforms,
+});
 
 /** For a message: the keys that say what a service runs on in AWS. */
 export const RUNS_ON_AWS = Object.keys(platforms)

@@ -65,4 +65,4 @@ export const host = text.refine(
 export const inVpc = z
   .boolean()
   .optional()
-  .describe('On AWS: the address is private, so it is probed from inside the VPC.');
+  .describe('Set it for a private address: a deployment then connects from inside the VPC. Default: `false`.');
