@@ -13,6 +13,11 @@ export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, ' ')).trim();
 }
 
+/** Nothing that can be seen: only white space, control characters and characters of no width. */
+export function isBlank(text: string): boolean {
+  return /^[\s\p{Cc}\p{Default_Ignorable_Code_Point}]*$/u.test(text);
+}
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -5,7 +5,7 @@ import type { DecisionRequest } from '../../shared/contract/routes.ts';
 import { InputError, Refusal } from '../../shared/errors.ts';
 import { ANY_ONE, progressText } from '../../shared/incident/approval.ts';
 import { nameOfFix } from '../../shared/incident/follow-up.ts';
-import { oneLine } from '../../shared/text.ts';
+import { isBlank, oneLine } from '../../shared/text.ts';
 import { withApi } from '../connect/with-api.ts';
 import { follow, followChain, isClosed, setExitStatus } from '../follow.ts';
 import { type Options, optionsOf, whereaboutsOf } from '../options.ts';
@@ -37,6 +37,7 @@ export function addDecisions(program: Command): void {
     .requiredOption('--reason <text>', 'why, for the record')
     .action(async (id: string, _own, command: Command) => {
       const options = optionsOf<{ reason: string }>(command);
+      if (isBlank(options.reason)) throw new InputError('--reason cannot be blank: say why the proposal is rejected.');
       await decide(options, id, { decision: 'reject', reason: options.reason });
     });
 }

@@ -70,7 +70,8 @@ export function renderIncident(incident: Incident, where?: Whereabouts): string 
           ? `And ${alert.name}, ${alert.state}: ${alert.reason}`
           : `Alarm ${alert.name}: ${ending && alert.state === 'firing' ? 'fired' : alert.state} at ${alert.at}`,
       ),
-      incident.follows && `Follows incident ${incident.follows}`,
+      incident.follows &&
+        `Follows incident ${incident.follows}${status === 'investigating' ? ', and waits for its fix' : ''}`,
       ...incident.followers.map(
         (one) => `Followed by ${one.service} (${one.id})${one.status ? `: ${one.status}` : ''}`,
       ),
@@ -135,7 +136,11 @@ export function renderList(incidents: readonly IncidentSummary[]): string {
     service,
     needsPerson ? `${status}, needs a person` : status,
     diagnosis ? `${diagnosis.cause} (${confidenceWithAuthor(diagnosis)})` : '',
-    proposal ? nameOfFix(proposal) : follows ? `follows ${follows}` : '',
+    proposal
+      ? nameOfFix(proposal)
+      : follows
+        ? `follows ${follows}${status === 'investigating' ? ', waits for its fix' : ''}`
+        : '',
   ]);
   return table([['ID', 'SERVICE', 'STATUS', 'CAUSE', 'ACTION'], ...rows]);
 }

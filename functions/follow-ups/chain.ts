@@ -20,5 +20,6 @@ function stepOf(board: Board): ChainStep {
   const { at, by = null, purpose = null } = openingOf(board);
   const { proposal, ending = null } = board.state;
   const action = proposal?.action ?? null;
-  return { id: board.id, status: statusOf(board.state), openedAt: at, openedBy: by, purpose, action, ending };
+  const follows = board.state.follows?.incident;
+  return { id: board.id, status: statusOf(board.state), openedAt: at, openedBy: by, purpose, action, follows, ending };
 }

@@ -58,6 +58,7 @@ const chainStepSchema = z.object({
   purpose: purposeSchema.nullable(),
   /** What it proposed. */
   action: z.string().nullable(),
+  follows: z.string().nullable().optional(),
   ending: endingSchema.nullable(),
 });
 

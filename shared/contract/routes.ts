@@ -4,8 +4,13 @@ import { duration } from '../config/values.ts';
 import { storedObservationSchema } from '../evidence/stored.ts';
 import { causeSchema } from '../incident/causes.ts';
 import { statusSchema } from '../incident/records.ts';
+import { isBlank } from '../text.ts';
 
-const words = z.string().trim().min(1).max(2000);
+const words = z
+  .string()
+  .trim()
+  .max(2000)
+  .refine((text) => !isBlank(text), 'cannot be blank');
 
 /** Every refusal's body. */
 export const refusalSchema = z.object({ error: z.string() });
@@ -91,11 +96,16 @@ export const investigateRequestSchema = z.object({
 export const followUpRequestSchema = investigateRequestSchema.pick({ action: true });
 
 /** `POST /api/incidents/ID/decision` */
-export const decisionRequestSchema = z.object({
-  decision: z.enum(['approve', 'reject']),
-  digest: z.string().max(200),
-  reason: z.string().max(2000).optional(),
-});
+export const decisionRequestSchema = z
+  .object({
+    decision: z.enum(['approve', 'reject']),
+    digest: z.string().max(200),
+    reason: z.string().max(2000).optional(),
+  })
+  .refine(({ decision, reason }) => decision === 'approve' || reason === undefined || !isBlank(reason), {
+    path: ['reason'],
+    error: 'cannot be blank: say why the proposal is rejected',
+  });
 
 /** `POST /api/incidents/ID/takeover` */
 export const takeoverRequestSchema = z.object({ holdFor: duration.prefault('1h') });
