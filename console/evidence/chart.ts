@@ -1,6 +1,7 @@
+// Loaded on demand. It must import no schema, or the bundler would run that before ../no-eval.ts.
 import uPlot from 'uplot';
 import type { Points, Series } from '../../shared/evidence/metrics.ts';
-import { periodOf } from '../../shared/metrics/later.ts';
+import { periodOf } from '../../shared/metrics/period.ts';
 import { axisLabel, scaleFor, type Unit } from '../../shared/metrics/units.ts';
 import { brief } from '../format.ts';
 

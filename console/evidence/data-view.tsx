@@ -17,7 +17,7 @@ export function EvidenceDataView({ item, paths, incident }: DataViewProps) {
   const { data } = item;
   if (data?.kind === 'logs') return <LogsView data={data} paths={paths} />;
   if (data?.kind === 'metrics') {
-    const later = incident.latestChecks.filter(({ probe }) => probe === item.probe);
+    const later = [...incident.latestMetrics, ...incident.latestChecks].filter(({ probe }) => probe === item.probe);
     return <MetricsView data={data} query={item.query} later={later} paths={paths} marks={marksOf(incident)} />;
   }
   const view = viewOf(item);

@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { DataOf, Evidence } from '../../shared/evidence/evidence.ts';
 import type { Points, Series } from '../../shared/evidence/metrics.ts';
-import { continued, isSum, keyOf, periodOf } from '../../shared/metrics/later.ts';
+import { continued, isSum, keyOf } from '../../shared/metrics/later.ts';
+import { periodOf } from '../../shared/metrics/period.ts';
 import { measure, type Unit, unitOf } from '../../shared/metrics/units.ts';
 import { span } from '../../shared/text.ts';
 import { Badge } from '../parts/badge.tsx';

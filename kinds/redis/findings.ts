@@ -34,7 +34,7 @@ function found(check: Check, { cause, words, path }: Trouble, hint?: Hint): Find
     subject,
     confirmed: true,
     summary: `The cache ${subject} ${words}.`,
-    citations: [...cite(check, path, `what a direct check of ${subject} saw`), ...(hint?.citations ?? [])],
+    citations: [...cite(check, path, `a direct check shows that ${subject} ${words}`), ...(hint?.citations ?? [])],
   };
 }
 

@@ -1,6 +1,7 @@
 // What the metrics did after the diagnosis.
 import { type Evidence, ofKind } from '../evidence/evidence.ts';
-import type { Points, Series } from '../evidence/metrics.ts';
+import type { Series } from '../evidence/metrics.ts';
+import { periodOf } from './period.ts';
 
 /** The round of the looks that are only drawn, so that they are no part of the round that verification judges. */
 export const chartRound = (round: string) => `${round}-chart`;
@@ -14,12 +15,6 @@ export function latestMetricsIn(evidence: readonly Evidence[]): Evidence[] {
 
 export const keyOf = ({ component, namespace, name, statistic }: Series) =>
   [component, namespace, name, statistic].join('\n');
-
-/** The usual number of seconds between two points. */
-export function periodOf(points: Points): number | undefined {
-  const steps = points.slice(1).map(([time], index) => time - (points[index]?.[0] ?? 0));
-  return steps.sort((a, b) => a - b)[Math.floor((steps.length - 1) / 2)];
-}
 
 /** Each point adds up its period. A query of Prometheus has a window of its own, whatever the step. */
 export const isSum = ({ namespace, statistic }: Series) =>

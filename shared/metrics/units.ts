@@ -4,7 +4,7 @@ import type { Series } from '../evidence/metrics.ts';
 import { readsCores } from '../prometheus/query.ts';
 
 export type Unit =
-  | { readonly of: 'bytes'; readonly perSecond?: boolean }
+  | { readonly of: 'bytes'; readonly perSecond?: boolean; readonly inBytes?: number }
   | { readonly of: 'time'; readonly inMs: number }
   | { readonly of: 'percent'; readonly times: number }
   | { readonly of: 'count'; readonly noun: string; readonly perSecond?: boolean }
@@ -101,7 +101,7 @@ function unitOfQuery(series: Series, query: string): Unit {
   if (/_ratio\b|:ratio/.test(code)) return scale === 100 ? PERCENT : SHARE;
   if (/_percent/.test(code) && scale === 1) return PERCENT;
   const isCounted = /_count\b/.test(code) && !isMean;
-  if (/_bytes/.test(code) && !isCounted) return scale === 1 ? { of: 'bytes', perSecond } : UNKNOWN;
+  if (/_bytes/.test(code) && !isCounted) return { of: 'bytes', perSecond, inBytes: 1 / scale };
   const inMs = /_(?:milliseconds|ms)(?![a-z])/.test(code) ? 1 : /_seconds/.test(code) ? 1000 : undefined;
   if (inMs && !isCounted && !perSecond) return { of: 'time', inMs: inMs / scale };
   if (signal === 'cpu' || signal === 'memory') return fitsPercent(series) ? PERCENT : UNKNOWN;
@@ -128,8 +128,9 @@ const TIME_STEPS = [
 export function scaleFor(unit: Unit, size: number): { readonly suffix: string; readonly per: number } {
   switch (unit.of) {
     case 'bytes': {
-      const [name = 'B', per = 1] = BYTE_STEPS.findLast(([, bytes]) => Math.abs(size) >= bytes) ?? [];
-      return { suffix: ` ${name}${unit.perSecond ? '/s' : ''}`, per };
+      const { inBytes = 1 } = unit;
+      const [name = 'B', per = 1] = BYTE_STEPS.findLast(([, bytes]) => Math.abs(size) * inBytes >= bytes) ?? [];
+      return { suffix: ` ${name}${unit.perSecond ? '/s' : ''}`, per: per / inBytes };
     }
     case 'time': {
       const ms = Math.abs(size) * unit.inMs;

@@ -107,12 +107,12 @@ function logSection({ data: { source, patterns, routes } }: EvidenceOf<'logs'>):
 }
 
 /** The report has no charts, so it gives each metric's level before, at the diagnosis and after the action. */
-function metricsSection({ evidence, latestChecks, action }: Incident): Optional<Markdown> {
+function metricsSection({ evidence, latestMetrics, latestChecks, action }: Incident): Optional<Markdown> {
   const actedAt = Date.parse(action?.end?.at ?? '') / 1000;
   const rows = ofKind(evidence, 'metrics').flatMap(({ probe, query, data }) =>
     data.series.map((series) => {
       const level = (value?: number) => (value === undefined ? 'no data' : measure(value, unitOf(series, query)));
-      const later = latestChecks.filter((item) => item.probe === probe);
+      const later = [...latestMetrics, ...latestChecks].filter((item) => item.probe === probe);
       const after = continued(series, later).points.findLast(([at]) => at >= actedAt);
       const levels = [level(series.baseline?.median), level(series.points.at(-1)?.[1])];
       const name = md`${code(series.name)} of ${series.component} (${series.statistic})`;

@@ -39,6 +39,10 @@ const REMEDIES: readonly (readonly [RegExp, (setting: string, reason: string) =>
   [/^Could not look: Pizarra's \w+ function failed/, () => "Read that function's own log for its error"],
   [/no AWS Region is set/, () => 'Set AWS_REGION, or use a profile that has a Region'],
   [/no AWS credentials work|token .{0,40}(?:expired|invalid)/i, () => 'Set AWS_PROFILE, or sign in to AWS again'],
+  [
+    /INSTALL SONAME|turn on performance_schema/,
+    (setting) => `As an administrator of ${setting}, make one of those changes`,
+  ],
   [/\bGRANT \w/, (setting, reason) => `As an administrator, ${grantsIn(reason)} to the user of ${setting}`],
   [/(?:PING|INFO) was refused/, (setting) => `Give the user of ${setting} the commands +info and +ping (ACL SETUSER)`],
   [/\btimeZone\b/, (setting) => `Set timeZone under ${setting} to the zone that the log is written in`],

@@ -31,8 +31,9 @@ export function citationWords(citation: Citation, evidence: readonly Evidence[],
   // A rule's note was written for that very value. A model's may say anything, so the value is named without it.
   const remark = (by === 'model' && oneLine(citation.note)) || undefined;
   const lead = sentenceOf(by === 'model' ? nameOf(citation.path, item) : citation.note);
-  if (standsAlone) return { source, says: sentenceOf(value), remark };
-  if (by !== 'model' && (typeof citation.value === 'boolean' || repeats(citation))) return { source, says: lead };
+  if (standsAlone) return { source, says: value, remark };
+  if (by !== 'model' && (typeof citation.value === 'boolean' || repeats(citation, value)))
+    return { source, says: lead };
   if (isQuote) return { source, says: `${lead}:`, quote: value, remark };
   // The value has its own unit now.
   return { source, says: `${lead.replace(/, in (?:seconds|ms),?/, '')}: ${value}`, remark };
@@ -43,15 +44,15 @@ export function citationLine({ source, says, quote, remark }: CitationWords): st
   return `${says}${quote === undefined ? '' : ` "${quote}"`} [${source}]${remark ? ` The model's note: "${remark}"` : ''}`;
 }
 
-/** Only plain words get a capital: a name or a path keeps its spelling. */
-const sentenceOf = (text: string) =>
-  text.replace(/^(?:a|an|the|its?|what|why|when|where|whether|how|nothing|no)(?= )/, sentenceCase);
+/** A path or a metric's name keeps its spelling. */
+const sentenceOf = (text: string) => text.replace(/^[a-z]+(?= )/, sentenceCase);
 
-const repeats = ({ note, value }: Citation) =>
-  note
-    .replaceAll(',', '')
-    .split(/[\s:]+/)
-    .includes(String(value));
+/** The note gives the value already, perhaps rounded or in another unit. */
+function repeats({ note, path, value }: Citation, shown: string): boolean {
+  if (path.endsWith('Ms') && /\d ms$/.test(note)) return true;
+  const words = ` ${note.replace(/[:,](?= )/g, '')} `;
+  return [String(value), shown].some((form) => words.includes(` ${form} `));
+}
 
 /** The keys whose values are Pizarra's own codes, such as `full` or `tls`. */
 const CODED = /\.(?:result|kind|unmet\.\d+|verdict|standing|consumer|paused|throttling\.reason|cause|signal)$/;

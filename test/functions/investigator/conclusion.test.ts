@@ -1,6 +1,7 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { checkConclusion } from '../../../functions/investigator/conclusion.ts';
-import { caseFile, conclusion } from './case-file.ts';
+import { whatWasChecked } from '../../../shared/views/model-words.ts';
+import { caseFile, conclusion, evidence } from './case-file.ts';
 
 const check = (more) => checkConclusion(caseFile(), conclusion(more));
 const citing = (evidence, path, value) => ({ citations: [{ evidence, path, value }] });
@@ -48,4 +49,25 @@ it("keeps the rules' diagnosis when the model admits that it does not know", () 
   expect(check({ cause: 'inconclusive', citations: [], answer: 'I cannot tell.' })).toEqual({
     answer: 'I cannot tell.',
   });
+});
+
+describe('beside a failed check of the cache', () => {
+  const refused = { subject: 'cache', ok: false, summary: '127.0.0.1:1 refused the connection' };
+  const all = [...caseFile().evidence.slice(0, 3), evidence('dependency:cache', 'check_dependency', refused)];
+  const saying = (more) => checkConclusion(caseFile({ evidence: all }), conclusion(more));
+
+  it.each([
+    { summary: 'The cache is fine, and a price is missing.' },
+    { answer: 'The `cache` and the database are both healthy.' },
+    { cause: 'inconclusive', citations: [], answer: 'I cannot tell, but the cache looks OK' },
+  ])('refuses %j', (more) => expect(saying(more).rejected).toMatch(/a direct check of cache fails/));
+
+  it.each(['The cache is not fine.', 'The db is fine, and the cache is down.', 'See whether the cache is healthy.'])(
+    'takes "%s", and names the failed check beside it',
+    (summary) => {
+      expect(whatWasChecked(saying({ summary }).conclusion, all)).toMatch(
+        /words were not checked.*failed for cache \(127\.0\.0\.1:1 refused/,
+      );
+    },
+  );
 });
