@@ -6,6 +6,7 @@ import {
   type ModelTurn,
 } from '../../shared/incident/investigation.ts';
 import { clip } from '../../shared/text.ts';
+import { whatWasChecked } from '../../shared/views/model-words.ts';
 import type { CaseFile } from './case-file.ts';
 import { checkConclusion, type Verdict } from './conclusion.ts';
 import type { Reply } from './provider.ts';
@@ -37,9 +38,7 @@ export async function readReply(file: CaseFile, reply: Reply): Promise<Reading> 
     ? checkConclusion(file, withoutNulls(conclusion.arguments))
     : { rejected: 'The reply has neither a tool call nor a conclusion.' };
   if (!('rejected' in verdict)) {
-    const reason = verdict.conclusion
-      ? 'Its citations match the evidence, and no direct check contradicts it.'
-      : "It named no cause, so the rules' diagnosis stands.";
+    const reason = whatWasChecked(verdict.conclusion, file.evidence);
     return { text, calls, end: { result: 'accepted', reason, ...verdict } };
   }
   const rejected = clip(verdict.rejected, 1500);
