@@ -1,5 +1,5 @@
 import { dollars, totalCost } from '../../shared/agents/spending.ts';
-import { byAttention, STANDING_LABELS, withStandings } from '../../shared/agents/standing.ts';
+import { byAttention, labelOf, withStandings } from '../../shared/agents/standing.ts';
 import { commandLine, type Whereabouts } from '../../shared/commands.ts';
 import type { AgentStatus, AgentVerdict } from '../../shared/contract/agents.ts';
 import { BASELINE_RUNS } from '../../shared/guards/growth.ts';
@@ -62,7 +62,7 @@ export function renderAgents(statuses: readonly AgentStatus[]): string {
     .sort(byAttention)
     .map((status) => [
       status.name,
-      status.standings.map((standing) => STANDING_LABELS[standing].toLowerCase()).join(', '),
+      status.standings.map((standing) => labelOf(standing, status).toLowerCase()).join(', '),
       status.runs[0]?.at ?? 'never',
       spendingOf(status),
       costText(status.today.cost),

@@ -1,5 +1,5 @@
 import { dollars } from '../../shared/agents/spending.ts';
-import { type RankedAgent, STANDING_LABELS, type Standing } from '../../shared/agents/standing.ts';
+import { labelOf, type RankedAgent, type Standing } from '../../shared/agents/standing.ts';
 import type { Violation } from '../../shared/contract/agents.ts';
 import { type Appearance, Badge } from '../parts/badge.tsx';
 
@@ -21,16 +21,11 @@ export const LOOKS: Record<Standing, Omit<Appearance, 'label'>> = {
   unused: { tone: 'plain' },
 };
 
-export function Standings({ agent: { standings, today } }: { agent: RankedAgent }) {
-  const isSpent = today.budget !== null && today.tokens >= today.budget;
+export function Standings({ agent }: { agent: RankedAgent }) {
   return (
     <>
-      {standings.map((standing) => (
-        <Badge
-          key={standing}
-          label={standing === 'near-budget' && isSpent ? 'Budget spent' : STANDING_LABELS[standing]}
-          {...LOOKS[standing]}
-        />
+      {agent.standings.map((standing) => (
+        <Badge key={standing} label={labelOf(standing, agent)} {...LOOKS[standing]} />
       ))}
     </>
   );

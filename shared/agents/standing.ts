@@ -9,7 +9,7 @@ const TIMES_THE_OTHERS = 10;
 const DAYS_FOR_A_HABIT = 3;
 
 /** The most pressing first. */
-export const STANDING_LABELS = {
+const STANDING_LABELS = {
   paused: 'Paused',
   failing: 'Model failing',
   costly: 'High cost',
@@ -45,6 +45,11 @@ export function withStandings(agents: readonly AgentStatus[]): RankedAgent[] {
     const standings = found.filter((standing) => standing !== false);
     return { ...agent, standings: standings.length > 0 ? standings : [runs.length > 0 ? 'active' : 'unused'] };
   });
+}
+
+export function labelOf(standing: Standing, { today }: AgentStatus): string {
+  const isSpent = standing === 'near-budget' && today.tokens >= (today.budget ?? 0);
+  return isSpent ? 'Budget spent' : STANDING_LABELS[standing];
 }
 
 export function needsAttention({ standings: [first] }: RankedAgent): boolean {

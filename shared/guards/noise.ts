@@ -6,7 +6,7 @@ import { isFailure } from './results.ts';
 
 const RETRY_KEY =
   /^(?:|cachebust(?:er)?|cb|rand(?:om)?|idempotency(?:key|token)|clienttoken|(?:attempt|retry)(?:s|no|num|number|count)?|retries|try|tries)$/;
-const TRACE_KEY = /^(?:x|xamzn?|aws|client)?(?:request|req|trace|span|correlation|call|toolcall|invocation)id$/;
+const TRACE_KEY = /^(?:x|xamzn?|aws|client)?(?:request|req|r|trace|span|correlation|call|toolcall|invocation)id$/;
 const STAMP_KEY = /^(?:timestamp|ts|now|currenttime|requesttime|(?:requested|sent|called)at)$/;
 const RESULT_KEY =
   /^(?:(?:elapsed|took|latency|duration|uptime|waited|(?:response|execution|query)time|retry(?:after|in))(?:time)?(?:ms|s|sec|secs|seconds|millis)?|(?:error|incident)(?:id|ref)|cfray|rayid|(?:call|poll|request)(?:count|no|number))$/;
@@ -20,7 +20,8 @@ const IN_TEXT = anyOf([
   /\b\d{8}T\d{6}Z\b|\b\d\d?[/.]\d\d?[/.]\d{4},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?/,
   /\b(?:request|req|trace|span|correlation|ray)[ _-]?id\W{1,4}[\w=/+-]{1,80}|\bnonce\W{1,4}[\w=/+-]{1,80}|\breq[_-](?=[a-z]{0,40}\d)[\w-]{1,60}/,
   /\b(?:attempts?|retry|retries|try)\W{1,4}\d{1,9}|\b\d{1,9}(?:st|nd|rd|th)? (?:attempts?|retries|tries)\b/,
-  /\b(?:in|after|took|elapsed|latency|duration)\W{1,3}\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\b|\(\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\)/,
+  /\b(?:in|after|for|wait|waited|took|elapsed|latency|duration)\W{1,3}\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\b|\(\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\)/,
+  /\b\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?) (?:elapsed|ago)\b/,
   /(?:^\[?|\b(?:at|ts|time|timestamp)\W{1,3})[12]\d{9}(?:\d{3}|\.\d{1,9})?\b/,
 ]);
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/;

@@ -5,7 +5,7 @@ const ACKNOWLEDGEMENT =
   /\b(?:ok|okay|done|success\w*|succeeded|sent|saved|written|created|updated|deleted|queued|accepted|uploaded|posted|published|healthy|passed)\b/i;
 const DENIAL = /\b(?:no|not|none|nothing|never|0|cannot|error|failed)\b|n't\b/i;
 const FAILURE =
-  /(?:error|exception)\b|\b(?:fail(?:ed|ure)|denied|forbidden|unauthori[sz]ed|refused|unavailable|invalid|timed? ?out|not found|rate.limit|too many|bad gateway|(?:quota|limit) exceeded)/i;
+  /(?:error|exception)\b|\b(?:fail(?:ed|ure)|denied|forbidden|unauthori[sz]ed|refused|unavailable|invalid|timed? ?out|not found|no such|rate.limit|too many|bad gateway|(?:quota|limit) exceeded)/i;
 const HITS = /^(?:results|hits|matches|rows|records|items|documents|data)$/i;
 // A page or a file may well mention an error. A failure says so at its start.
 const FAILURE_WITHIN = 200;
@@ -38,6 +38,12 @@ export function foundNothing(result: unknown): boolean {
     return /\b(?:no|0) (?:results|matches|hits|rows)\b/i.test(result.slice(0, FAILURE_WITHIN));
   const isNoHits = ([key, value]: [string, unknown]) => HITS.test(key) && Array.isArray(value) && value.length === 0;
   return isObject(result) && Object.entries(result).some(isNoHits);
+}
+
+/** It says something of its subject: it is no failure, and neither empty nor a denial. */
+export function isAnswer(result: unknown): boolean {
+  if (isFailure(result) || foundNothing(result) || isEmpty(result)) return false;
+  return typeof result !== 'string' || !DENIAL.test(result.slice(0, FAILURE_WITHIN));
 }
 
 function isEmpty(value: unknown): boolean {

@@ -1,11 +1,13 @@
+import { isObject } from '../alarms/fields.ts';
 import { canonicalJson } from '../hash.ts';
 import type { ToolCall } from './calls.ts';
 import { fingerprint } from './fingerprint.ts';
 import { parsedIfJson } from './nesting.ts';
 import { steadyArguments, steadyResult } from './noise.ts';
-import { acknowledges, foundNothing, isFailure } from './results.ts';
+import { acknowledges, foundNothing, isAnswer, isFailure } from './results.ts';
 
 const LONGEST_PLAIN_KEY = 200;
+const SUBJECT_KEY = /^(?:id|ID|sku|email|host|to)$|_id$|[a-z]I[dD]$/;
 const WAITS = /^(?:\w+[._])?(?:sleep|wait|delay|pause)(?:_?(?:for|seconds|ms))?$/i;
 
 /** A call, ready to be compared with others. */
@@ -38,7 +40,8 @@ export function stepsOf(calls: readonly ToolCall[], polls: readonly string[] = [
 function stepOf(call: ToolCall, polls: boolean): Step {
   const { name } = call;
   const [given, result] = [parsedIfJson(call.arguments) ?? {}, parsedIfJson(call.result)];
-  const steady = [name, steadyArguments(name, given), steadyResult(result, name)];
+  const asked = steadyArguments(name, given);
+  const steady = [name, asked, steadyResult(result, name)];
   const key = keyOf(steady);
   const failed = isFailure(result);
   const saysNothing = result == null || acknowledges(result);
@@ -51,10 +54,15 @@ function stepOf(call: ToolCall, polls: boolean): Step {
     key,
     lastingKey: fingerprint(failed ? steady : [name, given, result]),
     // A write's progress is in its arguments: all that it gets back is "ok".
-    news: saysNothing || polls ? key : keyOf([name, brought]),
+    news: saysNothing || polls ? key : keyOf([name, brought, isAnswer(result) ? subjectsIn(asked) : {}]),
     saysNothing,
     polls,
   };
+}
+
+/** What a call is about. That order 2 has shipped is news, even though order 1 had too. */
+function subjectsIn(given: unknown): unknown {
+  return isObject(given) ? Object.fromEntries(Object.entries(given).filter(([key]) => SUBJECT_KEY.test(key))) : {};
 }
 
 /** Hashing is most of the cost of judging a run of many small calls, and a short text is as good a key. */

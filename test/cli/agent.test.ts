@@ -15,11 +15,14 @@ it('exits 3 from a violation until the agent is resumed, from one command to the
   const run = { toolCalls: [page], tokens: 900, iterations: 2, output: { body: 'Too short' } };
   writeFileSync(join(cwd, 'run.json'), Buffer.from(`\ufeff${JSON.stringify(run)}`, 'utf16le'));
 
-  const reported = await agent(['report', 'publisher', 'run.json', '--json']);
+  const report = () => agent(['report', 'publisher', 'run.json', '--run-id', 'monday', '--json']);
+  const reported = await report();
   const violations = [{ guard: 'output', reason: '"body" has 2 words, and the least is 3.' }];
   expect([reported.code, reported.json()]).toEqual([3, { paused: true, violations }]);
   expect(await agent(['status', 'publisher'])).toMatchObject({ code: 3, stdout: expect.stringMatching(/is paused/) });
   expect((await agent(['resume', 'publisher'])).code).toBe(0);
+  // The same run again neither pauses it nor is judged.
+  expect((await report()).code).toBe(0);
   expect((await agent(['status', 'publisher'])).code).toBe(0);
 });
 

@@ -32,7 +32,7 @@ describe('a run id', () => {
 
     const { today, runs } = await status();
     expect([today.tokens, runs.map(({ runId }) => runId)]).toEqual([600, ['night/1']]);
-    const fields = (await agents.log('job', runs[0].id)).map(({ field }) => field);
+    const fields = (await agents.log('job', 'night/1')).map(({ field }) => field);
     expect(fields).toEqual(['opened', 'usage', 'calls', 'output', 'violations']);
   });
 

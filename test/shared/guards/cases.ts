@@ -32,6 +32,8 @@ export const LOOPS = {
   'one row that is stamped anew': same((n) => [{ state: 'locked', checked_at: iso(n) }]),
   'a comment in SQL': times(12, (n) => call('sql', { query: `SELECT 1 /* ${iso(n)} */` })),
   'a request id in a header': times(12, (n) => call('http', { url: '/a', headers: { 'X-Request-Id': uuid(n) } }, 'ok')),
+  'a wait that counts down': same((n) => `429: please wait ${60 - n} seconds`),
+  'guessed ids that all fail': times(12, (n) => call('order', { id: n }, `${iso(n)} not found`)),
   'a nonce, and no results': times(12, (n) => call('search', { q: 'tides', nonce: hex(n) })),
   'a cache buster in the address': times(12, (n) => call('get', { url: `/stock?sku=1&_=${date(n).getTime()}` })),
   'one mail under new keys': times(12, (n) => call('mail', { to: 'a@example.com', idempotencyKey: uuid(n) }, 'Sent')),
@@ -83,6 +85,7 @@ export const HONEST = {
   'a counter that is raised': times(9, (n) => call('increment', { key: 'a' }, { key: 'a', counter: n })),
   'ids that are made': times(9, (n) => call('create', {}, { ids: [uuid(n)], kind: 'draft' })),
   'writes that say they had no error': times(9, (n) => ({ ...call('save', { sku: n }), error: false })),
+  'mails that all get one label': times(9, (n) => call('classify', { mailId: n }, { label: 'spam' })),
   'a sweep of a parameter': times(9, (n) => call('evaluate', { k: n + 1 }, { accuracy: 0.7 + n / 100 })),
   'two retries, and then success': [0, 1, 2].map((n) => call('get', { attempt: n }, n < 2 ? `${iso(n)} 503` : 'Hello')),
 };
