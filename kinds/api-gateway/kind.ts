@@ -9,14 +9,16 @@ export const config = {
       .strictObject({
         id: text
           .regex(/^[^/:*.]+$/, "must be the API's id, such as a1b2c3d4e5, which its URL begins with")
-          .describe("The API's id."),
-        stage: text.regex(/^[^/:*]+$/, "must be a stage's name, such as prod or $default"),
+          .describe("The API's id, which its URL begins with."),
+        stage: text
+          .regex(/^[^/:*]+$/, "must be a stage's name, such as prod or $default")
+          .describe("The stage's name."),
         type: z
           .enum(['rest', 'http'])
           .optional()
-          .describe('Narrows the rights to one sort of API. By default, both are tried.'),
+          .describe('`rest` or `http`. Naming it narrows the rights. Default: both are tried.'),
       })
-      .describe('The stage of a REST or HTTP API that is in front of it.')
+      .describe('The stage of a REST or HTTP API in front of the service.')
       .optional(),
   },
 } satisfies KindConfig;
@@ -30,10 +32,10 @@ export const describe: Describe = {
       ['', stage].includes(parameter('stageName').replace('%24', '$'));
     return {
       role: 'front',
-      // Many services share one, and no action changes it.
+      // It needs no name to be locked by: no action changes it, and many services share it.
       names: [],
       onAws: true,
-      // Its metrics are not listed here: a REST API's go by its name, which only its probe can find.
+      // No metrics are listed here. CloudWatch files a REST API's metrics under its name, which the probe has to look up.
       trail: [{ name: `the API ${id}`, source: 'apigateway', isIn }],
     };
   },

@@ -10,19 +10,16 @@ export const config = {
     z.strictObject({ type: z.literal('asg-replace-instance') }),
     z.strictObject({
       type: z.literal('asg-add-capacity'),
-      by: count.min(1).default(1),
-      max: count.min(1).optional().describe("The most instances that it may ask for. By default, the group's maximum."),
+      by: count.min(1).default(1).describe('How many instances to add.'),
+      max: count.min(1).optional().describe("The most instances to ask for. Default: the group's maximum."),
     }),
     z.strictObject({
       type: z.literal('asg-rollback-refresh'),
       launchTemplate: text
         .regex(/^lt-\w+$/, 'must be the id of a launch template, such as lt-0abc1234')
         .optional()
-        .describe("The id of the group's launch template, which a deployed undo must be allowed to launch from."),
-      roles: z
-        .array(text)
-        .optional()
-        .describe("The ARNs of the instances' roles, which a deployed undo must be allowed to pass."),
+        .describe("The id of the group's launch template. Only a deployed undo needs it."),
+      roles: z.array(text).optional().describe("The ARNs of the instances' roles. Only a deployed undo needs them."),
     }),
   ],
 } satisfies KindConfig;
@@ -60,7 +57,7 @@ export const describe: Describe = {
           region,
           source: 'autoscaling',
           isIn: (parameter) => parameter('autoScalingGroupName') === name,
-          // Never a deployment: the group's own history lists those, with the time at which they began to serve.
+          // No call is marked as a deployment. Those come from the group's history, which also says when each began to serve.
           read: (_call, parameter) => ({ detail: sizesIn(parameter) }),
         },
       ],

@@ -5,7 +5,7 @@ import { duration, text } from '../../shared/config/values.ts';
 import { causeSchema } from '../../shared/incident/causes.ts';
 import type { Describe } from '../../shared/resources/description.ts';
 
-/** A probe has 20 s in all. */
+/** Every probe is cut off at 20 s, and this leaves the check time to report its own timeout. */
 const LONGEST_MS = 18_000;
 
 export const faultSchema = causeSchema.exclude(['no-fault', 'inconclusive']);
@@ -14,11 +14,18 @@ export const config = {
   dependency: z
     .strictObject({
       type: z.literal('custom'),
-      command: z.array(z.string()).min(1).optional().describe('A monitoring plug-in, and its arguments. Not on AWS.'),
-      cwd: text.optional().describe("Where the command runs; the configuration file's folder unless given."),
-      function: text.optional().describe('A Lambda function that answers { ok, summary, cause?, facts? }.'),
-      cause: faultSchema.default('dependency-down').describe('What a failure of the check confirms.'),
-      timeout: duration.refine((ms) => ms <= LONGEST_MS, `must be at most ${LONGEST_MS / 1000}s`).prefault('10s'),
+      command: z
+        .array(z.string())
+        .min(1)
+        .optional()
+        .describe('A program and its arguments, run with no shell. Local mode only.'),
+      cwd: text.optional().describe("Where the command runs. Default: the configuration's folder."),
+      function: text.optional().describe("A Lambda function's name or ARN, in place of `command`."),
+      cause: faultSchema.default('dependency-down').describe('The cause that a failure confirms.'),
+      timeout: duration
+        .refine((ms) => ms <= LONGEST_MS, `must be at most ${LONGEST_MS / 1000}s`)
+        .prefault('10s')
+        .describe(`How long the check may take, up to ${LONGEST_MS / 1000}s.`),
     })
     .check(
       crossCheck<{ command?: string[]; function?: string }>(['command', 'function'], (check, complain) => {
@@ -32,7 +39,7 @@ export const config = {
 export const describe: Describe = {
   dependency(check) {
     if (check.type !== 'custom') return undefined;
-    // One plug-in checks many things, and its arguments may hold a secret, so nothing here can name the resource.
+    // `names` stays empty. The program's name does not say what it checks, and its arguments may hold a secret.
     return {
       role: 'other',
       names: [],

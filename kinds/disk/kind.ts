@@ -7,12 +7,7 @@ export const config = {
   dependency: z.strictObject({
     type: z.literal('disk'),
     path: text.describe('Any file or folder on the disk.'),
-    maxPercent: z
-      .number()
-      .min(1)
-      .max(100)
-      .optional()
-      .describe('The check also fails once this much of its space or inodes is used.'),
+    maxPercent: z.number().min(1).max(100).optional().describe('Also fail at this percentage of space or inodes.'),
   }),
 } satisfies KindConfig;
 

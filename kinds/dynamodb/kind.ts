@@ -16,17 +16,17 @@ export const config = {
       .refine((value) => isDeployTimeValue(value) || TABLE.test(value), {
         error: "must be a table's name or its ARN, which ends in table/NAME. Its indexes are found from that",
       })
-      .describe('Its name or ARN.'),
+      .describe("The table's name or ARN."),
   }),
   actions: [
     z.strictObject({
       type: z.literal('dynamodb-raise-capacity'),
-      dependency: text,
+      dependency: text.describe("The table's name under `dependencies`."),
       max: z
         .number()
         .int()
         .positive()
-        .describe('In capacity units: the most that the reads or the writes of the table or an index are raised to.'),
+        .describe('The most read or write capacity units to give the table, or one index.'),
     }),
   ],
 } satisfies KindConfig;
@@ -36,7 +36,7 @@ export const describe: Describe = {
     if (dependency.type !== 'dynamodb') return undefined;
     const { name, region, account } = named(dependency.table);
     return {
-      // As a database, it would be blamed for the words of any SQL driver.
+      // With the role 'database', the errors that any SQL driver logs would be blamed on the table.
       role: 'other',
       names: [{ name: `dynamodb:${name}`, region, account }],
       stateIsCheck: true,

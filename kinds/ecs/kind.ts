@@ -6,17 +6,29 @@ import type { ActionTraits, Describe, MetricRows } from '../../shared/resources/
 import { ecsTargetOf, revisionIn } from './target.ts';
 
 export const config = {
-  runsOn: { ecs: z.strictObject({ cluster: text, service: text }).optional() },
+  runsOn: {
+    ecs: z
+      .strictObject({
+        cluster: text.describe("The cluster's name or ARN."),
+        service: text.describe("The ECS service's name or ARN."),
+      })
+      .optional(),
+  },
   actions: [
     z.strictObject({ type: z.literal('ecs-redeploy') }),
     z.strictObject({
       type: z.literal('ecs-rollback'),
-      /** The task definition's family. Once deployed, the only one in which a revision may be registered again. */
-      family: text.optional(),
-      /** The ARNs of the task role and the execution role. Once deployed, the only ones that may be passed to ECS. */
-      roles: z.array(text).optional(),
+      family: text.optional().describe("The task definition's family. Required when deployed."),
+      roles: z
+        .array(text)
+        .optional()
+        .describe('The ARNs of the task role and the execution role. Required when deployed.'),
     }),
-    z.strictObject({ type: z.literal('ecs-scale'), by: count.min(1).default(1), max: count.min(1) }),
+    z.strictObject({
+      type: z.literal('ecs-scale'),
+      by: count.min(1).default(1).describe('How many tasks to add.'),
+      max: count.min(1).describe('The most tasks to ask for.'),
+    }),
   ],
 } satisfies KindConfig;
 
@@ -50,7 +62,7 @@ export const describe: Describe = {
           isIn: (parameter) =>
             named(parameter('service') || parameter('serviceName')).name === service.name &&
             named(parameter('cluster') || 'default').name === cluster.name,
-          // Never a deployment: ECS's own history lists those, and an update may send the same task definition again.
+          // No call is marked as a deployment, since an update may repeat the running task definition. ECS's history lists them.
           read: (_call, parameter) => ({
             version: parameter('taskDefinition') && revisionIn(parameter('taskDefinition')),
             detail: parameter('desiredCount') && `${parameter('desiredCount')} tasks`,

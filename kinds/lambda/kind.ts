@@ -8,11 +8,11 @@ export const config = {
   runsOn: {
     lambda: z
       .strictObject({
-        function: text,
-        alias: text.optional(),
+        function: text.describe("The function's name or ARN."),
+        alias: text.optional().describe('The alias that takes its calls. `lambda-rollback` needs one.'),
         logGroup: text
           .optional()
-          .describe('The log group that Pizarra gets the right to read. By default, /aws/lambda/NAME.'),
+          .describe('The log group that a deployed Pizarra may read. Default: `/aws/lambda/NAME`.'),
       })
       .optional(),
   },
@@ -20,14 +20,13 @@ export const config = {
     z.strictObject({ type: z.literal('lambda-rollback') }),
     z.strictObject({
       type: z.literal('lambda-raise-concurrency'),
-      max: count.min(1).describe('The most concurrency that it may reserve.'),
+      max: count.min(1).describe('The most concurrency to reserve.'),
     }),
     z.strictObject({
       type: z.literal('lambda-invoke'),
-      function: text,
-      payload: z.json().optional(),
-      /** What the function does, in words for the approver. */
-      description: text.optional(),
+      function: text.describe('The name or ARN of the function to call.'),
+      payload: z.json().optional().describe('The JSON to call it with. Default: `{incident, service}`.'),
+      description: text.optional().describe('What the function does, in words for the approver.'),
     }),
   ],
 } satisfies KindConfig;
@@ -41,7 +40,7 @@ const METRICS: MetricRows = [
   ['ConcurrentExecutions', 'Maximum', 'other'],
 ];
 
-/** A call may repeat settings that it does not change, as CloudFormation's do. */
+/** Says "setting", not "changing": CloudFormation's calls also send the settings that stay the same. */
 function settingsIn(given: readonly string[]): string | undefined {
   const settings = given.filter((name) => name !== 'functionName' && name !== 'revisionId');
   return settings.length > 0 ? `setting ${settings.join(', ')}` : undefined;

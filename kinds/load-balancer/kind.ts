@@ -6,8 +6,11 @@ import type { Describe, MetricRows, MetricSet, Parameter } from '../../shared/re
 export const config = {
   service: {
     loadBalancer: z
-      .strictObject({ name: text, targetGroup: text.optional() })
-      .describe("The values of CloudWatch's LoadBalancer and TargetGroup dimensions.")
+      .strictObject({
+        name: text.describe("CloudWatch's `LoadBalancer` dimension."),
+        targetGroup: text.optional().describe("CloudWatch's `TargetGroup` dimension."),
+      })
+      .describe('The application or network load balancer in front of the service.')
       .optional(),
   },
 } satisfies KindConfig;
@@ -59,7 +62,7 @@ export const describe: Describe = {
       (targetGroup !== undefined && parameter('targetGroupArn').endsWith(`:${targetGroup}`));
     return {
       role: 'front',
-      // Many services share one, and no action changes it.
+      // It needs no name to be locked by: no action changes it, and many services share it.
       names: [],
       onAws: true,
       metrics: metricsOf(name, targetGroup),

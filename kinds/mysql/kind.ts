@@ -11,8 +11,20 @@ const url = z.string().refine((value) => isDeployTimeValue(value) || readMysqlUr
 });
 
 export const config = {
-  dependency: z.strictObject({ type: z.literal('mysql'), url: url.optional(), ...databaseKeys }).check(saysWhere),
-  actions: [z.strictObject({ type: z.literal('mysql-terminate-blockers'), ...unblockKeys, url: url.optional() })],
+  dependency: z
+    .strictObject({
+      type: z.literal('mysql'),
+      url: url.optional().describe('Where to connect, and as whom.'),
+      ...databaseKeys,
+    })
+    .check(saysWhere),
+  actions: [
+    z.strictObject({
+      type: z.literal('mysql-terminate-blockers'),
+      ...unblockKeys,
+      url: url.optional().meta({ description: unblockKeys.url.description }),
+    }),
+  ],
 } satisfies KindConfig;
 
 export const describe: Describe = {

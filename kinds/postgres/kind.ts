@@ -13,9 +13,9 @@ export const config = {
   dependency: z
     .strictObject({
       type: z.literal('postgres'),
-      url: url.optional(),
+      url: url.optional().describe('Where to connect, and as whom.'),
       ...databaseKeys,
-      tables: z.array(text).default([]).describe('Tables that a model may query, besides the statistics views.'),
+      tables: z.array(text).default([]).describe('Your tables that a model may query.'),
     })
     .check(saysWhere),
   actions: [z.strictObject({ type: z.literal('postgres-terminate-blockers'), ...unblockKeys })],

@@ -9,9 +9,11 @@ export const config = {
   actions: [
     z.strictObject({
       type: z.literal('rds-restart'),
-      dependency: name,
-      /** The instances of a cluster that may be rebooted. Without them, a cluster is only ever started. */
-      instances: z.array(text).optional(),
+      dependency: name.describe("The database's name under `dependencies`."),
+      instances: z
+        .array(text)
+        .optional()
+        .describe("The cluster's members that may be rebooted. Without them, a cluster is only started."),
     }),
   ],
 } satisfies KindConfig;

@@ -22,11 +22,11 @@ export const config = {
   dependency: z
     .strictObject({
       type: z.literal('redis'),
-      url: url.optional().describe('redis:// or valkey://, and for TLS rediss:// or valkeys://.'),
+      url: url.optional().describe('A `redis://` or `valkey://` URL. For TLS, `rediss://` or `valkeys://`.'),
       secret: text.optional().describe('A Secrets Manager secret: an auth token, a URL, or JSON with a password.'),
-      host: host.optional().describe('With port, fills in or overrides the URL or the secret.'),
-      port: port.optional(),
-      tls: z.boolean().optional().describe('Overrides the URL. Without a URL, a password from a secret turns it on.'),
+      host: host.optional().describe('Overrides the host in the URL or the secret.'),
+      port: port.optional().describe(`Overrides the port. Default: ${REDIS_PORT}.`),
+      tls: z.boolean().optional().describe('Turns TLS on or off, whatever the URL or the secret says.'),
       ...elastiCacheKeys,
     })
     .check(saysWhere),

@@ -17,13 +17,13 @@ export const config = {
         [
           z.strictObject({ rule: reference.describe('The name or ARN of an EventBridge rule.') }),
           z.strictObject({
-            name: reference.describe('The name or ARN of a schedule of EventBridge Scheduler.'),
-            group: text.optional().describe('Its schedule group, unless that is the default one.'),
+            name: reference.describe('In place of `rule`: the name or ARN of an EventBridge Scheduler schedule.'),
+            group: text.optional().describe("That schedule's group. Default: `default`."),
           }),
         ],
         'must be either { rule: NAME } for an EventBridge rule, or { name: NAME }, which may have a group, for EventBridge Scheduler',
       )
-      .describe('What starts it on time.')
+      .describe('The EventBridge rule or schedule that starts the job.')
       .optional(),
   },
   actions: [z.strictObject({ type: z.literal('schedule-enable') })],

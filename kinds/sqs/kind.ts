@@ -7,8 +7,8 @@ import type { Describe, MetricRows, Parameter } from '../../shared/resources/des
 import { functionOf } from './function.ts';
 import { deadLetterQueueOf, namedQueue, sharersOf } from './target.ts';
 
-const dependency = text.describe('The queue, by its name under dependencies.');
-const reader = text.optional().describe("The function that reads the queue, where that is not the service's own.");
+const dependency = text.describe("The queue's name under `dependencies`.");
+const reader = text.optional().describe("The function that reads the queue. Default: the service's own.");
 const keyArn = text.refine(
   (key) => !/(^|:)alias\/|^(mrk-)?[\da-f-]{32,36}$/.test(key),
   "must be a key's ARN: IAM cannot grant by an alias or an id",
@@ -17,24 +17,31 @@ const keyArn = text.refine(
 export const config = {
   dependency: z.strictObject({
     type: z.literal('sqs'),
-    queue: text.describe('Its name, URL or ARN.'),
-    deadLetterQueue: text.optional().describe('Where its failed messages go.'),
-    maxAge: duration.prefault('5m').describe('The check fails once the oldest message has waited this long.'),
-    consumes: z.boolean().optional().describe('False where the service only sends to it.'),
+    queue: text.describe("The queue's name, URL or ARN."),
+    deadLetterQueue: text.optional().describe('Where failed messages go. Default: from the redrive policy.'),
+    maxAge: duration.prefault('5m').describe('How long a message may wait.'),
+    consumes: z.boolean().optional().describe('`false` if the service only sends to the queue. Default: worked out.'),
   }),
   actions: [
     z.strictObject({
       type: z.literal('sqs-redrive'),
       dependency,
-      perSecond: count.min(1).max(500).optional().describe('The most letters to move in a second.'),
-      keys: z.array(keyArn).optional().describe('The ARNs of the KMS keys, where the queues have keys of your own.'),
+      perSecond: count
+        .min(1)
+        .max(500)
+        .optional()
+        .describe("The most letters to move in a second, up to 500. Default: SQS's choice."),
+      keys: z
+        .array(keyArn)
+        .optional()
+        .describe('The ARNs of your own KMS keys on either queue. Needed only when deployed.'),
     }),
     z.strictObject({ type: z.literal('sqs-enable-consumer'), dependency, function: reader }),
     z.strictObject({
       type: z.literal('sqs-raise-concurrency'),
       dependency,
       function: reader,
-      max: count.min(2).max(1000).describe("The highest that the mapping's maximum concurrency may be set."),
+      max: count.min(2).max(1000).describe('The highest maximum concurrency to set, from 2 to 1,000.'),
     }),
   ],
 } satisfies KindConfig;

@@ -9,7 +9,7 @@ const VERSION = "must be a version's number, $DEFAULT or $LATEST";
 const matching = (pattern: RegExp, error: string) =>
   z.string().refine((value) => isDeployTimeValue(value) || pattern.test(value), { error });
 
-/** Text comes first, so that a file's account 012345678901 or version 1.10 reaches the document as it is written. */
+/** A string is tried first. Read as numbers, the account 012345678901 and the version 1.10 would each lose a zero. */
 const item = z.union([z.string(), z.json()]);
 const parameter = z.union([z.string(), z.array(item), z.json()]);
 
@@ -20,15 +20,20 @@ export const config = {
   actions: [
     z.strictObject({
       type: z.literal('ssm-automation'),
-      document: matching(DOCUMENT, "must be a document's name or its ARN, which ends in document/NAME"),
+      document: matching(DOCUMENT, "must be a document's name or its ARN, which ends in document/NAME").describe(
+        "The document's name or ARN. A shared document needs its ARN.",
+      ),
       version: z
         .union([z.number().int().positive(VERSION), matching(/^(?:[1-9]\d*|\$DEFAULT|\$LATEST)$/, VERSION)], VERSION)
         .optional()
-        .describe('Unless given, the version that is the default when it is proposed.'),
-      parameters: z.record(text, parameter).optional(),
+        .describe('A number, `$DEFAULT` or `$LATEST`. Default: `$DEFAULT`.'),
+      parameters: z
+        .record(text, parameter)
+        .optional()
+        .describe('The values of the parameters that the document declares.'),
       role: matching(/^arn:[\w-]+:iam::\d{12}:role\/[\w+=,.@/-]+$/, "must be a role's ARN")
         .optional()
-        .describe("The role that it runs as. With none, it runs with Pizarra's own rights."),
+        .describe('The ARN of the role that the document runs as.'),
       description: text.optional().describe('What the document does, in words for the approver.'),
     }),
   ],

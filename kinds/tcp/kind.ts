@@ -4,7 +4,12 @@ import { host, inVpc, port } from '../../shared/config/values.ts';
 import type { Describe } from '../../shared/resources/description.ts';
 
 export const config = {
-  dependency: z.strictObject({ type: z.literal('tcp'), host, port, inVpc }),
+  dependency: z.strictObject({
+    type: z.literal('tcp'),
+    host: host.describe('Its name or address.'),
+    port: port.describe('Its port.'),
+    inVpc,
+  }),
 } satisfies KindConfig;
 
 export const describe: Describe = {
