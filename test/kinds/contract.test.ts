@@ -1,19 +1,18 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { parseConfig } from '../../config-file/load.ts';
 import { actionFor } from '../../functions/actions/catalogue.ts';
 import { loadAction } from '../../functions/actions/load-action.ts';
 import { resourceOf, targetOf } from '../../functions/resources/identity.ts';
 import { demandsOf } from '../../infra/grants/demands.ts';
 import { KINDS } from '../../kinds/list.ts';
 import { KIND_CAUSES } from '../../kinds/parts/causes.ts';
+import { examplesOf } from '../../scripts/manual/kind-parts.ts';
 import { PARTS, partLists } from '../../scripts/part-lists.ts';
 import { configSchema, servicesOf } from '../../shared/config/config.ts';
 import { CAUSES, traitsOf } from '../../shared/incident/causes.ts';
 import { COMMON_CAUSES } from '../../shared/incident/common-causes.ts';
 import { COMMON_SIGNATURES, SIGNATURES } from '../../shared/logs/signatures.ts';
 import { traitsOfAction } from '../../shared/resources/describe.ts';
-import { exampleVariables } from '../support/manual.ts';
 
 const deployment = { region: 'eu-west-1', account: '111122223333' };
 const typeOf = (schema) => schema.shape.type.value;
@@ -24,12 +23,21 @@ async function partsOf(kind) {
   return Object.fromEntries(await Promise.all(found.map(load)));
 }
 
-/** The configurations on a kind's page of the manual. */
-function examplesOf(kind) {
-  const page = `docs/kinds/${kind}.md`;
-  return [...readFileSync(page, 'utf8').matchAll(/^```yaml\n(.*?)^```$/gms)].map(
-    ([, code]) => parseConfig(code, page, exampleVariables(code)).config,
-  );
+const SECTIONS = ['Keys', 'In a CDK app', 'What is checked', 'Causes', 'Actions', 'Rights', 'Limits'];
+
+/** The text under each heading of a kind's page of the manual. */
+function sectionsOf(kind) {
+  const [, ...sections] = readFileSync(`docs/kinds/${kind}.md`, 'utf8').split(/^## /m);
+  return Object.fromEntries(sections.map((section) => [section.split('\n')[0], section]));
+}
+
+/** The causes that a kind's findings name outright. The SQL engines share theirs. */
+function causesNamedBy(kind) {
+  const folders = ['postgres', 'mysql'].includes(kind) ? [kind, 'database'] : [kind];
+  return folders
+    .flatMap((folder) => readdirSync(`kinds/${folder}`).map((file) => `kinds/${folder}/${file}`))
+    .filter((path) => path.endsWith('.ts') && !path.includes('/discover'))
+    .flatMap((path) => [...readFileSync(path, 'utf8').matchAll(/\bcause: '([a-z-]+)'/g)].map(([, cause]) => cause));
 }
 
 it('every folder is in the list, and the lists of parts are up to date', () => {
@@ -58,6 +66,29 @@ describe.each(await Promise.all(KINDS.map(async (kind) => [kind, await partsOf(k
     ];
     expect(services).not.toEqual([]);
     expect(own.filter((name) => !used.includes(name))).toEqual([]);
+  });
+
+  it('has a page with the usual sections, and the tables that come from its code', () => {
+    const sections = sectionsOf(kind);
+    const page = Object.values(sections).join('');
+    const actions = config.actions ?? [];
+    const tables = [
+      ...(evidence ? [`${kind}-keys`] : []),
+      ...(parts.causes ? [`${kind}-causes`] : []),
+      ...actions.filter(({ shape }) => Object.keys(shape).length > 1).map((action) => `${typeOf(action)}-keys`),
+      `${kind}-rights`,
+    ];
+    expect(Object.keys(sections)).toEqual(SECTIONS);
+    expect(tables.filter((name) => !page.includes(`<!-- generated: ${name} -->`))).toEqual([]);
+    expect(actions.map(typeOf).filter((type) => !sections.Actions.includes(`### \`${type}\``))).toEqual([]);
+    expect(sections['In a CDK app'].includes('```ts')).toBe(parts.cdk !== undefined);
+  });
+
+  it('has a page that lists the causes that its rules name, and no cause that does not exist', () => {
+    const { Causes } = sectionsOf(kind);
+    const inRows = [...Causes.matchAll(/^(?:\||-) `([a-z-]+)`/gm)].map(([, cause]) => cause);
+    expect(causesNamedBy(kind).filter((cause) => !Causes.includes(`\`${cause}\``))).toEqual([]);
+    expect(inRows.filter((cause) => !CAUSES.includes(cause))).toEqual([]);
   });
 
   it('has rules unless it only acts and, if it has evidence, a probe and a view', () => {
