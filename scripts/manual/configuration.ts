@@ -1,6 +1,7 @@
 import { DEPLOYMENT_KEYS } from '../../config-file/deployment.ts';
 import { fileSchema } from '../../config-file/schema.ts';
 import { alarmPatternSchema } from '../../shared/config/alarms.ts';
+import { logSourceSchema } from '../../shared/config/log-source.ts';
 import { metricSchema } from '../../shared/config/metric.ts';
 import { serviceSchema } from '../../shared/config/service.ts';
 import { keysTable } from './keys.ts';
@@ -10,6 +11,7 @@ import type { Tables } from './table.ts';
 const forDeploying = Object.keys(DEPLOYMENT_KEYS).filter((key) => key !== 'region' && key !== 'account');
 const general = Object.keys(fileSchema.shape).filter((key) => !forDeploying.includes(key));
 
+const [logFile, logGroup] = logSourceSchema.options;
 const [cloudWatchMetric, prometheusMetric] = metricSchema.options;
 
 const links = {
@@ -46,6 +48,7 @@ export const CONFIGURATION_TABLES: Tables = {
   'service keys': () => keysTable(serviceSchema, { expand: ['approval', 'verify'], links }),
   'runbook keys': () => keysTable(serviceSchema.shape.runbook, { links: { cause: 'diagnosis.md#causes' } }),
   'alarm keys': () => keysTable(alarmPatternSchema),
+  'log keys': () => keysTable(logGroup.extend(logFile.shape).partial()),
   'cloudwatch metric keys': () => keysTable(cloudWatchMetric),
   'prometheus keys': () => keysTable(prometheusMetric),
 };
