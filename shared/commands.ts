@@ -8,7 +8,7 @@ export interface Whereabouts {
   readonly data?: string;
 }
 
-const forShell = (word: string) => (/^[\w./:@=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+export const forShell = (word: string) => (/^[\w./:@=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 export function commandLine(words: string, { stack, region, config, data }: Whereabouts = {}): string {
   const options = Object.entries(stack ? { stack, region } : { config, data, region });

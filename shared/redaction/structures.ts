@@ -15,8 +15,8 @@ export interface Knowledge {
 /** Fields that code decides by. A password that happens to be a word, such as `running`, must not change them. */
 const STRUCTURE = new Set(
   `account action by cause component confidence consumer definition digest evidence field fixedBy guard hash id incident
-   key kind level link path probe realCause region resource result round scope service services signal signature source
-   state status subject thread tool type unmet urgency`.split(/\s+/),
+   key kind level link path probe realCause region replaces resource result round scope service services signal signature
+   source state status subject subjects thread tool type unmet urgency`.split(/\s+/),
 );
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ][\d:.]{5,18}(?:Z|[+-][\d:]{2,5})?$/;
 /** The two members of a record such as `{ name: 'DB_PASSWORD', value: 'x' }`. */

@@ -231,6 +231,8 @@ describe("the configuration's own secrets", () => {
       round: 'verify-1',
       service: 'checkout',
       services: ['checkout'],
+      subjects: ['checkout', 'postgres'],
+      replaces: ['20261231-085733-bxpwd88', '20261231-085734-95tp1vt'],
       status: 'found',
       cause: 'database-down',
       resource: 'db.internal:5432',
