@@ -17,7 +17,7 @@ interface Audited {
 export function addAudit(program: Command): void {
   program
     .command('audit')
-    .description("check a blackboard's hash chain")
+    .description("check an incident's blackboard for changes, by its hash chain")
     .argument('[id]')
     .option('--file <file>', 'an export from "log --json", in place of the stored log')
     .action(async (id: string | undefined, _own, command: Command) => {

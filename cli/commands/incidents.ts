@@ -23,7 +23,7 @@ export function addIncidentViews(program: Command): void {
     .option('--limit <number>', 'how many at most', wholeNumber(1, 1_000_000), 100)
     .option('--service <name>', "only this service's")
     .addOption(new Option('--status <status>', 'only those with this status').choices(statusSchema.options))
-    .addOption(new Option('--needs <whom>', 'only ended ones whose trouble has not ended').choices(['person']))
+    .addOption(new Option('--needs <whom>', 'only those that ended with the service still broken').choices(['person']))
     .action(async (_own, command: Command) => {
       const options = optionsOf<ListQuery>(command);
       const read = (api: ApiClient) => Promise.all([listAll(api, options), options.json ? [] : renderUnheard(api)]);
@@ -45,7 +45,7 @@ export function addIncidentViews(program: Command): void {
 
   program
     .command('log')
-    .description("print an incident's blackboard")
+    .description("print an incident's blackboard, the record of every step")
     .argument('<id>')
     .option('--field <name>', "only this field's history")
     .action(async (id: string, _own, command: Command) => {

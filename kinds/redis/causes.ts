@@ -5,6 +5,6 @@ export const causes = {
     place: 'dependency',
     depth: 165,
     headline: (name, is) => `Cache ${name} ${is} out of memory`,
-    nextCheck: "Hold the cache's memory against its limit, and see whether its eviction policy can free any.",
+    nextCheck: "Compare the cache's memory with its limit, and see whether its eviction policy can free any.",
   },
 } satisfies Record<string, CauseTraits>;

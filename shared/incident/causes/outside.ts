@@ -6,14 +6,14 @@ export const OUTSIDE_CAUSES = {
     place: 'outside',
     depth: 120,
     headline: (name, is) => `${name} ${is} being throttled`,
-    nextCheck: 'Find the limit that is being met, in the error, and its use.',
+    nextCheck: 'Find which limit the error names, and how much of it is used.',
   },
   'quota-exceeded': {
     place: 'outside',
     refines: ['throttling'],
     depth: 125,
     headline: (name, is) => `${name} ${is} over a quota`,
-    nextCheck: 'Hold the quota that the error names against its use.',
+    nextCheck: 'Compare the quota that the error names with how much of it is used.',
   },
   'credentials-expired': {
     place: 'outside',
@@ -26,7 +26,7 @@ export const OUTSIDE_CAUSES = {
     place: 'outside',
     depth: 85,
     headline: (name, is) => `A payload ${is} too large for ${name}`,
-    nextCheck: 'Hold the size of what was sent against the limit that the error names.',
+    nextCheck: 'Compare the size of what was sent with the limit that the error names.',
   },
   'traffic-surge': {
     place: 'outside',

@@ -50,13 +50,13 @@ export const OWN_CAUSES = {
   'function-timeout': {
     depth: 50,
     headline: (name, is) => `${name} ${is} timing out`,
-    nextCheck: "Hold the function's Duration against its timeout, and see what it waits for.",
+    nextCheck: "Compare the function's Duration with its timeout, and see what it waits for.",
   },
   'file-descriptors-exhausted': {
     refines: ['application-error', 'service-down'],
     depth: 195,
     headline: (name, is) => `${name} ${is} out of file descriptors`,
-    nextCheck: "Count the process's open files and sockets, and hold them against its limit (ulimit -n).",
+    nextCheck: "Count the process's open files and sockets, and compare that with its limit (ulimit -n).",
   },
   'configuration-error': {
     depth: 134,
