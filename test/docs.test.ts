@@ -4,6 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { createProgram } from '../cli/program.ts';
 import { parseConfig } from '../config-file/load.ts';
+import { createApi } from '../functions/api/app.ts';
 import { exampleVariables } from './support/manual.ts';
 
 const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((file) => join('docs', file))]
@@ -79,4 +80,13 @@ it('the commands page lists every command and option', () => {
   ];
   const page = readFileSync('docs/commands.md', 'utf8');
   expect(namesIn(createProgram()).filter((name) => !page.includes(name))).toEqual([]);
+});
+
+it('the manual has every route of the API', () => {
+  const manual = pages.map(({ text }) => text).join('\n');
+  const { routes } = createApi({ runtime: {} });
+  const named = routes.filter(({ path }) => !path.endsWith('*')).map(({ method, path }) => `${method} ${path}`);
+  const isListed = (route) => new RegExp(`\`${route.replace(/:\w+/g, '[A-Z]+')}[\`?]`).test(manual);
+  expect(named).toContain('POST /api/alarms');
+  expect(named.filter((route) => !isListed(route))).toEqual([]);
 });
