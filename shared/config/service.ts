@@ -76,7 +76,7 @@ export const serviceSchema = z.strictObject({
   changes: z.array(changeSourceSchema).default([]).describe('Files in which your deploy script records each release.'),
   runsOn: runsOnSchema
     .optional()
-    .describe('What it runs on: a `pidFile`, or an AWS resource such as `ecs` or `lambda`.'),
+    .describe('What it runs on: a local process, given by its `pidFile`, or an AWS resource.'),
   ...kindKeys,
   metrics: z
     .array(metricSchema)
@@ -85,7 +85,7 @@ export const serviceSchema = z.strictObject({
   dependencies: z
     .record(name, dependencySchema)
     .default({})
-    .describe('What it relies on, by name. Each has a `type`, such as `postgres`.'),
+    .describe('What it relies on, by name. Each has a `type`, and the keys of that kind.'),
   calls: z.array(name).default([]).describe('The other services in this file that it calls.'),
   actions: z
     .record(name, actionSchema)
