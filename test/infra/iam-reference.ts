@@ -15,6 +15,7 @@ export const UNSCOPED = {
   'cloudwatch:GetMetricData': 'Its one resource type is a dataset, which ordinary metrics are not in.',
   'cloudwatch:ListAlarmMuteRules': 'It lists the rules that mute an alarm, whose names are not known.',
   'ecs:ListTasks': 'Its one resource type is a container instance, which Fargate lacks. A condition names the cluster.',
+  'ec2:RunInstances': 'The image, subnets and groups that a launch uses are not known. A condition names the template.',
   'ec2:AssignPrivateIpAddresses': "Lambda joins a VPC with it, and the function's own code is denied it.",
   'ec2:CreateNetworkInterface': 'The same.',
   'ec2:DeleteNetworkInterface': 'The same.',
