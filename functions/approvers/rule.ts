@@ -5,7 +5,7 @@ import type { IncidentLog } from '../../shared/incident/board.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { isSameResource } from '../../shared/resources/resource-name.ts';
 import { type Resource, resourceOf, type Scope, targetOf } from '../resources/identity.ts';
-import { targetsOf } from '../resources/of-incident.ts';
+import { lockedBy } from '../resources/of-incident.ts';
 
 /** What one service asks for, before any other is considered. */
 export function ownRuleOf({ approval: { count = 1, group } }: Pick<Service, 'approval'>): ApprovalRule {
@@ -39,10 +39,10 @@ function reachedFrom({ config }: Scope, service: Service): Service[] {
 export function ruleFor(
   scope: Scope,
   service: Service,
-  changed: readonly Resource[],
+  locked: readonly Resource[],
   waiting: readonly string[] = [],
 ): ApprovalRule | undefined {
-  const names = changed.flatMap((resource) => resource.names);
+  const names = locked.flatMap((resource) => resource.names);
   const uses = (user: Service) =>
     namesUsedBy(scope, user).some((used) => names.some((name) => isSameResource(name, used)));
   const sharers = servicesOf(scope.config)
@@ -59,8 +59,8 @@ export function ruleFor(
 export function ruleInForce(scope: Scope, log: IncidentLog): ApprovalRule {
   const { proposal } = log.state;
   const service = findService(scope.config, openingOf(log).service);
-  const changed = service && proposal ? targetsOf(scope, service, log.state) : [];
+  const locked = service && proposal ? lockedBy(scope, service, log.state) : [];
   const waiting = log.all('follower').map((follower) => follower.service);
-  const rule = (service && ruleFor(scope, service, changed, waiting)) ?? ANY_ONE;
+  const rule = (service && ruleFor(scope, service, locked, waiting)) ?? ANY_ONE;
   return { ...rule, count: Math.max(rule.count, proposal?.approval?.count ?? 1) };
 }

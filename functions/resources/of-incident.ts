@@ -13,25 +13,40 @@ const recorded = (id: string): Resource => ({ id, given: [id], names: [id] });
 
 interface Aim {
   readonly diagnosis?: Pick<Diagnosis, 'subject'>;
-  readonly proposal?: Pick<Proposal, 'action' | 'subjects'>;
+  readonly proposal?: Pick<Proposal, 'action' | 'subjects' | 'undoes'>;
 }
 
 /** What a fix is aimed at: the diagnosis's subject, unless a person chose the fix. */
 export const subjectsOf = ({ diagnosis, proposal }: Aim): string[] =>
   proposal?.subjects ?? (diagnosis ? [diagnosis.subject] : []);
 
-/** All that a fix locks, with what it changes first. From the configuration, as the blackboard may redact a name. */
+/** All that a fix may change, with its main target first. From the configuration, as the blackboard may redact a name. */
 export function targetsOf(scope: Scope, service: Service, aim: Aim): [Resource, ...Resource[]] {
   const subjects = subjectsOf(aim);
   const action = aim.proposal && service.actions[aim.proposal.action];
   const target = targetOf(scope, service, action, subjects[0] ?? service.name);
   const isOpaque = !action || traitsOfAction(action).changes === 'blamed';
-  const others = isOpaque ? subjects.map((subject) => resourceOf(scope, service, subject)) : [];
-  const byId = new Map(others.filter(({ id }) => id !== target.id).map((other) => [other.id, other]));
-  return [target, ...byId.values()];
+  return distinct([target, ...(isOpaque ? subjects : []).map((subject) => resourceOf(scope, service, subject))]);
 }
 
-/** The incident's service, what its diagnosis blames and what its fix changes. Until there is a diagnosis, any of them. */
+/**
+ * All that a fix locks, which is also whose holds stop it and whose approval rules it must meet. No diagnosis has
+ * narrowed down what a picked action is for, so besides its targets it takes all that its runbook entries could blame.
+ */
+export function lockedBy(scope: Scope, service: Service, aim: Aim): [Resource, ...Resource[]] {
+  const blamable = aim.proposal?.undoes ? [] : (aim.proposal?.subjects ?? []);
+  return distinct([
+    ...targetsOf(scope, service, aim),
+    ...blamable.map((subject) => resourceOf(scope, service, subject)),
+  ]);
+}
+
+function distinct([first, ...rest]: [Resource, ...Resource[]]): [Resource, ...Resource[]] {
+  const others = rest.filter(({ id }) => id !== first.id);
+  return [first, ...new Map(others.map((other) => [other.id, other])).values()];
+}
+
+/** The incident's service, what its diagnosis blames and what its fix locks. Until there is a diagnosis, any of them. */
 export function resourcesOf(scope: Scope, log: IncidentLog): Resource[] {
   const { diagnosis, proposal, follows } = log.state;
   const name = openingOf(log).service;
@@ -42,7 +57,7 @@ export function resourcesOf(scope: Scope, log: IncidentLog): Resource[] {
   const blamed = diagnosis ? [diagnosis.subject] : [...Object.keys(service.dependencies), ...service.calls];
   return [
     ...[name, ...blamed].map((subject) => resourceOf(scope, service, subject)),
-    ...(proposal ? targetsOf(scope, service, log.state) : []),
+    ...(proposal ? lockedBy(scope, service, log.state) : []),
     ...named,
   ];
 }
@@ -76,4 +91,12 @@ export function servicesAffected(scope: Scope, log: IncidentLog): string[] {
       ...(blamed ? usersOf(scope, blamed) : []),
     ]),
   ];
+}
+
+/** Those, and the users of what its fix changes, which need not be the resource that is blamed. */
+export function servicesTouched(scope: Scope, log: IncidentLog): string[] {
+  const { proposal } = log.state;
+  const service = findService(scope.config, openingOf(log).service);
+  const changed = proposal && service ? targetsOf(scope, service, log.state) : [];
+  return [...new Set([...servicesAffected(scope, log), ...changed.flatMap((resource) => usersOf(scope, resource))])];
 }

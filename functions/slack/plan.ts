@@ -4,7 +4,7 @@ import type { Proposal } from '../../shared/incident/proposal.ts';
 import { termsOf } from '../../shared/incident/terms.ts';
 import { ruleInForce } from '../approvers/rule.ts';
 import type { Scope } from '../resources/identity.ts';
-import { servicesAffected } from '../resources/of-incident.ts';
+import { servicesTouched } from '../resources/of-incident.ts';
 import { escapeText, MAX_TEXT, sections, sizeOf } from './blocks.ts';
 
 // Slack refuses a message of about 13,000 characters, and the plan shares it with the diagnosis and the buttons.
@@ -36,7 +36,7 @@ function partsOf(scope: Scope, log: IncidentLog, proposal: Proposal): (string | 
       chosenBy ? undefined : `The runbook chose ${action}.`,
       // The rule in force takes the place of the proposal's, as it can have grown stricter since.
       ...termsOf({ ...proposal, approval: undefined }, proposedAt),
-      `Services affected: ${servicesAffected(scope, log).join(', ')}.`,
+      `Services affected: ${servicesTouched(scope, log).join(', ')}.`,
       `Needs the approval of ${ruleText(ruleInForce(scope, log))}.`,
     ],
   ];

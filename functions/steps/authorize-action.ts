@@ -5,7 +5,7 @@ import type { Proposal } from '../../shared/incident/proposal.ts';
 import { span } from '../../shared/text.ts';
 import { ruleInForce } from '../approvers/rule.ts';
 import { holdsOn } from '../resources/holds.ts';
-import { resourcesOf, targetsOf } from '../resources/of-incident.ts';
+import { lockedBy, resourcesOf } from '../resources/of-incident.ts';
 import { approvalsOf } from '../storage/approvals.ts';
 import { reasonOutdated } from './outdated-proposal.ts';
 import { locksOn } from './resource-lock.ts';
@@ -22,7 +22,7 @@ export async function reasonNotToAct(context: StepContext, proposal: Proposal): 
     return 'the log shows no single approval';
 
   const digest = digestOf(board.id, proposal);
-  const [target, ...others] = targetsOf(runtime, service, board.state);
+  const [target, ...others] = lockedBy(runtime, service, board.state);
   const locked = [[proposal.resource, ...target.names], ...others.map(({ names }) => names)];
   const [rows, locks, [hold]] = await Promise.all([
     approvalsOf(runtime.approvals, { incident: board.id, digest }),

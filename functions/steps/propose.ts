@@ -13,7 +13,7 @@ import { recall } from '../filing/recall.ts';
 import { obstacleToUndo } from '../follow-ups/undo-offer.ts';
 import { knownBadFor } from '../resources/bad-versions.ts';
 import { holdsOn } from '../resources/holds.ts';
-import { resourcesOf, targetsOf } from '../resources/of-incident.ts';
+import { lockedBy, resourcesOf, targetsOf } from '../resources/of-incident.ts';
 import { reasonToHoldBack } from './action-limits.ts';
 import type { Choice, Fix } from './choose-fix.ts';
 import { definitionOf, newFingerprint } from './definition.ts';
@@ -40,7 +40,8 @@ export async function propose(
 ): Promise<Advice> {
   const { board, service, runtime } = context;
   const wanted = 'none' in choice ? undefined : choice;
-  const resources = targetsOf(runtime, service, { diagnosis, proposal: wanted });
+  const aim = { diagnosis, proposal: wanted };
+  const resources = lockedBy(runtime, service, aim);
   const [resource] = resources;
   // Nobody follows an undo, as it mends no cause.
   const cause = wanted?.undoes ? 'undo' : diagnosis.cause;
@@ -51,7 +52,7 @@ export async function propose(
   const [held, locks, heldBack] = await Promise.all([
     whoHolds(),
     Promise.all(resources.map(async (one) => ({ resource: one, ...(await inspectLock(context, one, cause)) }))),
-    wanted && !wanted.undoes ? reasonToHoldBack(runtime, service, wanted.action, resources) : undefined,
+    wanted && !wanted.undoes && reasonToHoldBack(runtime, service, wanted.action, targetsOf(runtime, service, aim)),
   ]);
   if (held) return { escalate: held };
   const taken = locks.find(({ obstacle }) => obstacle);

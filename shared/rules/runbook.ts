@@ -64,10 +64,17 @@ export function objectionToPick(service: Service, name: string, diagnosis: Diagn
 }
 
 /** All that the entries of a picked action could blame, with the diagnosed subject first if it is among them. */
-export function subjectsOfPick(service: Service, action: string, { subject }: Diagnosis): string[] {
+export function subjectsOfPick(service: Service, action: string, { subject }: Pick<Diagnosis, 'subject'>): string[] {
   const meant = service.runbook.flatMap((entry) => (entry.action === action ? subjectsMeantBy(entry, service) : []));
-  const subjects = meant.length > 0 ? meant : [service.name, subject];
+  const subjects = meant.length > 0 ? meant : subjectsOfUnlisted(service, action, subject);
   return [...new Set([...subjects.filter((one) => one === subject), ...subjects])];
+}
+
+/** With no entry to go by, an action is for what it names. A command names nothing, so it may be for what is blamed. */
+function subjectsOfUnlisted(service: Service, name: string, blamed: string): string[] {
+  const action = service.actions[name];
+  if (action && 'dependency' in action) return [action.dependency];
+  return action && traitsOfAction(action).changes === 'service' ? [service.name] : [service.name, blamed];
 }
 
 function subjectsMeantBy({ cause, subject }: RunbookEntry, service: Service): string[] {
