@@ -14,13 +14,17 @@ export const sendPagerDuty: Send<'pagerduty'> = async ({ url, routingKey, secret
   if (notice.urgency === 'info') return postJson(changeUrlOf(url), { routing_key, ...contentOf(notice) }, signal);
 
   // Pizarra's own key, with nothing of the alarm in it, so that it can never resolve the team's page for that alarm.
-  // One key for a whole chain, so that its alert stays open from fix to fix, and the last of them resolves it.
-  const event = { routing_key, dedup_key: `pizarra-${hashOf(notice.chain ?? notice.thread).slice(0, 32)}` };
+  // Each incident has its own, since an alert that was acknowledged for one fix would not ring for the next.
+  const post = (thread: string, event: object) =>
+    postJson(url, { routing_key, dedup_key: `pizarra-${hashOf(thread).slice(0, 32)}`, ...event }, signal);
+  // Resolving a key that is not open does nothing, so a false alarm pages nobody, and a repeat is harmless.
+  const resolve = (thread: string) => post(thread, { event_action: 'resolve' });
+
   // A test has to be seen, so it is raised and then resolved.
-  if (notice.urgency === 'page' || notice.kind === 'test')
-    await postJson(url, { ...event, ...trigger(notice) }, signal);
-  // Resolving a key that was never triggered does nothing, so a false alarm pages nobody.
-  if (notice.urgency === 'settled') await postJson(url, { ...event, event_action: 'resolve' }, signal);
+  if (notice.urgency === 'page' || notice.kind === 'test') await post(notice.thread, trigger(notice));
+  if (notice.urgency === 'settled') await resolve(notice.thread);
+  // Last, so that an outage is never without an open alert. Every later notice of the chain repeats these.
+  await Promise.all((notice.replaces ?? []).map(resolve));
 };
 
 /** `/v2/enqueue` becomes `/v2/change/enqueue`. Any other address is a relay's, which gets every event. */

@@ -1,6 +1,7 @@
 import { isRecent } from '../../shared/clock.ts';
 import { findService } from '../../shared/config/config.ts';
 import { alarmNames } from '../../shared/incident/alerts.ts';
+import { heirOf } from '../../shared/incident/chain.ts';
 import { composeNotice } from '../../shared/incident/notices.ts';
 import { isHealthy, type NoticeKind } from '../../shared/incident/records.ts';
 import { attemptsIn, reachedAnyone, wasTold } from '../../shared/incident/told.ts';
@@ -73,7 +74,8 @@ async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promis
   let owed = channels.filter(({ id }) => !wasTold(earlier, id));
   if (owed.length === 0 && channels.length > 0) return { state: 'sent', receipts: [], done: true };
   const { next } = board.state;
-  if (next)
+  // An incident that ended well settles its own page, as its follow-up is about something else.
+  if (next && heirOf(board.state))
     return { state: 'withheld', detail: `People are told through its follow-up, ${next.incident}.`, done: true };
 
   if (kind === 'closed' && earlier.length > 0 && !(await stillMatters(runtime, board))) {
@@ -101,9 +103,9 @@ async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promis
     return { state: 'uncovered', detail, done: false };
   }
 
-  const compose = (what: NoticeKind) =>
-    runtime.redactor.value(composeNotice(what, board, services, runtime, { remark: verdict.remark, earlier: before }));
-  const { notice, background } = compose(kind);
+  const { notice, background } = runtime.redactor.value(
+    composeNotice(kind, board, services, runtime, { remark: verdict.remark, earlier: before }),
+  );
   const isRetry = earlier.some(({ state }) => state === 'failed');
   const asOf = board.head.seq;
   const answers = await deliverTo(verdict.channels, notice, isRetry ? ONE_TRY : undefined, {
@@ -114,14 +116,22 @@ async function attempt(runtime: Runtime, board: Board, kind: NoticeKind): Promis
   const receipts = answers.map((answer, index) => ({ ...answer, id: verdict.channels[index]?.id ?? '' }));
   const reached = verdict.channels.filter((_, index) => receipts[index]?.ok);
   if (reached.length > 0) await verdict.onReceipt?.();
-  // The end can overtake a slow request for approval, which would leave a page open that nothing resolves.
-  if (kind !== 'closed' && attemptsIn(await board.refresh(), 'closed').length > 0 && !board.state.next)
-    await deliverTo(reached, compose('closed').notice);
+  if (kind !== 'closed') await repeatEnd(runtime, await board.refresh(), reached);
 
   const failures = receipts.filter(({ ok }) => !ok).map(({ channel, detail }) => `${channel}: ${detail}`);
   if (failures.length === 0) return { state: 'sent', receipts, asOf, done: true };
   runtime.log.count('NoticeFailed');
   return { state: 'failed', detail: clip(failures.join('; '), 2000), receipts, asOf, done: false };
+}
+
+/** A slow request for approval can arrive after the notice of the end, and would then open a page that nothing resolves. */
+async function repeatEnd(runtime: Runtime, board: Board, channels: readonly Destination[]): Promise<void> {
+  const heir = heirOf(board.state);
+  if (heir) return repeatEnd(runtime, await runtime.boards.open(heir), channels);
+  if (attemptsIn(board, 'closed').length === 0) return;
+  const earlier = await earlierAttempts(runtime, board);
+  const { notice } = composeNotice('closed', board, servicesAffected(runtime, board), runtime, { earlier });
+  await deliverTo(channels, runtime.redactor.value(notice));
 }
 
 /** Whether people still need to hear of an incident that has ended. */

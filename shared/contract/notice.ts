@@ -9,6 +9,8 @@ export interface Notice {
   readonly thread: string;
   /** The id of the first incident of its chain of follow-ups, which is its own where there is none. */
   readonly chain?: string;
+  /** The threads of earlier incidents of its chain, whose pages this notice takes the place of. */
+  readonly replaces?: readonly string[];
   /** `page`: a person is needed. `settled`: nobody is needed any more. `info`: a fault of a service that is only observed. */
   readonly urgency: 'page' | 'settled' | 'info';
   readonly title: string;

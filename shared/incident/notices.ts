@@ -74,6 +74,7 @@ export function composeNotice(
     kind,
     thread: id,
     chain: chainIdOf(log),
+    replaces: earlier.length > 0 ? earlier.map((one) => one.id) : undefined,
     urgency,
     title: titleOf(kind, incident, standing, earlier.at(-1)),
     lines: [...opening, ...asking, ...closing],

@@ -1,8 +1,5 @@
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { alarmEvent } from '../../../support/alarm-event.ts';
-import { listening } from '../../../support/looks.ts';
 import { MENDS, runFixes, WAITS } from './outage.ts';
 
 describe("the runbook's next fix", () => {
@@ -71,19 +68,6 @@ describe("the runbook's next fix", () => {
     expect(await run.settled(next)).toMatchObject({ status: 'escalated', proposal: null, needsPerson: true });
     expect(run.heard()).toEqual(['approval-requested page', 'closed page']);
     expect(run.town.delivered[1].lines.join()).toContain('first failed.');
-  });
-
-  it('keeps one alert open in PagerDuty from the first request until the fix that works', async () => {
-    const events = [];
-    const server = createServer(async (request, reply) => {
-      events.push(await json(request));
-      reply.writeHead(202).end('{}');
-    });
-    const notify = [{ type: 'pagerduty', routingKey: 'key', url: `http://127.0.0.1:${await listening(server)}` }];
-    const run = await runFixes({ first: 'exit 1', second: MENDS }, { config: { notify } });
-    await run.approve(await run.settled((await run.approve(await run.raise('shop'))).next));
-    expect(events.map(({ event_action }) => event_action)).toEqual(['trigger', 'trigger', 'resolve']);
-    expect(new Set(events.map(({ dedup_key }) => dedup_key)).size).toBe(1);
   });
 
   it('is not proposed beside an action that may still be running', async () => {
