@@ -3,6 +3,7 @@ import { findService } from '../../shared/config/config.ts';
 import { hashOf } from '../../shared/hash.ts';
 import { judgementOf } from '../../shared/incident/aftermath.ts';
 import type { IncidentLog, IncidentState } from '../../shared/incident/board.ts';
+import { wasNeverInTrouble } from '../../shared/incident/chain.ts';
 import { type PastIncident, pastIncidentSchema } from '../../shared/incident/history.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { keyOf } from '../../shared/resources/resource-name.ts';
@@ -46,8 +47,10 @@ export function memoryOf(runtime: Runtime, log: IncidentLog): Memory | undefined
   const { opened, diagnosis, proposal, ending, actionEnded } = log.state;
   const service = opened && findService(runtime.config, openingOf(log).service);
   if (!service || !diagnosis || !ending) return undefined;
-  // An undo that did not run says nothing of the fix.
-  const tried = proposal?.undoes && actionEnded?.result !== 'succeeded' ? undefined : proposal;
+  const hasRun = actionEnded?.result === 'succeeded';
+  // An undo that did not run says nothing of the fix. Nor does a run on a well service, which had nothing to mend.
+  const saysNothing = proposal?.undoes ? !hasRun : hasRun && wasNeverInTrouble(log);
+  const tried = saysNothing ? undefined : proposal;
   const judgement = judgementOf(log);
   const notes = log.all('note').flatMap(({ by, text }) => (text ? [{ by, text: shortened(text) }] : []));
   if (!tried && !judgement && notes.length === 0) return undefined;
