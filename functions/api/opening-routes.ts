@@ -8,7 +8,8 @@ import { nearest } from '../../shared/nearest.ts';
 import { clip } from '../../shared/text.ts';
 import { anyApprover, approverFor } from '../approvers/acting.ts';
 import { startExecution } from '../executions.ts';
-import { askForFollowUp } from '../follow-ups/ask.ts';
+import { type Ask, askForFollowUp } from '../follow-ups/ask.ts';
+import { refuseIfHeld } from '../follow-ups/held.ts';
 import { obstacleToUndo } from '../follow-ups/undo-offer.ts';
 import { needsStart, openOrJoin } from '../intake/open-incident.ts';
 import type { Runtime } from '../runtime.ts';
@@ -22,6 +23,10 @@ import { jsonBody, serviceNamed } from './request.ts';
 export function openingRoutes(runtime: Runtime): Hono<ApiEnv> {
   const answer = async (c: Context<ApiEnv>, { board, opened }: { board: Board; opened: boolean }) =>
     c.json(await fullView(runtime, board), opened ? 201 : 200);
+  const followUp = async (c: Context<ApiEnv>, ask: Ask, from?: Board) => {
+    await refuseIfHeld(runtime, serviceNamed(runtime.config, ask.service), ask.by, ask.purpose);
+    return answer(c, await askForFollowUp(runtime, ask, from));
+  };
 
   return new Hono<ApiEnv>()
     .post('/', async (c) => {
@@ -34,8 +39,7 @@ export function openingRoutes(runtime: Runtime): Hono<ApiEnv> {
         throw new InputError('A question needs a model. Add "model" to the configuration.');
       if (since && new Date(since) > runtime.now())
         throw new InputError(`The trouble cannot begin in the future: ${since}.`);
-      if (action !== undefined)
-        return answer(c, await askForFollowUp(runtime, { service, by, since, purpose: pickOf(configured, action) }));
+      if (action !== undefined) return followUp(c, { service, by, since, purpose: pickOf(configured, action) });
 
       const { board, opened } = await openOrJoin(runtime, { service, alerts: [], by, since, question });
       if (!board) throw new Error(`No incident could be opened for ${service}.`);
@@ -47,7 +51,7 @@ export function openingRoutes(runtime: Runtime): Hono<ApiEnv> {
       const { action } = await jsonBody(c, followUpRequestSchema);
       const service = serviceNamed(runtime.config, openingOf(board).service);
       const purpose: Purpose = action === undefined ? { kind: 'look-again' } : pickOf(service, action);
-      return answer(c, await askForFollowUp(runtime, { service: service.name, by: caller.name, purpose }, board));
+      return followUp(c, { service: service.name, by: caller.name, purpose }, board);
     })
     .post('/:id/undo', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
@@ -55,7 +59,7 @@ export function openingRoutes(runtime: Runtime): Hono<ApiEnv> {
       if (obstacle) throw new Refusal(409, obstacle);
       const purpose: Purpose = { kind: 'undo', of: board.id, action: board.state.proposal?.action ?? '' };
       const { service } = openingOf(board);
-      return answer(c, await askForFollowUp(runtime, { service, by: caller.name, purpose }, board));
+      return followUp(c, { service, by: caller.name, purpose }, board);
     });
 }
 

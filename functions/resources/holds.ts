@@ -37,11 +37,15 @@ async function releasedIfUnfinished(runtime: Runtime, hold: StoredHold): Promise
 
 /** Who is handling any of these now, the longest hold first. */
 export async function holdsOn(runtime: Runtime, resources: readonly Resource[]): Promise<Hold[]> {
+  return (await storedHoldsOn(runtime, resources)).map(({ by, until, at }) => ({ by, until, at }));
+}
+
+/** The same, with the incident in which each was placed. */
+export async function storedHoldsOn(runtime: Runtime, resources: readonly Resource[]): Promise<StoredHold[]> {
   const now = runtime.now();
   return (await stored(runtime, resources))
     .filter((hold) => !hold.releasedAt && hasTimeLeft(hold, now))
     .filter((hold, index, all) => all.findIndex((other) => isCopy(other, hold)) === index)
-    .map(({ by, until, at }) => ({ by, until, at }))
     .sort((a, b) => b.until.localeCompare(a.until));
 }
 

@@ -8,6 +8,7 @@ import type { Route } from '../../shared/incident/routing.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { awaitRoute } from '../../shared/incident/waiting.ts';
 import { consultRunbook } from '../../shared/rules/runbook.ts';
+import { wayBack } from '../follow-ups/way-back.ts';
 import { rememberBlame } from '../resources/bad-versions.ts';
 import { chooseFix } from './choose-fix.ts';
 import { logsShowFailures } from './diagnose.ts';
@@ -36,9 +37,10 @@ export async function consult(context: StepContext): Promise<Route> {
     ? { escalate: 'An alarm fired just after the checks had passed.' }
     : await propose(context, await chooseFix(context, diagnosis, evidence), diagnosis, evidence);
   const { escalate, wouldPropose, ...waitsFor } = advice;
+  const reason = escalate && [escalate, await wayBack(context)].filter(Boolean).join(' ');
   await board.writeIf(WRITER, (state) => {
     if (state.runbook || state.ending) return {};
-    const ending = escalate ? endingFields(state, runtime.now(), 'escalated', escalate) : {};
+    const ending = reason ? endingFields(state, runtime.now(), 'escalated', reason) : {};
     return { runbook: { notes, wouldPropose }, ...waitsFor, ...ending };
   });
   return board.state.ending ? CLOSE : awaitRoute(board, service, runtime.now());

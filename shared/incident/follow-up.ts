@@ -13,11 +13,13 @@ export const purposeSchema = z.discriminatedUnion('kind', [
 
 export type Purpose = z.infer<typeof purposeSchema>;
 
+export type Chosen = Extract<Purpose, { action: string }>;
+
 /** A chain of follow-ups ends here, whoever asks. */
 export const LONGEST_CHAIN = 20;
 
 /** A person named the action, so the runbook does not choose it and the diagnosis is not its reason. */
-export function isChosen(purpose: Purpose | undefined): purpose is Extract<Purpose, { action: string }> {
+export function isChosen(purpose: Purpose | undefined): purpose is Chosen {
   return purpose?.kind === 'pick' || purpose?.kind === 'undo';
 }
 

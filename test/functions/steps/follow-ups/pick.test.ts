@@ -1,7 +1,10 @@
+import { createServer } from 'node:net';
 import { describe, expect, it } from 'vitest';
+import { ruleInForce } from '../../../../functions/approvers/rule.ts';
 import { LONGEST_CHAIN } from '../../../../shared/incident/follow-up.ts';
 import { newIncidentId } from '../../../../shared/incident/id.ts';
 import { APPROVER } from '../../../support/engine.ts';
+import { listening } from '../../../support/looks.ts';
 import { MENDS, runFixes, WAITS } from './outage.ts';
 
 describe('an action that a person picks', () => {
@@ -49,6 +52,10 @@ describe('an action that a person picks', () => {
     expect(done).toMatchObject({ status: 'escalated', after: null, next: null, diagnosis: { cause: 'no-fault' } });
     expect(done.ending.reason).toContain('cannot be verified');
     expect([run.ran(), run.heard()]).toEqual([['first'], ['approval-requested page', 'closed settled']]);
+
+    run.town.spoil();
+    const { proposal } = await run.raise('shop');
+    expect([proposal.action, proposal.history]).toEqual(['first', undefined]);
   });
 
   it('locks what its runbook entries could blame, though the diagnosis does not', async () => {
@@ -60,13 +67,55 @@ describe('an action that a person picks', () => {
     expect(second.ending.reason).toContain(`Incident ${picked.id} has first under way`);
   });
 
-  it('keeps to the limit on runs, and to a hold', async () => {
-    const run = await runFixes({ first: 'exit 1', other: 'true' }, { runbook: ['first'] });
+  it('takes their locks, holds and approval rules too where the action names another target', async () => {
+    const url = `postgres://app@127.0.0.1:${await listening(createServer((socket) => socket.end()))}`;
+    const service = (town, name) =>
+      name === 'cart'
+        ? { approval: { count: 2 } }
+        : {
+            dependencies: { ...town.service().dependencies, db: { type: 'postgres', url } },
+            actions: { unblock: { type: 'postgres-terminate-blockers', dependency: 'db' } },
+            runbook: [{ cause: 'dependency-down', subject: 'backend', action: 'unblock' }],
+          };
+    const run = await runFixes({ first: 'true' }, { names: ['shop', 'cart'], service });
+    const cart = await run.raise('cart');
+    const blocked = await run.pick('unblock');
+    expect(blocked.ending.reason).toContain(`Incident ${cart.id} is already handling`);
+    await run.api.takeOver(cart.id);
+    await expect(run.pick('unblock')).rejects.toMatchObject({ status: 409 });
+
+    const { runtime } = run.engine;
+    const { state } = await runtime.boards.open(blocked.id);
+    const ruleOf = (proposal) => ruleInForce(runtime, { state: { ...state, proposal }, all: () => [] });
+    expect(ruleOf({ action: 'unblock', subjects: ['backend'] }).count).toBe(2);
+    expect(ruleOf({ action: 'unblock' }).count).toBe(1);
+  });
+
+  it('is refused at once under a hold, with the command that releases it', async () => {
+    const run = await runFixes({ first: 'exit 1', other: MENDS }, { runbook: ['first'] });
+    const failed = await run.approve(await run.raise('shop'));
+    await run.api.takeOver(failed.id);
+    const mine = `Release your hold and ask again: pizarra release ${failed.id}`;
+    await expect(run.pick('other')).rejects.toThrow(mine);
+    await expect(run.undo(failed)).rejects.toThrow(mine);
+    const colleague = run.as({ ...APPROVER, name: 'ben@example.com' });
+    await expect(colleague.followUp(failed.id, 'other')).rejects.toThrow(`--holder ${APPROVER.name}`);
+    expect((await run.api.list()).incidents).toMatchObject([{ id: failed.id, needsPerson: true }]);
+
+    await run.api.release(failed.id);
+    expect(await run.pick('other')).toMatchObject({ after: failed.id, status: 'awaiting-approval' });
+  });
+
+  it('says how to get back the proposal that it withdrew, if it has none of its own', async () => {
+    const run = await runFixes({ first: 'exit 1', other: MENDS }, { runbook: [] });
     for (let runs = 0; runs < 3; runs++) await run.approve(await run.pick('first'));
-    const fourth = await run.pick('first');
-    expect(fourth.ending.reason).toContain('has run 3 times in the last hour');
-    await run.api.takeOver(fourth.id);
-    expect((await run.pick('other')).ending.reason).toContain('is handling this');
+    const waiting = await run.pick('other');
+    for (const { ending } of [await run.pick('first'), await run.pick('first')]) {
+      expect(ending.reason).toContain('has run 3 times in the last hour');
+      expect(ending.reason).toContain(`Incident ${waiting.id} had proposed other, which has been withdrawn.`);
+      expect(ending.reason).toMatch(/pizarra investigate shop --action other$/);
+    }
+    expect((await run.pick('other')).proposal.action).toBe('other');
   });
 
   it('is only planned in observe mode', async () => {

@@ -1,0 +1,32 @@
+import { commandLine, forShell } from '../../shared/commands.ts';
+import type { Service } from '../../shared/config/service.ts';
+import { Refusal } from '../../shared/errors.ts';
+import { type Chosen, isChosen, type Purpose } from '../../shared/incident/follow-up.ts';
+import { storedHoldsOn } from '../resources/holds.ts';
+import { type Resource, resourceOf } from '../resources/identity.ts';
+import { lockedBy, targetsOf } from '../resources/of-incident.ts';
+import type { Runtime } from '../runtime.ts';
+
+/** Refuses a pick or an undo that a hold is sure to stop, and says how to go on. One's own hold counts like any other. */
+export async function refuseIfHeld(runtime: Runtime, service: Service, by: string, purpose: Purpose): Promise<void> {
+  if (!isChosen(purpose)) return;
+  const needed = [resourceOf(runtime, service), ...(await resourcesNeeded(runtime, service, purpose))];
+  const [hold] = await storedHoldsOn(runtime, needed);
+  if (!hold) return;
+  const holder = hold.by === by ? '' : ` --holder ${forShell(hold.by)}`;
+  const release = commandLine(`release ${hold.incident ?? 'ID'}${holder}`, runtime.deployment);
+  throw new Refusal(
+    409,
+    `${hold.by} is handling this until ${hold.until}, and Pizarra changes nothing that a person holds. ` +
+      `Release ${holder ? 'that' : 'your'} hold and ask again: ${release}`,
+  );
+}
+
+/** Those that do not depend on the diagnosis, which the follow-up has yet to make. */
+async function resourcesNeeded(runtime: Runtime, service: Service, purpose: Chosen): Promise<Resource[]> {
+  if (purpose.kind === 'undo') return targetsOf(runtime, service, (await runtime.boards.open(purpose.of)).state);
+  // The rules of every kind come with it, and most requests never get this far.
+  const { subjectsOfPick } = await import('../../shared/rules/runbook.ts');
+  const subjects = subjectsOfPick(service, purpose.action, { subject: service.name });
+  return lockedBy(runtime, service, { proposal: { action: purpose.action, subjects } });
+}
