@@ -89,11 +89,19 @@ export function servicesAffected(scope: Scope, log: IncidentLog): string[] {
       ...renamed.flatMap((service) => service?.name ?? []),
       ...followers.map(({ service }) => service),
       ...(blamed ? usersOf(scope, blamed) : []),
+      ...servicesAsked(scope, log),
     ]),
   ];
 }
 
-/** Those, and the users of what its fix changes, which need not be the resource that is blamed. */
+/** Those whose own group must approve the fix. Its members may listen only on their service's channels. */
+function servicesAsked(scope: Scope, log: IncidentLog): string[] {
+  const service = log.state.proposal?.approval && findService(scope.config, openingOf(log).service);
+  const users = service ? lockedBy(scope, service, log.state).flatMap((resource) => usersOf(scope, resource)) : [];
+  return users.filter((name) => findService(scope.config, name)?.approval.group);
+}
+
+/** The services affected, and the users of what the fix changes, which need not be the resource that is blamed. */
 export function servicesTouched(scope: Scope, log: IncidentLog): string[] {
   const { proposal } = log.state;
   const service = findService(scope.config, openingOf(log).service);

@@ -87,6 +87,16 @@ describe('the pages of a chain', () => {
     await eventually(() => expect([pagerDuty.rings.length, pagerDuty.alerts()]).toEqual([2, []]), 10_000);
   });
 
+  it('reach the channel of a group that must approve a pick, though its service is well', async () => {
+    const pagerDuty = await startPagerDuty();
+    const service = (_town, name) => (name === 'cart' ? { approval: { group: 'payments' } } : {});
+    const config = { notify: [{ ...pagerDuty.channel, services: ['cart'] }] };
+    const run = await runFixes({ first: 'true' }, { names: ['shop', 'cart'], service, config });
+    run.town.mend();
+    expect((await run.pick('first')).proposal.approval.groups).toEqual(['payments']);
+    expect(pagerDuty.alerts()).toEqual([asking('first')]);
+  });
+
   it('still settle a fix that worked, if its undo is asked for before that notice got through', async () => {
     const { pagerDuty, run } = await paged({ mend: MENDS });
     const waiting = await run.raise('shop');

@@ -46,6 +46,22 @@ describe('an undo', () => {
     expect(run.ran()).toEqual(['first', 'second', 'un-second', 'un-first']);
   });
 
+  it('needs its own two approvals, as the next fix does', async () => {
+    const run = await runFixes({ first: 'exit 1', second: MENDS }, { service: () => ({ approval: { count: 2 } }) });
+    async function approveTwice({ id, proposal: { digest } }) {
+      const approveAs = (person) =>
+        run.as({ ...APPROVER, name: person, person }).decide(id, { decision: 'approve', digest });
+      await approveAs('ana@example.com');
+      expect(await run.settled(id)).toMatchObject({ status: 'awaiting-approval', approvals: [{}] });
+      await approveAs('ben@example.com');
+      return run.closed(id);
+    }
+    const failed = await approveTwice(await run.raise('shop'));
+    const fixed = await approveTwice(await run.settled(failed.next));
+    await approveTwice(await run.undo(fixed));
+    expect(run.ran()).toEqual(['first', 'second', 'un-second']);
+  });
+
   it('pages nobody when it expires on a service that is well', async () => {
     const run = await runFixes({ mend: MENDS });
     const undo = await run.undo(await run.approve(await run.raise('shop')));
