@@ -1,9 +1,12 @@
 const has = (story, move) => story.moves.some((one) => one.move === move);
 const isApproved = (story) =>
   !story.shortExpiry && story.moves.length > 0 && story.moves.every(({ move }) => move === 'approve');
+
+/** Three stories of that plot. The plot alone puts the guard to the test, and random faults would only cut it short. */
 const inChains = (plot, also = () => true) => ({
   test: 'chains',
-  runs: 4,
+  runs: 15,
+  calm: true,
   in: (story) => story.plot === plot && also(story),
 });
 
@@ -147,7 +150,7 @@ export const GUARDS = {
     broken: '.length < 0',
     finds: 'a chain without an end',
     ...inChains('no end'),
-    runs: 1,
+    runs: 5,
   },
   'a tried fix rests': {
     file: 'functions/steps/choose-fix.ts',

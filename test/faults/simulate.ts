@@ -26,11 +26,12 @@ export const countsOf = (names) =>
  * the stories, and is given a promise of their end.
  */
 export async function simulate({ stories, servicesOf, play, judge, meanwhile }, seed, runs) {
+  const guard = GUARDS[process.env.BREAK_GUARD];
   const all = fc
-    .sample(fc.noBias(stories.filter(GUARDS[process.env.BREAK_GUARD]?.in ?? (() => true))), { seed, numRuns: runs })
+    .sample(fc.noBias(stories.filter(guard?.in ?? (() => true))), { seed, numRuns: runs })
     .map((story, n) => ({ ...story, backend: `b${n}` }));
   const town = await startTown(all.map((story) => story.backend));
-  const chaos = createChaos(seed);
+  const chaos = Object.assign(createChaos(seed), { on: !guard?.calm });
   const world = await startWorld(Object.fromEntries(all.flatMap((story) => servicesOf(story, town))), town, chaos);
 
   let playing = true;
@@ -58,7 +59,7 @@ export async function simulate({ stories, servicesOf, play, judge, meanwhile }, 
     const verdict = await judge(story, promises.get(story), world);
     const ofItsServices = miscounted.filter(({ service }) => service.startsWith(`${story.backend}-`));
     const faults = [...verdict.broken, ...ofItsServices.map(({ what }) => what)];
-    if (faults.length > 0 && !process.env.BREAK_GUARD) await printStory(story, faults, world);
+    if (faults.length > 0 && !guard) await printStory(story, faults, world);
     broken.push(...faults.map((what) => `${story.backend}: ${what}`));
     seen.push(...verdict.seen);
   }

@@ -37,44 +37,32 @@ const usual = {
 };
 
 const move = (name, presses = 'once') => ({ move: name, presses, after: 0, pause: 0, which: 0 });
-const plot = (name, weight, fixed = {}, drawn = {}) => ({
+const plot = (name, weight, parts = {}) => ({
   weight,
-  arbitrary: fc.record({ ...usual, ...drawn }).map((story) => ({ plot: name, ...story, ...fixed })),
+  arbitrary: fc.record({ plot: fc.constant(name), ...usual, ...parts }),
 });
-const undisturbed = { moves: [], impatient: false };
+const fixed = (parts) => Object.fromEntries(Object.entries(parts).map(([key, value]) => [key, fc.constant(value)]));
+const scripted = (parts) => fixed({ moves: [], impatient: false, ...parts });
+const approvals = (count) => Array(count).fill('approve');
 
 /** An outage that takes more than one step. Chance alone would seldom leave the later plots to run their course. */
 export const stories = fc.oneof(
-  plot('anything', 8),
-  plot(
-    'next fix',
-    3,
-    { ...undisturbed, services: 2, answers: ['approve', 'approve'] },
-    {
-      fixes: fc.tuple(lacking, fc.constant('works')),
-    },
-  ),
-  plot(
-    'undo',
-    2,
-    {
-      ...undisturbed,
-      answers: ['approve', 'approve', 'approve'],
-      afterwards: [move('undo', 'at once'), move('undo')],
-    },
-    { fixes: fc.tuple(fc.constantFrom('works', 'does not help')) },
-  ),
-  plot('rejection', 2, { ...undisturbed, answers: ['reject'], afterwards: [move('alarm'), move('judge and leave')] }),
-  plot(
-    'one of two',
-    2,
-    { ...undisturbed, approvers: 2, afterwards: [] },
-    {
-      answers: fc.tuple(fc.constantFrom('one alone', 'one forges')),
-    },
-  ),
-  plot('all pick', 1, { moves: [move('pick apart')], afterwards: [] }),
-  plot('no end', 1, { services: 1, answers: [], moves: [], afterwards: [move('pick on and on')], impatient: false }),
+  plot('anything', 14),
+  plot('next fix', 4, {
+    ...scripted({ services: 2, answers: approvals(2) }),
+    fixes: fc.tuple(lacking, fc.constant('works')),
+  }),
+  plot('undo', 3, {
+    ...scripted({ answers: approvals(3), afterwards: [move('undo', 'at once'), move('undo')] }),
+    fixes: fc.tuple(fc.constantFrom('works', 'does not help')),
+  }),
+  plot('rejection', 3, scripted({ answers: ['reject'], afterwards: [move('alarm'), move('judge and leave')] })),
+  plot('one of two', 3, {
+    ...scripted({ approvers: 2, afterwards: [] }),
+    answers: fc.tuple(fc.constantFrom('one alone', 'one forges')),
+  }),
+  plot('all pick', 3, fixed({ moves: [move('pick apart')], afterwards: [] })),
+  plot('no end', 1, scripted({ services: 1, answers: [], afterwards: [move('pick on and on')] })),
 );
 
 const EFFECTS = { fails: () => 'false', 'does not help': () => 'true', works: (backend) => `: > ${backend}.up` };
