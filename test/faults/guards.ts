@@ -152,10 +152,10 @@ export const GUARDS = {
     ...inChains('no end'),
     runs: 5,
   },
-  'a tried fix rests': {
-    file: 'functions/steps/choose-fix.ts',
-    whole: 'if (!setback && !tried.has(action)) return fix;',
-    broken: 'return fix;',
+  'a rejected fix rests': {
+    file: 'functions/filing/recall.ts',
+    whole: 'isRecent(last.at, now, RESTS_FOR_MS)',
+    broken: 'false',
     finds: 'a fix proposed again unasked',
     ...inChains('rejection'),
   },
