@@ -3,6 +3,7 @@ import { type Config, findService } from '../config/config.ts';
 import type { Incident } from '../contract/incident.ts';
 import type { Notice } from '../contract/notice.ts';
 import { clip } from '../text.ts';
+import { confidenceWithAuthor, summaryWithAuthor, whatWasChecked } from '../views/model-words.ts';
 import { overruledAt, wasReadAsQuiet } from './alarm-readings.ts';
 import { alarmNames, SUMMARY_KEY } from './alerts.ts';
 import { ANY_ONE, progressText } from './approval.ts';
@@ -54,7 +55,7 @@ export function composeNotice(
     held &&
       urgency === 'settled' &&
       `Nobody is paged for this while ${held.by} holds it, until ${held.until} at the latest.`,
-    diagnosis?.summary,
+    diagnosis !== null && summaryWithAuthor(diagnosis),
     ...(urgency === 'settled' ? [] : findings(incident)),
   ]);
   const asking = present([
@@ -92,7 +93,7 @@ const present = (lines: (string | false | undefined)[]) => lines.filter((line) =
 
 function titleOf(kind: NoticeKind, incident: Incident, standing: string, before?: IncidentLog): string {
   const { service, diagnosis, proposal, runbook, purpose } = incident;
-  const cause = diagnosis ? `${diagnosis.cause} (${diagnosis.confidence})` : 'no diagnosis';
+  const cause = diagnosis ? `${diagnosis.cause} (${confidenceWithAuthor(diagnosis)})` : 'no diagnosis';
   const would = runbook?.wouldPropose ? `. Would have proposed ${runbook.wouldPropose.action}` : '';
   if (kind === 'closed') return `${service}: ${standing}, ${cause}${would}`;
   const failed = purpose?.kind === 'next-fix' ? ` ${before?.state.proposal?.action ?? 'A fix'} did not help.` : '';
@@ -145,7 +146,8 @@ function findings({ diagnosis, evidence, runbook }: Incident): string[] {
   const key = evidence.filter((item) => cited.has(item.id)).slice(0, 4);
   return [
     ...key.map((item) => `Evidence: ${item.summary}`),
-    ...(diagnosis?.gaps.slice(0, 3).map((gap) => `Not seen: ${gap.reason}`) ?? []),
+    ...(diagnosis?.by === 'model' ? [whatWasChecked(diagnosis, evidence)] : []),
+    ...(diagnosis?.gaps.slice(0, 3).map((gap) => `Not seen: ${gap.reason} Next: ${gap.nextCheck}`) ?? []),
     ...(runbook?.notes.map((note) => `Runbook: ${note}`) ?? []),
   ];
 }
