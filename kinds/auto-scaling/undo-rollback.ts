@@ -17,6 +17,9 @@ type Config = ActionConfigOf<'asg-rollback-refresh'>;
 /** A longer wait would run into the limits of the workflow. */
 const LONGEST_PAUSE_SECONDS = 12 * 3600;
 
+/** What a launch can tag, and so what a template may hold tags for. */
+const TAGGED_AT_LAUNCH = ['instance', 'volume', 'network-interface', 'spot-instances-request'];
+
 const parameters = z.object({ refresh: z.string(), from: z.string(), to: z.string() });
 
 /**
@@ -31,7 +34,7 @@ export function toRefreshAgain(group: Named, { launchTemplate, roles }: Config):
       { actions: ['ec2:RunInstances'], resources: ['*'], conditions: { ArnLike: { 'ec2:LaunchTemplate': template } } },
       {
         actions: ['ec2:CreateTags'],
-        resources: [arnIn(group, 'ec2', '*/*')],
+        resources: TAGGED_AT_LAUNCH.map((type) => arnIn(group, 'ec2', `${type}/*`)),
         conditions: { StringEquals: { 'ec2:CreateAction': 'RunInstances' } },
       },
     );
