@@ -5,8 +5,7 @@ import { clearedAt } from '../filing/clearing.ts';
 import { chainOf } from '../follow-ups/chain.ts';
 import { undoOffer } from '../follow-ups/undo-offer.ts';
 import { holdsOn } from '../resources/holds.ts';
-import { usersOf } from '../resources/identity.ts';
-import { resourcesOf, servicesAffected } from '../resources/of-incident.ts';
+import { resourcesOf, servicesTouched } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 
@@ -29,7 +28,7 @@ export async function fullView(runtime: Runtime, board: Board): Promise<Incident
     followers,
     chain,
     undo,
-    affects: affectedBy(runtime, board),
+    affects: servicesTouched(runtime, board),
     clearedAt: cleared,
     needsPerson: incident.needsPerson && !cleared,
   };
@@ -58,11 +57,4 @@ function followersOf(runtime: Runtime, board: Board): Promise<Incident['follower
       return state.opened ? { ...follower, status: statusOf(state), ending: state.ending } : follower;
     }),
   );
-}
-
-/** An action can change another resource than the one that is blamed. */
-function affectedBy(runtime: Runtime, board: Board): string[] {
-  const id = board.state.proposal?.resource;
-  const users = id ? usersOf(runtime, { id, given: [id], names: [id] }) : [];
-  return [...new Set([...servicesAffected(runtime, board), ...users])];
 }
