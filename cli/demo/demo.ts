@@ -21,6 +21,7 @@ import { renderBlackboard } from '../render/blackboard.ts';
 import { renderDiagnosis, renderIncident, renderProposal } from '../render/incident.ts';
 import { table } from '../render/layout.ts';
 import { print, say, terminalLog } from '../terminal.ts';
+import { keepConsoleUp } from './console-open.ts';
 import { type Decision, settle } from './decision.ts';
 import { type Scope, withScope } from './scope.ts';
 
@@ -93,6 +94,8 @@ async function playIncident(scenario: Scenario, options: DemoOptions, scope: Sco
   print(options, incident, () => `\n${[...parts, epilogue].join('\n\n')}`);
   if (options.json) say(epilogue);
   setExitStatus(incident);
+  if (ending && server.consoleWasOpened())
+    await keepConsoleUp(server.consoleLink(id), !options.json && !options.decide, scope.signal);
 }
 
 async function epilogueOf({ ending }: Incident, lab: Lab): Promise<string> {
