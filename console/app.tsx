@@ -28,7 +28,9 @@ async function findAccess(): Promise<Access> {
   if (!response.ok) throw new Error(`Pizarra answered ${response.status}.`);
   const signIn = signInSchema.parse(await response.json());
   const credentials =
-    signIn.kind === 'token' ? tokenCredentials() : await (await import('./sign-in/oidc.ts')).oidcCredentials(signIn);
+    signIn.kind === 'token'
+      ? await tokenCredentials()
+      : await (await import('./sign-in/oidc.ts')).oidcCredentials(signIn);
   const hadToken = !credentials.refusal && (await credentials.token()) !== undefined;
   return { kind: signIn.kind, credentials, hadToken };
 }

@@ -1,9 +1,14 @@
 import { ErrorResponse, UserManager, WebStorageStateStore } from 'oidc-client-ts';
+import * as z from 'zod';
 import type { SignIn } from '../../shared/contract/routes.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Credentials } from './credentials.ts';
 
 const RENEW_WITHIN_SECONDS = 30;
+const PAGES_KEY = 'pizarra.signed-in-to';
+const PAGES_KEPT = 20;
+
+const pagesSchema = z.array(z.tuple([z.string(), z.string()])).catch([]);
 
 /** Deployed sign-in: the code flow with PKCE. Someone who is not signed in is sent on to the provider. */
 export async function oidcCredentials(settings: Extract<SignIn, { kind: 'oidc' }>): Promise<Credentials> {
@@ -50,7 +55,8 @@ export async function oidcCredentials(settings: Extract<SignIn, { kind: 'oidc' }
 
   const credentials = { token, signIn, signOut };
   try {
-    if (new URLSearchParams(location.search).has('state')) await finishSignIn(users);
+    const state = new URLSearchParams(location.search).get('state');
+    if (state !== null) await finishSignIn(users, state, token);
     else if (!(await token())) await signIn();
     return credentials;
   } catch (error) {
@@ -59,12 +65,24 @@ export async function oidcCredentials(settings: Extract<SignIn, { kind: 'oidc' }
 }
 
 /** Takes the code out of the address, and goes back to the page that was asked for. */
-async function finishSignIn(users: UserManager): Promise<void> {
-  const returnTo = (hash: unknown) => history.replaceState(null, '', `/${typeof hash === 'string' ? hash : ''}`);
+async function finishSignIn(users: UserManager, state: string, token: Credentials['token']): Promise<void> {
+  let page: unknown;
   try {
-    returnTo((await users.signinRedirectCallback()).state);
+    page = (await users.signinRedirectCallback()).state;
   } catch (error) {
-    returnTo(error instanceof ErrorResponse && error.state);
-    throw error;
+    page = error instanceof ErrorResponse && error.state;
+    // The address works once, but the browser's history keeps it. Opening it again says nothing about the session.
+    const isSpent = !(error instanceof ErrorResponse) || error.error === 'invalid_grant';
+    if (!isSpent || !(await token())) throw error;
+  } finally {
+    history.replaceState(null, '', `/${pageOfSignIn(state, page) ?? location.hash}`);
   }
+}
+
+/** The library forgets a sign-in's page once it is used, so the last few are kept here. */
+function pageOfSignIn(state: string, page: unknown): string | undefined {
+  const kept = pagesSchema.parse(JSON.parse(localStorage.getItem(PAGES_KEY) ?? '[]'));
+  if (typeof page !== 'string') return new Map(kept).get(state);
+  localStorage.setItem(PAGES_KEY, JSON.stringify([...kept, [state, page]].slice(-PAGES_KEPT)));
+  return page;
 }

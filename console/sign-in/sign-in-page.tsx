@@ -3,6 +3,7 @@ import { useRequest } from '../data/use-request.ts';
 import { Refused } from '../parts/callout.tsx';
 import { textOf } from '../parts/confirm.tsx';
 import { useTitle } from '../parts/states.tsx';
+import { Command } from '../parts/words.tsx';
 
 interface SignInPageProps {
   kind: SignIn['kind'];
@@ -29,7 +30,7 @@ export function SignInPage({ kind, refusal, signIn }: SignInPageProps) {
         {kind === 'token' ? (
           <>
             <p class="muted">
-              Open the link that <code>pizarra serve</code> printed, or paste it here. The token is also in{' '}
+              Open the link that <Command>pizarra serve</Command> printed, or paste it here. The token is also in{' '}
               <code>server.json</code> in the data folder.
             </p>
             <label class="field">

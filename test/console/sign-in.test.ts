@@ -16,6 +16,7 @@ describeInBrowser('signing in to the console', (open) => {
     pending = await site.propose('checkout');
   });
   beforeEach(() => void Object.assign(provider, { grants: [], tokenSeconds: 900 }));
+  beforeEach(() => provider.refreshTokens.clear());
   afterAll(() => Promise.all([provider?.stop(), deployed?.stop()]));
 
   it('takes a local token out of the address, and keeps it for a link from a notice', async () => {
@@ -29,9 +30,31 @@ describeInBrowser('signing in to the console', (open) => {
     await button(tab, 'Approve').waitFor();
   });
 
+  it('stays signed in on a link of an earlier server, and opens its incident', async () => {
+    const page = await open(site.server.consoleLink());
+    await sees(page, 'Needs a decision');
+    for (const tab of [await page.context().newPage(), page]) {
+      await tab.goto(`${site.server.url}/#token=from-the-last-run&incident=${pending.id}`);
+      await button(tab, 'Approve').waitFor();
+      expect(tab.url()).toBe(`${site.server.url}/#/incidents/${pending.id}`);
+    }
+  });
+
+  it("stays signed in on a sign-in's address that has been used, and opens its incident", async () => {
+    const link = `${deployed.url}/#/incidents/${pending.id}`;
+    const page = await open(link);
+    const callback = await page.getByRole('link', { name: 'approver', exact: true }).getAttribute('href');
+    for (const _time of ['first', 'second']) {
+      await page.goto(callback);
+      await button(page, 'Approve').waitFor();
+      expect(page.url()).toBe(link);
+    }
+  });
+
   it('asks for a local token that is missing or stale, and then shows the page that was asked for', async () => {
     const page = await open(`${site.server.url}/#/incidents/${pending.id}`);
     for (const [typed, answer] of [
+      [' ', 'Paste the link or the token'],
       ['two words', 'That is not a token'],
       ['from-the-last-run', 'That token is not valid'],
     ]) {
