@@ -19,10 +19,19 @@ export function countdown(ms: number): string {
   return minutes > 0 ? `${minutes} min ${String(seconds % 60).padStart(2, '0')} s` : `${seconds} s`;
 }
 
-/** The reader's own time of day, with the date unless it is today. */
-export function clockTime(at: string | number, now: number): string {
-  const date = new Date(at);
-  const time = date.toLocaleTimeString('en-GB');
-  if (date.toDateString() === new Date(now).toDateString()) return time;
-  return `${date.toLocaleDateString('en-GB', { day: 'numeric', month: 'short' })}, ${time}`;
+/** The reader's own time of day, with the date unless it is today, and the year unless it is this one. */
+export function clockTime(at: string | number, now: number, timeStyle: 'short' | 'medium' = 'medium'): string {
+  const [date, today] = [new Date(at), new Date(now)];
+  const time = date.toLocaleTimeString('en-GB', { timeStyle });
+  if (date.toDateString() === today.toDateString()) return time;
+  const year = date.getFullYear() === today.getFullYear() ? undefined : 'numeric';
+  return `${date.toLocaleDateString('en-GB', { day: 'numeric', month: 'short', year })}, ${time}`;
+}
+
+/** The reader's time zone: `Europe/Madrid (UTC+1)`, or `UTC`. */
+export function zoneName(now: number): string {
+  const format = new Intl.DateTimeFormat('en-GB', { timeZoneName: 'shortOffset' });
+  const { timeZone } = format.resolvedOptions();
+  const offset = format.formatToParts(now).find(({ type }) => type === 'timeZoneName')?.value;
+  return timeZone === 'UTC' ? timeZone : `${timeZone} (${offset?.replace('GMT', 'UTC')})`;
 }

@@ -2,13 +2,17 @@ import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { commandLine } from '../shared/commands.ts';
 import { messageOf } from '../shared/errors.ts';
 import { AgentsPage } from './agents/agents-page.tsx';
+import { now } from './data/clock.ts';
 import { useSignedIn } from './data/signed-in.ts';
+import { zoneName } from './format.ts';
 import { IncidentPage } from './incident/incident-page.tsx';
 import { ListPage } from './list/list-page.tsx';
 import { Icon } from './parts/icon.tsx';
 import { Empty } from './parts/states.tsx';
+import { Command } from './parts/words.tsx';
 import { links, type Route, useRoute } from './routes.ts';
 import { StatsPage } from './stats/stats-page.tsx';
+import { useKeptPlace } from './visits.ts';
 
 /** What a signed-in person sees: the bar, and the page that the address names. */
 export function Shell({ onSignOut }: { onSignOut(): void }) {
@@ -16,13 +20,16 @@ export function Shell({ onSignOut }: { onSignOut(): void }) {
   const route = useRoute();
   const place = 'id' in route ? route.id : 'name' in route ? `agent:${route.name}` : route.page;
 
-  // A browser does neither for a change of fragment, and a screen reader would not notice the new page.
+  const page = `${place} ${route.query.get('before')}`;
+  const leadsToEvidence = route.query.has('evidence');
+  useKeptPlace(page, leadsToEvidence);
+
+  // A change of fragment moves no focus, so a screen reader would not notice the new page.
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (route.query.has('evidence')) return;
-    scrollTo(0, 0);
+    if (leadsToEvidence) return;
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
-  }, [place, route.query.get('before')]);
+  }, [page]);
 
   return (
     <>
@@ -51,7 +58,7 @@ export function Shell({ onSignOut }: { onSignOut(): void }) {
           aria-label={`Account: ${session.name}`}
         >
           <Icon name="person" />
-          <span class="wide-only">{session.name}</span>
+          <span class="wide-only one-line">{session.name}</span>
         </button>
         <div id="account" class="card padded" popover="auto">
           <strong>{session.name}</strong>
@@ -64,6 +71,7 @@ export function Shell({ onSignOut }: { onSignOut(): void }) {
       <main ref={main} tabIndex={-1}>
         <Page key={place} route={route} />
       </main>
+      <footer class="zone muted small">Clock times are in your time zone, {zoneName(now())}.</footer>
     </>
   );
 }
@@ -79,7 +87,7 @@ function Page({ route }: { route: Route }) {
         <p>In a terminal, you can do the same:</p>
         {commands.map((words) => (
           <p key={words}>
-            <code>{commandLine(words, session)}</code>
+            <Command>{commandLine(words, session)}</Command>
           </p>
         ))}
       </Empty>

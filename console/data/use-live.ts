@@ -1,6 +1,9 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { now } from './clock.ts';
 
+/** A connection that hangs fails only after a long wait, during which an old value must not pass for a live one. */
+const OVERDUE_MS = 10_000;
+
 interface Snapshot<Value> {
   readonly value?: Value;
   readonly loadedAt?: number;
@@ -47,6 +50,11 @@ export function useLive<Value>(
     const replace = (value: Value) => show({ value, loadedAt: now() });
     function reload() {
       const mine = supersede();
+      if (snapshot.value !== undefined)
+        timer = setTimeout(
+          () => setShown({ error: new Error('Pizarra is not answering.'), ...snapshot, key }),
+          OVERDUE_MS,
+        );
       load().then(
         (value) => mine === turn && replace(value),
         (error) => mine === turn && show({ ...snapshot, error }),

@@ -57,13 +57,14 @@ export function Afterwards({ incident }: { incident: IncidentSummary }) {
   );
 }
 
-/** The same, for a row of the list. */
+/** For a row of the list. It marks a right diagnosis too, so that the unjudged can be found. */
 export function AfterwardsBadges({ incident }: { incident: IncidentSummary }) {
   return (
     <>
       {sequelsOf(incident).map((sequel) => (
         <Badge key={sequel.label} {...sequel} />
       ))}
+      {incident.judgement?.verdict === 'right' && <Badge tone="plain" label="Judged right" />}
     </>
   );
 }

@@ -1,9 +1,10 @@
 import type { ChainStep, Incident } from '../../shared/contract/incident.ts';
 import { isFinal } from '../../shared/incident/records.ts';
-import { Badge, pastLookOf } from '../parts/badge.tsx';
+import { Badge, isWaiting, pastLookOf, WAITING } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { reasonOf } from './ended.ts';
 
@@ -22,6 +23,8 @@ export function nameOfStep({ purpose, action }: Pick<ChainStep, 'purpose' | 'act
       return action ? `First fix: ${action}` : 'First look';
   }
 }
+
+const lookOfStep = (step: ChainStep) => (isWaiting(step) ? WAITING : pastLookOf(step.status));
 
 /** Leads to the chain's newest incident. The page never goes there by itself, as a person may be about to press something. */
 export function GoesOn({ incident: { id, next, chain, replacedBy } }: { incident: Incident }) {
@@ -45,7 +48,7 @@ export function GoesOn({ incident: { id, next, chain, replacedBy } }: { incident
         <h2>{hasEnded ? 'This went on in a follow-up' : 'This goes on in a follow-up'}</h2>
         {newest && (
           <p class="line">
-            {nameOfStep(newest)} <Badge {...pastLookOf(newest.status)} />
+            {nameOfStep(newest)} <Badge {...lookOfStep(newest)} />
           </p>
         )}
       </div>
@@ -88,9 +91,9 @@ function Step({ step, number, isShown }: { step: ChainStep; number: number; isSh
       <span class="grow">
         <span class="line">
           <strong>{nameOfStep(step)}</strong>
-          <Badge {...pastLookOf(step.status)} />
+          <Badge {...lookOfStep(step)} />
         </span>
-        {step.ending && !isShown && <span class="said clamp">{reasonOf(step.ending)}</span>}
+        {step.ending && !isShown && <span class="said clamp">{wholeWords(reasonOf(step.ending))}</span>}
         <span class="muted small dotted">
           <Time at={step.openedAt} />
           {step.openedBy && <span>asked for by {step.openedBy}</span>}

@@ -2,12 +2,12 @@ import { useState } from 'preact/hooks';
 import type { Incident } from '../../shared/contract/incident.ts';
 import { type ApprovalRule, tally } from '../../shared/incident/approval.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
-import { printable } from '../../shared/text.ts';
 import { useNow } from '../data/clock.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Confirm, textOf } from '../parts/confirm.tsx';
 import { TimeLeft } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { RunbookNotes } from './plan.tsx';
 import { ProposalView, ruleOf } from './proposal.tsx';
 import type { ChangeProps } from './props.ts';
@@ -54,8 +54,12 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
   const form = (decision: Decision) => ({
     obstacle: obstacle ?? (decision === 'approve' ? cannotApprove : cannotReject),
     onClose: () => setAsking(undefined),
-    send: (fields: FormData) =>
-      change(api.decide(incident.id, { decision, digest: seen.digest, reason: textOf(fields, 'reason') })),
+    async send(fields: FormData) {
+      const reason = textOf(fields, 'reason');
+      if (decision === 'reject' && !reason)
+        throw new Error('Give a reason. Whoever is offered this fix next will read it.');
+      await change(api.decide(incident.id, { decision, digest: seen.digest, reason }));
+    },
   });
 
   return (
@@ -86,7 +90,7 @@ export function PendingDecision({ incident, proposal, change }: ChangeProps & { 
               </Callout>
             ) : session.mayDecide && cannotApprove ? (
               <Callout tone="plain" icon="person" role="status">
-                <p>{printable(cannotApprove)}</p>
+                <p>{wholeWords(cannotApprove)}</p>
                 {!cannotReject && (
                   <button type="button" class="button" disabled={!!obstacle} onClick={() => setAsking('reject')}>
                     Reject

@@ -19,13 +19,19 @@ export function reasonOf({ status, reason }: Ending): string {
   return printable(status === 'escalated' ? asOfThen(reason) : reason);
 }
 
-/** A stored reason says "ana is handling this" or "a person must act" for good, long after that was so. */
+/**
+ * A stored reason says "ana is handling this" or "a person must act" for good, and an ending has no field that says
+ * which of them it is. What follows a colon can be a person's or a command's own words, and stays as it is.
+ */
 export function asOfThen(reason: string): string {
-  return reason
+  const [own = '', ...quoted] = reason
+    .replace(/^(\S+ did not run: .+) is handling this until \S+Z/, '$1 had taken this over')
+    .split(': ');
+  const past = own
     .replace(/ is handling this, so nothing is proposed until \S+Z/, ' had taken this over, so nothing was proposed')
-    .replace(/ is handling this until \S+Z/, ' had taken this over')
     .replace(' is handling this.', ' took this over.')
     .replace(/, so a person must (act|look)\.$/, ', so it was left to a person.');
+  return [past, ...quoted].join(': ');
 }
 
 const PAST = { is: 'was', are: 'were', has: 'had', have: 'had' } as const;

@@ -1,8 +1,9 @@
 import { type History, type PastIncident, tellOf } from '../../shared/incident/history.ts';
-import { plural, printable } from '../../shared/text.ts';
+import { plural } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
 import { Callout } from '../parts/callout.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { asOfThen } from './ended.ts';
 
@@ -59,7 +60,7 @@ function PastIncidents({ past, now }: { past: readonly PastIncident[]; now: numb
     <ul class="bullets">
       {past.map((one) => (
         <li key={one.incident}>
-          {printable(
+          {wholeWords(
             tellOf(
               one.result === 'not-run' ? { ...one, reason: one.reason && asOfThen(one.reason) } : one,
               new Date(now),
@@ -70,7 +71,7 @@ function PastIncidents({ past, now }: { past: readonly PastIncident[]; now: numb
           {one.wrong && !one.realCause && <p>The diagnosis was wrong.</p>}
           {one.realCause && <p>The real cause was {nameOfCause(one.realCause)}.</p>}
           {one.notes.map(({ by, text }) => (
-            <p>{printable(`${by} noted: ${text}`)}</p>
+            <p>{wholeWords(`${by} noted: ${text}`)}</p>
           ))}
         </li>
       ))}

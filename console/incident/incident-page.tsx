@@ -1,6 +1,6 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import { isFinal } from '../../shared/incident/records.ts';
-import { plural, printable } from '../../shared/text.ts';
+import { plural } from '../../shared/text.ts';
 import { summaryWithAuthor } from '../../shared/views/model-words.ts';
 import { BlackboardView } from '../blackboard/blackboard-view.tsx';
 import { headlineOf } from '../causes.ts';
@@ -11,8 +11,9 @@ import { useRequest } from '../data/use-request.ts';
 import { Badge, lookOf } from '../parts/badge.tsx';
 import { Refused } from '../parts/callout.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { Loaded, useTitle } from '../parts/states.tsx';
-import { Ago } from '../parts/time.tsx';
+import { LastKnown, Loaded, useTitle } from '../parts/states.tsx';
+import { TimeAndAge } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links, type Route } from '../routes.ts';
 import { Afterwards } from './afterwards.tsx';
 import { Confidence } from './confidence.tsx';
@@ -23,7 +24,7 @@ import { Overview } from './overview.tsx';
 function pauseAfter(incident: Incident | undefined): number {
   if (!incident?.closed) return 2000;
   const leadsOn = [...incident.chain, ...incident.followers].some(({ status }) => status && !isFinal(status));
-  return leadsOn || incident.needsPerson ? 3000 : 30_000;
+  return leadsOn || incident.needsPerson ? 3000 : 10_000;
 }
 
 export function IncidentPage({ route: { id, page, query } }: { route: Extract<Route, { id: string }> }) {
@@ -71,12 +72,13 @@ function Heading({ incident }: { incident: Incident }) {
       <p class="muted small dotted">
         <a href={links.incidents({ service })}>{service}</a>
         <span>
-          opened <Ago at={openedAt} />
+          opened <TimeAndAge at={openedAt} />
         </span>
       </p>
-      <h1>{headlineOf(incident)}</h1>
+      <h1>{wholeWords(headlineOf(incident))}</h1>
       <p class="line">
         <span role="status">
+          {!ending && <LastKnown />}
           <Badge {...lookOf(incident)} />
         </span>
         {diagnosis && !isOverruled && purpose?.kind !== 'undo' && <Confidence of={diagnosis} />}
@@ -88,7 +90,7 @@ function Heading({ incident }: { incident: Incident }) {
       {diagnosis && (
         <p class="lede">
           {(ending || incident.action?.end) && <strong>{isOverruled ? 'Pizarra thought' : 'At the time'}: </strong>}
-          {printable(ending && diagnosis.by !== 'model' ? inThePast(diagnosis.summary) : summaryWithAuthor(diagnosis))}
+          {wholeWords(ending && diagnosis.by !== 'model' ? inThePast(diagnosis.summary) : summaryWithAuthor(diagnosis))}
         </p>
       )}
     </header>

@@ -1,12 +1,12 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import { isHealthy } from '../../shared/incident/records.ts';
-import { printable } from '../../shared/text.ts';
 import { useMayChange, useSignedIn } from '../data/signed-in.ts';
 import { useRequest } from '../data/use-request.ts';
 import { Refused } from '../parts/callout.tsx';
 import { textOf } from '../parts/confirm.tsx';
 import { FormButton, type Weight } from '../parts/form-button.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { isOver } from './ended.ts';
 import { OnlyProposes } from './only-proposes.tsx';
 import type { ChangeProps } from './props.ts';
@@ -35,7 +35,7 @@ export function NextSteps({ incident, change }: ChangeProps) {
     ({ incident, change, weight: step === likeliest ? 'primary' : otherwise }) as const;
 
   const noUndo = ending && undo?.reason && !undo.offered && (
-    <p class="muted small">No undo: {printable(undo.reason)}</p>
+    <p class="muted small">No undo: {wholeWords(undo.reason)}</p>
   );
   if (!mayChange) return <>{noUndo}</>;
 

@@ -1,11 +1,11 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { NoticeKind, NoticeRecord } from '../../shared/incident/records.ts';
 import { undelivered } from '../../shared/incident/told.ts';
-import { printable } from '../../shared/text.ts';
 import { type Appearance, Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 
 const KINDS: Record<NoticeKind, string> = {
   'approval-requested': 'Request for approval',
@@ -26,7 +26,7 @@ export function Undelivered({ incident }: { incident: Incident }) {
   if (notice?.state !== 'failed') return null;
   return (
     <Callout tone="bad" icon="warning" title="A notice has not been delivered">
-      <p>{printable(notice.detail ?? '')}</p>
+      <p>{wholeWords(notice.detail ?? '')}</p>
       <p>Pizarra keeps trying while anyone is needed.</p>
     </Callout>
   );
@@ -43,7 +43,7 @@ export function Notices({ notices }: Pick<Incident, 'notices'>) {
               <strong>{KINDS[kind]}</strong>
               <Badge {...STATE_LOOKS[state]} />
             </p>
-            {detail && <p class="said">{printable(detail)}</p>}
+            {detail && <p class="said">{wholeWords(detail)}</p>}
             <p class="muted small">
               <Time at={at} />
             </p>

@@ -1,18 +1,18 @@
 import type { Plan } from '../../shared/incident/proposal.ts';
-import { printable } from '../../shared/text.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Facts, Lines } from '../parts/data.tsx';
+import { Command, wholeWords } from '../parts/words.tsx';
 
 /** One exact change, in full: nothing that an approval covers is cut or folded. */
 export function PlanView({ plan }: { plan: Plan }) {
   return (
     <>
-      <p class="plan-summary">{printable(plan.summary)}</p>
+      <p class="plan-summary">{wholeWords(plan.summary)}</p>
       <Facts
         of={{
-          Target: !plan.summary.endsWith(` ${plan.target}`) && <code>{printable(plan.target)}</code>,
-          Before: plan.before && printable(plan.before),
-          After: plan.after && printable(plan.after),
+          Target: !plan.summary.endsWith(` ${plan.target}`) && <Command>{plan.target}</Command>,
+          Before: plan.before && wholeWords(plan.before),
+          After: plan.after && wholeWords(plan.after),
         }}
       />
       {plan.details.length > 0 && (
@@ -31,7 +31,7 @@ export function PlanView({ plan }: { plan: Plan }) {
           icon={plan.undo.possible ? 'undo' : 'unseen'}
           title={plan.undo.possible ? 'Can be undone' : 'Cannot be undone'}
         >
-          {printable(plan.undo.summary)}
+          <p class="prose">{wholeWords(plan.undo.summary)}</p>
         </Callout>
       )}
     </>

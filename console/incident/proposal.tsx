@@ -1,10 +1,10 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import { ANY_ONE, type ApprovalRule, isAnyOne, progressText, ruleText } from '../../shared/incident/approval.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
-import { printable } from '../../shared/text.ts';
 import { inWords } from '../format.ts';
 import { Callout } from '../parts/callout.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { Precedents, Setbacks } from './history.tsx';
 import { PlanView } from './plan.tsx';
@@ -27,7 +27,7 @@ export function ProposalView({ incident, proposal }: ProposalProps) {
       <Approvals incident={incident} proposal={proposal} />
       {incident.approvalNote && (
         <Callout tone="warn" icon="info">
-          {printable(incident.approvalNote)}
+          {wholeWords(incident.approvalNote)}
         </Callout>
       )}
     </>
@@ -78,7 +78,7 @@ function Approvals({ incident, proposal }: ProposalProps) {
       {approvals.map(({ by, at, reason }) => (
         <p key={by}>
           {by} approved at <Time at={at} />
-          {reason ? `: ${printable(reason)}` : '.'}
+          {reason ? `: ${wholeWords(reason)}` : '.'}
         </p>
       ))}
     </Callout>

@@ -1,11 +1,12 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import type { Incident } from '../../shared/contract/incident.ts';
-import { plural, printable } from '../../shared/text.ts';
-import { type Appearance, Badge, FOLLOWING, STATUS_APPEARANCES } from '../parts/badge.tsx';
+import { plural } from '../../shared/text.ts';
+import { type Appearance, Badge, STATUS_APPEARANCES, WAITING } from '../parts/badge.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { reasonOf } from './ended.ts';
 
@@ -34,10 +35,10 @@ export function Alarms({ incident }: { incident: Incident }) {
         {shown.map((alert) => (
           <div key={alert.key} class="row">
             <p class="line spread">
-              <strong>{printable(alert.name)}</strong>
+              <strong>{wholeWords(alert.name)}</strong>
               <Badge {...lookOfAlert(alert, incident)} />
             </p>
-            {alert.reason && <p class="said">{printable(alert.reason)}</p>}
+            {alert.reason && <p class="said">{wholeWords(alert.reason)}</p>}
             {alert.outlived && (
               <p class="small">
                 It went on firing after <a href={links.incident(alert.outlived)}>an earlier incident</a>.
@@ -66,9 +67,15 @@ export function Followers({ incident: { followers, ending } }: { incident: Incid
             <span class="grow">
               <span class="line">
                 <strong>{service}</strong>
-                {status && <Badge {...(status === 'investigating' ? FOLLOWING : STATUS_APPEARANCES[status])} />}
+                {status && (
+                  <Badge
+                    {...(status === 'investigating'
+                      ? { ...WAITING, label: 'Waiting for this fix' }
+                      : STATUS_APPEARANCES[status])}
+                  />
+                )}
               </span>
-              {ending && <span class="said">{reasonOf(ending)}</span>}
+              {ending && <span class="said">{wholeWords(reasonOf(ending))}</span>}
             </span>
             <Icon name="next" />
           </a>

@@ -6,7 +6,7 @@ import { plural } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
 import { inWords } from '../format.ts';
 import type { Appearance } from '../parts/badge.tsx';
-import { lookOf, STATUS_APPEARANCES } from '../parts/badge.tsx';
+import { isWaiting, lookOf, STATUS_APPEARANCES, WAITING } from '../parts/badge.tsx';
 
 export interface Stage extends Appearance {
   readonly detail?: string;
@@ -73,6 +73,7 @@ export function decidersOf({ result, by }: NonNullable<Incident['outcome']>, app
 }
 
 function decisionStage({ outcome, status, follows, ending, approvals }: Incident): Stage | undefined {
+  if (isWaiting({ status, follows })) return { ...WAITING, label: "Waiting for another incident's fix" };
   if (follows) return { label: `${ending ? 'Followed' : 'Follows'} another incident`, tone: 'busy', icon: 'link' };
   if (!outcome) return status === 'awaiting-approval' ? STATUS_APPEARANCES[status] : undefined;
   const look = outcome.result === 'approved' ? DONE : ({ tone: 'plain', icon: 'cross' } as const);

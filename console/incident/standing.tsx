@@ -1,16 +1,17 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
-import type { Verification } from '../../shared/incident/records.ts';
-import { printable } from '../../shared/text.ts';
+import type { Ending, Verification } from '../../shared/incident/records.ts';
 import { lookOf } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Code } from '../parts/data.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { LastKnown } from '../parts/states.tsx';
 import { Time } from '../parts/time.tsx';
-import { links } from '../routes.ts';
+import { wholeWords } from '../parts/words.tsx';
 import { reasonOf } from './ended.ts';
 import { Holds } from './holds.tsx';
+import { Leader } from './leader.tsx';
 import { PlanView, RunbookNotes } from './plan.tsx';
 import { ProposalView } from './proposal.tsx';
 import type { ChangeProps } from './props.ts';
@@ -19,10 +20,11 @@ import { ACTION_LOOKS, decidersOf, reasonToRun } from './stages.ts';
 function whereItStands({ ending, status, follows, action, diagnosis, proposal }: Incident): string {
   if (ending) return reasonOf(ending);
   if (status === 'verifying') return 'Finished is not fixed: the checks must pass several times in a row.';
-  if (follows) return 'Another incident has the same resource. The fix is decided there, and then verified here too.';
+  if (follows)
+    return 'This waits for the fix of another incident on the same resource. Once that has run, this service is checked too.';
   if (status === 'remediating')
     return action ? 'The approved action is running.' : `Checking that ${reasonToRun(proposal)}.`;
-  return diagnosis ? 'Working out what to do.' : 'Gathering evidence. This page updates by itself.';
+  return diagnosis ? 'Working out what to do.' : 'Gathering evidence.';
 }
 
 /** Where an incident stands when there is nothing to decide. */
@@ -36,9 +38,10 @@ export function Standing({ incident, change }: ChangeProps) {
       <header>
         <h2>
           <Icon name={icon} />
+          {!ending && <LastKnown />}
           {needsPerson && holds.length === 0 ? `${label}: this needs a person` : label}
         </h2>
-        <p>{whereItStands(incident)}</p>
+        <p>{wholeWords(whereItStands(incident))}</p>
         {ending && (
           <p class="small">
             Ended at <Time at={ending.at} />.{needsPerson && ' Nothing since says that the trouble is over.'}
@@ -46,16 +49,12 @@ export function Standing({ incident, change }: ChangeProps) {
         )}
       </header>
       <div class="padded stack">
-        {follows && (
-          <a class="button" href={links.incident(follows)}>
-            Open the incident that it {ending ? 'followed' : 'follows'}
-          </a>
-        )}
+        {follows && <Leader incident={incident} id={follows} />}
         <Holds incident={incident} change={change} />
-        {round && <Passes round={round} hasEnded={ending !== null} />}
+        {round && <Passes round={round} ending={ending} />}
         {action?.end && action.end.result !== 'succeeded' && !ending?.reason.includes(action.end.detail) && (
           <Callout {...ACTION_LOOKS[action.end.result]} title={ACTION_LOOKS[action.end.result].label}>
-            <p class="prose">{printable(action.end.detail)}</p>
+            <p class="prose">{wholeWords(action.end.detail)}</p>
           </Callout>
         )}
         <RunbookNotes notes={runbook?.notes ?? []} />
@@ -78,11 +77,11 @@ export function DecidedProposal({ incident, proposal }: { incident: Incident; pr
       <Disclosure
         summary={
           <span class="grow">
-            <strong>{printable(proposal.summary)}</strong>
+            <strong>{wholeWords(proposal.summary)}</strong>
             <span class="said">
               {outcome ? `Proposal ${outcome.result}` : 'Proposed'}
               {outcome?.by && ` by ${decidersOf(outcome, approvals)}`}
-              {outcome?.reason && outcome.reason !== ending?.reason && `: ${printable(outcome.reason)}`}
+              {outcome?.reason && outcome.reason !== ending?.reason && `: ${wholeWords(outcome.reason)}`}
             </span>
           </span>
         }
@@ -94,7 +93,8 @@ export function DecidedProposal({ incident, proposal }: { incident: Incident; pr
   );
 }
 
-function Passes({ round: { streak, needed, waitingFor }, hasEnded }: { round: Verification; hasEnded: boolean }) {
+function Passes({ round: { streak, needed, waitingFor }, ending }: { round: Verification; ending: Ending | null }) {
+  const untold = waitingFor.filter((check) => !ending?.reason.includes(check));
   return (
     <div class="passes">
       <p>
@@ -108,9 +108,9 @@ function Passes({ round: { streak, needed, waitingFor }, hasEnded }: { round: Ve
           <i class={index < streak ? 'passed' : undefined} />
         ))}
       </div>
-      {waitingFor.map((check) => (
+      {untold.map((check) => (
         <p class="muted small">
-          {hasEnded ? 'Had not passed by the end' : 'Not passed'}: {printable(check)}
+          {ending ? 'Had not passed by the end' : 'Not passed'}: {wholeWords(check)}
         </p>
       ))}
     </div>

@@ -1,8 +1,8 @@
 import type { Incident } from '../../shared/contract/incident.ts';
-import { printable } from '../../shared/text.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
 import { FormButton, type Weight } from '../parts/form-button.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { OnlyProposes } from './only-proposes.tsx';
 import type { ChangeProps } from './props.ts';
 
@@ -25,7 +25,7 @@ export function Undo({ incident, change, weight, of = incident }: UndoProps) {
       verb="Propose the undo"
       send={() => change(api.undo(id))}
     >
-      {proposal?.undo && <p>{printable(proposal.undo.summary)}</p>}
+      {proposal?.undo && <p class="prose">{wholeWords(proposal.undo.summary)}</p>}
       <p class="muted">Pizarra refuses if it finds that the resource has been changed since.</p>
       <OnlyProposes holds={incident.holds} />
     </FormButton>

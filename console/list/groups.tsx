@@ -22,10 +22,17 @@ export function Groups({ incidents, reload }: { incidents: readonly IncidentSumm
   const waiting = stories.filter(({ newest }) => needsDecision(newest)).sort(soonestFirst);
   const running = stories.filter(({ newest }) => !newest.ending && !needsDecision(newest));
   const ended = stories.filter(({ newest }) => newest.ending && !newest.needsPerson);
-  const [shown, toggle] = useFirst(10, left, 'incidents');
+  const [shown, toggle] = useFirst(10, left, 'incidents', 'Needs a person');
   const decisions = useRef<HTMLDivElement>(null);
   const rows = (group: readonly Story[]) =>
-    group.map((story) => <StoryRow key={story.newest.id} story={story} reload={reload} />);
+    group.map((story) => (
+      <StoryRow
+        key={story.newest.id}
+        story={story}
+        leader={incidents.find(({ id }) => id === story.newest.follows)}
+        reload={reload}
+      />
+    ));
 
   return (
     <>

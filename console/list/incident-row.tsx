@@ -1,5 +1,4 @@
 import type { IncidentSummary } from '../../shared/contract/incident.ts';
-import { printable } from '../../shared/text.ts';
 import { summaryWithAuthor } from '../../shared/views/model-words.ts';
 import { headlineOf } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
@@ -8,19 +7,27 @@ import { nameOfStep } from '../incident/chain.tsx';
 import { Confidence } from '../incident/confidence.tsx';
 import { reasonOf, standingHolds } from '../incident/ended.ts';
 import { TakeOver } from '../incident/take-over.tsx';
-import { Badge, lookOf } from '../parts/badge.tsx';
+import { Badge, isWaiting, lookOf } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { Ago, Time, TimeLeft } from '../parts/time.tsx';
+import { Time, TimeAndAge, TimeLeft } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import type { Story } from './stories.ts';
 
 const stepOf = ({ purpose, proposal }: IncidentSummary) => nameOfStep({ purpose, action: proposal?.action ?? null });
 
-export function StoryRow({ story: { newest, earlier }, reload }: { story: Story; reload(): void }) {
+interface StoryRowProps {
+  story: Story;
+  /** The incident that it follows, if that is in the list. */
+  leader?: IncidentSummary;
+  reload(): void;
+}
+
+export function StoryRow({ story: { newest, earlier }, leader, reload }: StoryRowProps) {
   const notLoaded = (earlier[0] ?? newest).after;
   return (
     <div>
-      <IncidentRow incident={newest} />
+      <IncidentRow incident={newest} leader={leader} />
       {newest.after && (
         <ol class="under-row earlier" aria-label="Earlier in this story">
           {notLoaded && (
@@ -41,23 +48,24 @@ export function StoryRow({ story: { newest, earlier }, reload }: { story: Story;
   );
 }
 
-function gistOf({ status, proposal, ending, diagnosis }: IncidentSummary): string {
+function gistOf({ status, proposal, ending, diagnosis, follows }: IncidentSummary, leader?: IncidentSummary): string {
   if (ending) return reasonOf(ending);
-  return printable(
-    status === 'awaiting-approval' ? `Proposed: ${proposal?.summary}` : diagnosis ? summaryWithAuthor(diagnosis) : '',
-  );
+  if (status === 'awaiting-approval') return `Proposed: ${proposal?.summary}`;
+  if (isWaiting({ status, follows }))
+    return `Waiting for the fix in ${leader ? `the incident of ${leader.service}` : 'another incident'}.`;
+  return diagnosis ? summaryWithAuthor(diagnosis) : '';
 }
 
-function IncidentRow({ incident }: { incident: IncidentSummary }) {
+function IncidentRow({ incident, leader }: { incident: IncidentSummary; leader?: IncidentSummary }) {
   const { id, service, status, openedAt, diagnosis, proposal, follows, ending, purpose, next, replacedBy } = incident;
   const pending = status === 'awaiting-approval' && proposal;
-  const gist = gistOf(incident);
+  const gist = gistOf(incident, leader);
   return (
     <a class="row linked incident-row" href={links.incident(id)}>
       <span class="state">{pending ? <TimeLeft until={proposal.expiresAt} /> : <Badge {...lookOf(incident)} />}</span>
       <span class="what">
         <span class="line">
-          <strong>{headlineOf(incident)}</strong>
+          <strong>{wholeWords(headlineOf(incident))}</strong>
           {diagnosis?.confidence === 'suspected' && <Confidence of={diagnosis} />}
           {follows && status !== 'investigating' && (
             <Badge tone="plain" icon="link" label={ending ? 'Followed another' : 'Follows another'} />
@@ -67,13 +75,11 @@ function IncidentRow({ incident }: { incident: IncidentSummary }) {
           {replacedBy && !next && <Badge tone="plain" icon="next" label="Has a later incident" />}
           <AfterwardsBadges incident={incident} />
         </span>
-        {gist && <span class="said clamp">{gist}</span>}
+        {gist && <span class="said clamp">{wholeWords(gist)}</span>}
       </span>
-      <span class="where small">
-        <strong>{service}</strong>
-        <span class="muted">
-          <Ago at={openedAt} />
-        </span>
+      <strong class="service small">{service}</strong>
+      <span class="when muted small">
+        <TimeAndAge at={openedAt} />
       </span>
       <Icon name="next" />
     </a>

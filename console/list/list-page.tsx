@@ -5,6 +5,7 @@ import { useLive } from '../data/use-live.ts';
 import { STATUS_APPEARANCES } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Empty, Loaded, useTitle } from '../parts/states.tsx';
+import { Command } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { Groups, needsDecision } from './groups.tsx';
 import { LostPages, PassedOver } from './unheard.tsx';
@@ -122,7 +123,7 @@ function NoIncidents({ filtered }: { filtered: boolean }) {
     <Empty icon="check" title="No incidents yet">
       <p>
         One appears here when an alarm fires. To open one by hand, run{' '}
-        <code>{commandLine(`investigate ${session.services[0] ?? 'SERVICE'}`, session)}</code>.
+        <Command>{commandLine(`investigate ${session.services[0] ?? 'SERVICE'}`, session)}</Command>.
       </p>
     </Empty>
   );

@@ -1,18 +1,19 @@
 import type { ComponentChildren } from 'preact';
 import type { Unheard } from '../../shared/contract/routes.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { plural, printable } from '../../shared/text.ts';
+import { plural } from '../../shared/text.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { type Live, useLive } from '../data/use-live.ts';
 import { Callout } from '../parts/callout.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Section } from '../parts/section.tsx';
 import { Ago } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 
 /** Notices that have not got through, and payloads that were not taken. They go above the list, which cannot show them. */
 export function LostPages({ unheard: { notices, payloads } }: { unheard: Unheard }) {
-  const [shown, toggle] = useFirst(3, notices, 'notices');
+  const [shown, toggle] = useFirst(3, notices, 'notices', 'Not delivered');
   if (notices.length + payloads.length === 0) return null;
   return (
     <div class="stack">
@@ -20,7 +21,7 @@ export function LostPages({ unheard: { notices, payloads } }: { unheard: Unheard
         <Callout tone="bad" icon="warning" title={`${plural(notices.length, 'notice')} not delivered`}>
           {shown.map(({ incident, service, detail }) => (
             <p key={incident}>
-              <a href={links.incident(incident)}>{service}</a>: {printable(detail)}
+              <a href={links.incident(incident)}>{service}</a>: {wholeWords(detail)}
             </p>
           ))}
           {toggle}
@@ -28,7 +29,7 @@ export function LostPages({ unheard: { notices, payloads } }: { unheard: Unheard
       )}
       {payloads.map(({ reason, count, lastAt }) => (
         <Callout key={reason} tone="warn" icon="warning" title="An alarm payload was not taken whole">
-          <p>{printable(reason)}</p>
+          <p>{wholeWords(reason)}</p>
           <Times count={count} lastAt={lastAt} />
         </Callout>
       ))}
@@ -61,7 +62,7 @@ interface CountedAlarmsProps {
 }
 
 function CountedAlarms({ title, alarms = [], error, children }: CountedAlarmsProps) {
-  const [shown, toggle] = useFirst(5, alarms, 'alarms');
+  const [shown, toggle] = useFirst(5, alarms, 'alarms', title);
   if (alarms.length === 0 && !error) return null;
   return (
     <Section title={title}>
@@ -69,7 +70,7 @@ function CountedAlarms({ title, alarms = [], error, children }: CountedAlarmsPro
         {error !== undefined && <p class="row muted">Could not load them. {messageOf(error)}</p>}
         {shown.map(({ name, count, lastAt }) => (
           <p key={name} class="row line spread">
-            <strong>{printable(name)}</strong>
+            <strong>{wholeWords(name)}</strong>
             <Times count={count} lastAt={lastAt} />
           </p>
         ))}

@@ -1,4 +1,4 @@
-import type { IncidentSummary } from '../../shared/contract/incident.ts';
+import type { ChainStep, IncidentSummary } from '../../shared/contract/incident.ts';
 import { isFinal, isHealthy, type Status } from '../../shared/incident/records.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -23,11 +23,15 @@ export const STATUS_APPEARANCES: Record<Status, Required<Appearance>> = {
   failed: { label: 'Failed', tone: 'bad', icon: 'warning' },
 };
 
-/** An incident that follows another is still `investigating`, but is only waiting. */
-export const FOLLOWING = { label: 'Following', tone: 'busy', icon: 'link' } as const;
+export const WAITING = { label: 'Waiting for a fix', tone: 'busy', icon: 'link' } as const;
+
+/** An incident that follows another keeps the status `investigating`, though it only waits for the other's fix. */
+export function isWaiting({ status, follows }: Pick<ChainStep, 'status' | 'follows'>): boolean {
+  return status === 'investigating' && Boolean(follows);
+}
 
 export function lookOf({ status, follows, ending, needsPerson }: IncidentSummary): Required<Appearance> {
-  if (follows && status === 'investigating') return FOLLOWING;
+  if (isWaiting({ status, follows })) return WAITING;
   return ending && !needsPerson ? pastLookOf(status) : STATUS_APPEARANCES[status];
 }
 

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { isBlank } from '../../shared/text.ts';
 import { useRequest } from '../data/use-request.ts';
 import { Refused } from './callout.tsx';
 
@@ -69,5 +70,6 @@ export function Confirm({ title, verb, declines, obstacle, send, onClose, childr
 
 /** A form's field, or nothing if it is blank. */
 export function textOf(form: FormData, name: string): string | undefined {
-  return String(form.get(name) ?? '').trim() || undefined;
+  const text = String(form.get(name) ?? '');
+  return isBlank(text) ? undefined : text.trim();
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { printable, whole } from '../../shared/text.ts';
+import { whole } from '../../shared/text.ts';
+import { wholeWords } from './words.tsx';
 
 /** Labelled values. One that is absent is left out. */
 export function Facts({ of }: { of: Record<string, ComponentChildren> }) {
@@ -21,7 +22,7 @@ export function Lines({ lines }: { lines: readonly string[] }) {
   return (
     <ul class="bullets">
       {lines.map((line) => (
-        <li>{printable(line)}</li>
+        <li>{wholeWords(line)}</li>
       ))}
     </ul>
   );
@@ -63,7 +64,7 @@ export function Table({ label, columns, rows }: TableProps) {
 
 /** Text from a log, a query or a response, without the characters that could make it read backwards. */
 export function Code({ children }: { children: string }) {
-  return <pre class="code">{printable(children)}</pre>;
+  return <pre class="code">{wholeWords(children)}</pre>;
 }
 
 interface MeterProps {

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useUnfolded } from '../visits.ts';
 import { Icon } from './icon.tsx';
 
 interface DisclosureProps {
@@ -41,11 +42,11 @@ export function Disclosure({ summary, startsOpen = false, reveal, children }: Di
   );
 }
 
-/** The first few of a list, and a button for the rest. */
-export function useFirst<Item>(count: number, items: readonly Item[], noun: string) {
-  const [all, setAll] = useState(false);
+/** The first few of a list, and a button for the rest. A list with a `name` is still whole after Back or a reload. */
+export function useFirst<Item>(count: number, items: readonly Item[], noun: string, name?: string) {
+  const [all, toggleAll] = useUnfolded(name);
   const toggle = items.length > count && (
-    <button type="button" class="button quiet" aria-expanded={all} onClick={() => setAll(!all)}>
+    <button type="button" class="button quiet" aria-expanded={all} onClick={toggleAll}>
       {all ? `Show fewer ${noun}` : `Show all ${items.length} ${noun}`}
     </button>
   );

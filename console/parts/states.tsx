@@ -1,5 +1,5 @@
-import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { type ComponentChildren, createContext } from 'preact';
+import { useContext, useEffect } from 'preact/hooks';
 import { messageOf } from '../../shared/errors.ts';
 import type { Live } from '../data/use-live.ts';
 import { Callout } from './callout.tsx';
@@ -29,6 +29,13 @@ function Loading({ what }: { what: string }) {
   );
 }
 
+const OutOfDate = createContext(false);
+
+/** Goes before the status of something under way, which may have moved on while the page cannot be refreshed. */
+export function LastKnown() {
+  return useContext(OutOfDate) ? <span class="last-known">Last known: </span> : null;
+}
+
 interface LoadedProps<Value> {
   live: Live<Value>;
   /** As in "Could not load …". */
@@ -55,11 +62,11 @@ export function Loaded<Value>({ live, what, children }: LoadedProps<Value>) {
       {error !== undefined && (
         <div class="toast">
           <Callout tone="warn" icon="warning" title="This page is out of date" role="alert">
-            {messageOf(error)} Last updated at <Time at={loadedAt} />; still trying.
+            {messageOf(error)} This is how things stood at <Time at={loadedAt} />. Still trying.
           </Callout>
         </div>
       )}
-      {children?.(value)}
+      <OutOfDate.Provider value={error !== undefined}>{children?.(value)}</OutOfDate.Provider>
     </>
   );
 }

@@ -26,6 +26,16 @@ export function Ago({ at }: { at: string }) {
   return <Stamp at={at} text={ms > 0 ? `${span(ms)} ago` : `in ${span(-ms)}`} />;
 }
 
+/** `09:41 · 3 min ago`, for lining an incident up with a page, a graph or a chat. */
+export function TimeAndAge({ at }: { at: string }) {
+  return (
+    <span class="dotted">
+      <Stamp at={at} text={clockTime(at, useNow(10_000), 'short')} />
+      <Ago at={at} />
+    </span>
+  );
+}
+
 export function TimeLeft({ until }: { until: string }) {
   const ms = Date.parse(until) - useNow(1000);
   return (

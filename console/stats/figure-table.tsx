@@ -17,7 +17,7 @@ interface FigureTableProps<Row> {
 /** On a phone each row becomes a block, and each cell shows its column's heading. */
 export function FigureTable<Row extends { service: string }>(props: FigureTableProps<Row>) {
   const { title, aside, named, rows, nameOf, columns } = props;
-  const [shown, toggle] = useFirst(ROWS_AT_FIRST, rows, 'rows');
+  const [shown, toggle] = useFirst(ROWS_AT_FIRST, rows, 'rows', title);
   if (rows.length === 0) return null;
   return (
     <Section title={title} aside={aside}>

@@ -32,7 +32,7 @@ export function StatsPage({ query }: { query: URLSearchParams }) {
   const live = useLive(
     String(query),
     () => fetchStats(api, since, service),
-    (stats) => (stats?.complete === false ? 1000 : 30_000),
+    (stats) => (stats?.complete === false ? 1000 : 15_000),
   );
   useTitle('Track record');
 

@@ -18,7 +18,7 @@ export function Totals({ figures, service }: { figures: Figures; service?: strin
         </Total>
         <Total label="False alarms" value={whole(figures.falseAlarms)} />
         <Total label="Would have proposed" value={whole(wouldPropose)}>
-          In observe mode
+          While only observing
         </Total>
         <Total label="Proposals approved" value={share(figures.approved, proposed)}>
           {proposed === 0 ? 'None was made' : `${whole(figures.rejected)} rejected`}

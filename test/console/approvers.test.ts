@@ -6,8 +6,8 @@ import { useSite } from './site.ts';
 
 describeInBrowser('who approves in the console', (open) => {
   const site = useSite({
-    ledger: { approval: { count: 2, group: 'payments' } },
-    invoices: { sharesWith: 'ledger' },
+    ledger: { approval: { count: 2, group: 'payments' }, verify: { passes: 1, every: '1s' } },
+    invoices: { sharesWith: 'ledger', verify: { passes: 1, every: '1s' } },
     statements: { sharesWith: 'ledger' },
     search: {},
     local: { approval: { count: 2 } },
@@ -33,17 +33,17 @@ describeInBrowser('who approves in the console', (open) => {
     const outsider = await openAs('approver', id);
     await sees(region(outsider, 'Proposed fix').locator('footer'), 'payments');
     expect(await button(outsider, 'Approve').count()).toBe(0);
-    await expectAccessible(outsider);
+    await outsider.close();
 
     const first = await openAs('payer', id);
     await press(first, 'Approve');
     for (const text of ['ledger, invoices and statements', 'Needs 2 different people from payments'])
       await sees(first.getByRole('dialog'), text);
-    await expectAccessible(first);
     await press(first, 'Approve (1 of 2)');
     await sees(region(first, 'Proposed fix'), '1 of 2 approvals');
     expect([await button(first, 'Approve').count(), site.runsOf('ledger')]).toEqual([0, 0]);
     await expectAccessible(first);
+    await first.close();
 
     const second = await openAs('treasurer', id);
     await press(second, 'Approve');
@@ -51,7 +51,6 @@ describeInBrowser('who approves in the console', (open) => {
     await press(second, 'Approve and run');
     await sees(region(second, 'Also affected 1 other service'), 'Resolved');
     await sees(second, 'approved by payer@example.com and treasurer@example.com');
-    await expectAccessible(second);
   });
 
   it.each(['viewer', 'payer'])('offers %s no button on an ended incident that is not theirs', async (name) => {

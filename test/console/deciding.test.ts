@@ -21,7 +21,7 @@ describeInBrowser('deciding in the console', (open) => {
     const follower = await site.alarm('follower');
     const page = await openIncident(follower);
     const posts = postsOf(page);
-    await sees(page, 'Following');
+    await sees(page, 'Waiting for a fix');
     expect(await button(page, 'Approve').count()).toBe(0);
 
     await page.getByRole('link', { name: 'Open the incident that it follows' }).click();

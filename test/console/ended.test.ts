@@ -21,6 +21,7 @@ it.each([
     'The runbook has no action, so a person must act.',
     'The runbook has no action, so it was left to a person.',
   ],
+  ['escalated', 'bo rejected it before: ana is handling this.', 'bo rejected it before: ana is handling this.'],
   ['rejected', 'bo rejected drain: ana is handling this.', 'bo rejected drain: ana is handling this.'],
 ])('tells the ending %s, "%s", as "%s"', (status, reason, told) => {
   expect(reasonOf({ status, reason })).toBe(told);
