@@ -12,7 +12,7 @@ export function servicesLedBy(config: Config, { groups = [] }: Caller): string[]
 
 const isInGroupOf = (rule: ApprovalRule, caller: Caller) => rule.groups.length > 0 && admits(rule, caller);
 
-/** A general approver can, and so can the service's own group, and any group that must approve this incident's fix. */
+/** Who may open, hold or follow up an incident: a general approver, the service's group, or a group that must approve. */
 export function mayHandle(config: Config, caller: Caller, service: string, rule?: ApprovalRule): boolean {
   if (caller.may.has('decide') || servicesLedBy(config, caller).includes(service)) return true;
   return rule !== undefined && isInGroupOf(rule, caller);
@@ -22,7 +22,7 @@ export function mayHandle(config: Config, caller: Caller, service: string, rule?
 export function whyNotApprove(rule: ApprovalRule, caller: Caller): string | undefined {
   const outsider = whyOutside(rule, caller);
   if (outsider) return outsider;
-  // The one local person is let in as the first of several, and `tally` adds nobody to them.
+  // A local user who is not listed may approve, but `tally` never counts them in addition to anybody else.
   if (rule.count <= 1 || caller.person || caller.via === 'local') return undefined;
   return `This takes ${ruleText(rule)}, and Pizarra cannot tell which person ${caller.name} is. ${howToBeKnown(caller)}`;
 }

@@ -25,10 +25,10 @@ export function approverOf(runtime: Runtime, caller: Caller): Approver {
   return { by: runtime.redactor.text(caller.name), person: caller.person, groups: groups.length ? groups : undefined };
 }
 
-/** One field of the blackboard for each person. A name that only looks like their address gets another. */
+/** Names an approver's field on the blackboard. An unverified name never shares one with the person whose address it is. */
 export const keyOfApprover = ({ by, person }: Approver): string => hashOf(person ? { person } : { by }).slice(0, 12);
 
-/** Whether one of the approvals is this person's already. Someone who has joined a group since has more to give. */
+/** Whether one of the approvals is this person's already. If they have joined a group since, they may approve again. */
 export function isAmong(approvals: readonly Approver[], approver: Approver): boolean {
   const { groups = [] } = approver;
   return approvals.some(

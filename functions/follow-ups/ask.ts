@@ -19,7 +19,7 @@ import { handOver } from './hand-over.ts';
 
 const WRITER = 'api';
 const LONGEST_REQUEST_MS = 30_000;
-/** A pick that names no incident goes on from the service's last one, if that was left to a person this recently. */
+/** A pick that names no incident follows up the service's last one, if that ended unfixed within this time. */
 const SAME_TROUBLE_MS = 86_400_000;
 
 export interface Ask {
@@ -41,7 +41,7 @@ export async function askForFollowUp(runtime: Runtime, ask: Ask, from?: Board): 
   for (let start = from ?? (await leftToPerson(runtime, ask.service)); ; ) {
     const last = await lastOf(runtime, (await openIncidentOf(runtime, ask.service)) ?? start);
     const isFull = last && (await earlierThan(runtime, last)).length + 1 >= LONGEST_CHAIN;
-    if (last && answers(last.state, ask, askedAt)) return started(runtime, last, false);
+    if (last && doesAlready(last.state, ask, askedAt)) return started(runtime, last, false);
     if (last && isFull && (from || !last.state.ending)) {
       const anew = `${last.state.ending ? 'Investigate' : `Once ${last.id} has ended, investigate`} ${ask.service}`;
       throw new Refusal(409, `A chain ends after ${LONGEST_CHAIN} incidents. ${anew} to begin another.`);
@@ -81,8 +81,11 @@ async function lastOf(runtime: Runtime, board: Board | undefined): Promise<Board
   return next ? lastOf(runtime, next) : board;
 }
 
-/** An open incident is a new look already. A second press opens nothing, even if the first has ended since it came. */
-function answers({ opened, outcome, ending }: IncidentState, { purpose }: Ask, askedAt: Date): boolean {
+/**
+ * Whether this incident already does what is asked, so that a double press opens one follow-up. Any open incident does
+ * for looking again. One with the same purpose does until it is decided, or if it ended while this request was on its way.
+ */
+function doesAlready({ opened, outcome, ending }: IncidentState, { purpose }: Ask, askedAt: Date): boolean {
   if (purpose.kind === 'look-again' && !ending) return true;
   if (outcome || canonicalJson(opened?.purpose ?? null) !== canonicalJson(purpose)) return false;
   return !ending || (new Date(ending.at) > askedAt && isRecent(ending.at, askedAt, LONGEST_REQUEST_MS));

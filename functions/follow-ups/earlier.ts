@@ -14,7 +14,7 @@ export async function earlierThan({ boards }: Runtime, board: Board): Promise<Bo
   return earlier;
 }
 
-/** Those of them that had the same trouble, and did not end it. */
+/** The earlier incidents of the same outage: those after the last one that ended well. */
 export async function earlierAttempts(runtime: Runtime, board: Board): Promise<Board[]> {
   return sinceLastHealthy(await earlierThan(runtime, board));
 }

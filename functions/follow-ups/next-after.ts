@@ -13,7 +13,7 @@ const WRITER = 'follow_up';
 /** A follow-up that comes later than this does not read all the logs since the first alarm. */
 const SAME_WINDOW_MS = 3_600_000;
 
-/** The alarms that a follow-up takes over. Those of an incident that ended well keep their time to clear. */
+/** The alarms that a follow-up takes over. None if the incident ended well, as those are still expected to clear. */
 export async function inheritedFrom(runtime: Runtime, board: Board): Promise<Alert[]> {
   return heirOf(board.state) ? alarmsLeftBy(runtime, board) : [];
 }

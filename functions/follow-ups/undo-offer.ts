@@ -46,7 +46,7 @@ export async function obstacleToUndo(runtime: Runtime, board: Board): Promise<st
   return undefined;
 }
 
-/** The first of these later actions that may still show. One that was undone does not, nor an undo of ours that failed. */
+/** The first later action whose change may still be in place. That leaves out one that was undone, and a failed undo. */
 function lastingChange(original: string, later: readonly Board[]): Board | undefined {
   const undone = later.flatMap(({ state }) =>
     state.actionEnded?.result === 'succeeded' ? (state.proposal?.undoes ?? []) : [],

@@ -39,12 +39,12 @@ async function obstacleIn(
   const { opened, proposal, ending, actionStarted } = other.state;
   // Its blackboard has been lost.
   if (!opened) return undefined;
-  // An incident that ended while this one looked may have fixed what this one saw. An end that is still to come was
-  // dated before the clock was set back.
+  // An incident that ended after this one opened may have fixed what this one saw. An end that is dated in the future
+  // does not count: it was written before the clock was set back.
   const endedMeanwhile = ending && ending.at > openingOf(board).at && !isInTheFuture(ending.at, now);
   const overlaps = !ending || (actionStarted !== undefined && endedMeanwhile);
   const mine = openingOf(board);
-  // A follow-up takes the lock over from its own chain, and whoever comes between the two waits for it.
+  // A follow-up takes the lock over from its own chain. A new incident that arrives in the gap follows that chain.
   const isOwnChain = chainIdOf(other) === chainIdOf(board);
   const passesOn = !mine.after && (await isBeingHandedOver(runtime, other));
   // What a person chose is not traded for another incident's fix.
