@@ -39,12 +39,12 @@ const RESULTS: Record<PastIncident['result'], string> = {
   'not-run': 'was proposed but not run',
 };
 
-/** "restart-db was rejected by ana 20 min ago (02:10 UTC): the disk is full." */
-export function tellOf(past: PastIncident, now: Date): string {
+/** "restart-db was rejected by ana 20 min ago (02:10 UTC): the disk is full." `localTime` replaces the UTC time. */
+export function tellOf(past: PastIncident, now: Date, localTime?: string): string {
   const ms = Math.max(now.getTime() - Date.parse(past.at), 0);
   const clock = ms < 86_400_000 ? past.at.slice(11, 16) : past.at.slice(0, 16).replace('T', ' ');
   const what = past.action ? `${past.action} ${RESULTS[past.result]}` : 'An incident ended with no fix';
-  const told = `${what}${past.by ? ` by ${past.by}` : ''} ${span(ms)} ago (${clock} UTC)`;
+  const told = `${what}${past.by ? ` by ${past.by}` : ''} ${span(ms)} ago (${localTime ?? `${clock} UTC`})`;
   return (past.reason ? `${told}: ${past.reason}` : told).replace(/(?<![.!?…])$/, '.');
 }
 
