@@ -56,6 +56,9 @@ function headline(
   const period = sinceEvent ? `since ${sinceEvent}` : `during the incident, in ${plural(lines, 'line')} read`;
   const counts = `${errors ? plural(errors, 'error') : 'No errors'} ${period}`;
   if (!top || top.level === 'info') return counts;
+  const standing = standingOf(top, { since });
+  // After a fix, the log's errors from before it are told elsewhere.
+  if (sinceEvent && standing === 'earlier') return counts;
   const lead = {
     live: 'Above all',
     quiet: 'Above all',
@@ -63,7 +66,7 @@ function headline(
     chronic: 'As before it',
     earlier: 'Before it',
   };
-  return `${counts}. ${lead[standingOf(top, { since })]}: ${excerptOf(top.example, 240)}`;
+  return `${counts}. ${lead[standing]}: ${excerptOf(top.example, 240)}`;
 }
 
 /** The last lines of each log, which share the room. */

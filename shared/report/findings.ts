@@ -9,7 +9,7 @@ import { citationWords } from '../views/citation.ts';
 import { detailLines } from '../views/lines.ts';
 import { reasonOfEnd } from '../views/model-words.ts';
 import { routesTable } from '../views/routes.ts';
-import { code, joined, list, type Markdown, md, type Optional, quotation, section, table } from './markdown.ts';
+import { blocks, code, joined, list, type Markdown, md, type Optional, quotation, section, table } from './markdown.ts';
 
 const PATTERNS_SHOWN = 5;
 const METRICS_SHOWN = 12;
@@ -53,12 +53,16 @@ function verdictBlocks({ cause, subject, confidence, by, summary }: Diagnosis): 
 function investigationSection({ investigation, diagnosis, evidence }: Incident): Optional<Markdown> {
   const { question, turns = [], end } = investigation ?? {};
   const model = turns[0]?.model;
+  const named = end?.conclusion;
   const isRepeat = diagnosis?.by === 'model' && end?.answer === diagnosis.summary;
   return section(
     md`### The model's investigation`,
-    question && md`Asked: ${question}`,
+    question && blocks('It was asked:', quotation(question)),
     model && md`The model ${code(model)} took ${plural(turns.length, 'turn')}.`,
     ...(end?.answer && !isRepeat ? ['Its answer, in its own words:', quotation(end.answer)] : []),
+    named &&
+      diagnosis?.by !== 'model' &&
+      md`It suspected ${code(named.cause)} of ${code(named.subject)}. The rules' diagnosis stands.`,
     end && reasonOfEnd(end, evidence),
   );
 }
@@ -66,7 +70,7 @@ function investigationSection({ investigation, diagnosis, evidence }: Incident):
 export function evidenceSection(incident: Incident): Optional<Markdown> {
   const { evidence } = incident;
   const details = evidence.map((item) =>
-    section(md`### What ${code(item.id)} showed`, list(detailLines(item).map((line) => md`${line}`))),
+    section(md`### What ${code(item.probe)} showed`, list(detailLines(item).map((line) => md`${line}`))),
   );
   const [first] = evidence.map(({ at }) => at).sort();
   return section(
@@ -133,15 +137,17 @@ export function checksTable(evidence: readonly Evidence[]): Optional<Markdown> {
   return table(
     ['Check', 'Result', 'Finding'],
     evidence.map((item) => [
-      code(item.id),
+      joined([code(item.probe), item.round.startsWith('model') && '(asked by the model)']),
       resultOf(item),
       joined([item.summary, item.partial && md`(Partial: ${item.partial})`]),
     ]),
   );
 }
 
-function resultOf({ status, ok }: Evidence): Markdown {
+function resultOf({ tool, probe, status, ok }: Evidence): Markdown {
   if (status === 'failed') return md`**not seen**`;
   if (ok !== undefined) return ok ? md`passed` : md`**failed**`;
+  // A tool with no probes answers in its own name.
+  if (probe === tool) return md`not configured`;
   return status === 'empty' ? md`nothing found` : md`seen`;
 }

@@ -7,7 +7,7 @@ import { aftermathOf, noteWords, purposeWords, termsOf } from '../incident/terms
 import { span } from '../text.ts';
 import { confidenceWithAuthor, summaryWithAuthor } from '../views/model-words.ts';
 import { causeSection, checksTable, evidenceSection } from './findings.ts';
-import { blocks, code, joined, list, type Markdown, md, type Optional, quotation, section } from './markdown.ts';
+import { blocks, code, joined, list, type Markdown, md, type Optional, quotation, section, table } from './markdown.ts';
 import { moment, timelineOf } from './timeline.ts';
 
 const VERDICTS = { right: 'The diagnosis was right', wrong: 'The diagnosis was wrong', 'false-alarm': 'False alarm' };
@@ -17,6 +17,7 @@ export function reportOf(incident: Incident, entries: readonly Entry[]): string 
   const report = blocks(
     md`# Incident report: ${incident.service}`,
     overview(incident),
+    chainSection(incident),
     section(md`## Timeline`, timelineOf(entries)),
     causeSection(incident),
     evidenceSection(incident),
@@ -50,6 +51,17 @@ function causeLine(diagnosis: Diagnosis, isOverruled: boolean): Markdown {
   const label = isOverruled ? md`**Pizarra thought:**` : md`**Cause:**`;
   const sureness = diagnosis.cause === 'inconclusive' ? '' : `(${confidenceWithAuthor(diagnosis)})`;
   return joined([label, summaryWithAuthor(diagnosis), sureness]);
+}
+
+/** A follow-up's own times and evidence are only part of the outage. */
+function chainSection({ id, chain }: Incident): Optional<Markdown> {
+  const rows = chain.map((step) => [
+    joined([code(step.id), step.id === id && '(this report)']),
+    moment(step.openedAt),
+    step.action ? joined([step.purpose?.kind === 'undo' && 'The undo of', code(step.action)]) : 'Nothing',
+    joined([md`**${step.status}**`, step.ending?.reason], ': '),
+  ]);
+  return section(md`## The whole story`, table(['Incident', 'Opened (UTC)', 'Proposed', 'Result'], rows));
 }
 
 function decisionSection(incident: Incident): Optional<Markdown> {

@@ -8,6 +8,7 @@ import type { Cause } from '../incident/causes.ts';
 import type { Citation } from '../incident/diagnosis.ts';
 import { goesOn } from '../logs/standing.ts';
 import { callGraphOf } from '../metrics/call-graph.ts';
+import { type Unit, unitOf } from '../metrics/units.ts';
 import { cite } from './citations.ts';
 import type { RuledOut } from './finding.ts';
 import { type Hint, hintsOf } from './hints.ts';
@@ -36,6 +37,7 @@ export interface Measured {
   readonly series: Series;
   /** It was read only in part, or in a form that can hide a fault. */
   readonly partial: boolean;
+  readonly unit: Unit;
   /** Cites the value of one of its points. */
   cite(index: number, note: string): Citation[];
 }
@@ -91,6 +93,7 @@ export function factsOf(given: DiagnosisInput): Facts {
       item.data.series.map((series, position) => ({
         series,
         partial: item.partial !== undefined,
+        unit: unitOf(series, item.query),
         cite: (index: number, note: string) => cite(item, `data.series.${position}.points.${index}.1`, note),
       })),
     ),

@@ -94,6 +94,7 @@ function counted(what: string, { count, before }: Recurrence): Shown {
 
 /** A key's name ends in its unit. */
 function figureAt(path: string, value: number): string {
+  if (path.endsWith('.statusCode')) return `HTTP ${value}`;
   if (/Ms$/.test(path)) return measure(value, { of: 'time', inMs: 1 });
   if (/Seconds$/.test(path)) return span(value * 1000);
   if (/Percent$/.test(path)) return measure(value, { of: 'percent', times: 1 });

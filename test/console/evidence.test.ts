@@ -39,7 +39,7 @@ describeInBrowser('the evidence of an incident', (open) => {
     const { id, proposal } = await site.propose('checkout');
     await site.api.decide(id, { decision: 'approve', digest: proposal.digest });
     const { latestChecks, latestMetrics, action } = await site.reaches(id, 'resolved');
-    expect(latestChecks.find(({ tool }) => tool === 'read_logs').summary).toMatch(/^No errors since the fix\./);
+    expect(latestChecks.find(({ tool }) => tool === 'read_logs').summary).toBe('No errors since the fix');
     expect(latestMetrics.map(({ probe, at }) => [probe, at > action.end.at])).toEqual([['prometheus:spool', true]]);
 
     const report = await site.api.report(id);

@@ -2,6 +2,7 @@ import type { Service } from '../../../shared/config/service.ts';
 import type { Observation } from '../../../shared/evidence/evidence.ts';
 import type { Series } from '../../../shared/evidence/metrics.ts';
 import { calledServices } from '../../../shared/metrics/call-graph.ts';
+import { measure, unitOf } from '../../../shared/metrics/units.ts';
 import { baselineStart, periodFor } from '../../../shared/metrics/window.ts';
 import { lookBackSeconds } from '../../../shared/prometheus/query.ts';
 import { OWN_QUERY } from '../../../shared/prometheus/recovery.ts';
@@ -100,13 +101,15 @@ async function observe(query: NamedQuery, range: Range, context: ProbeContext): 
   };
 }
 
-function summaryOf({ name, component }: NamedQuery, [first, ...others]: Series[], { rows }: Answer, range: Range) {
-  const [at = 0, value] = first?.points.at(-1) ?? [];
+function summaryOf(query: NamedQuery, [first, ...others]: Series[], { rows }: Answer, range: Range) {
+  const { name, component } = query;
+  const [at = 0, value = 0] = first?.points.at(-1) ?? [];
   if (!first)
     return `${name} of ${component} ${rows.length > 0 ? 'has no value that is a number' : 'matches no series'}`;
   const age = range.end - at >= 2 * range.step ? `was last seen ${span((range.end - at) * 1000)} ago, at` : 'is';
-  const usual = first.baseline ? `, and is usually ${first.baseline.median}` : '';
+  const unit = unitOf(first, askedOf(query));
+  const usual = first.baseline ? `, and is usually ${measure(first.baseline.median, unit)}` : '';
   return oneLine(
-    `${first.name} of ${component} ${age} ${value}${usual}${others.length > 0 ? ` (${others.length} more series)` : ''}`,
+    `${first.name} of ${component} ${age} ${measure(value, unit)}${usual}${others.length > 0 ? ` (${others.length} more series)` : ''}`,
   );
 }

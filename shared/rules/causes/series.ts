@@ -3,6 +3,7 @@ import type { Series } from '../../evidence/metrics.ts';
 import type { Cause } from '../../incident/causes.ts';
 import { halfwayAt, harmOf, presentOf } from '../../metrics/change.ts';
 import { FULL, isPercent } from '../../metrics/strain.ts';
+import { measure } from '../../metrics/units.ts';
 import { describeDependencies } from '../../resources/describe.ts';
 import { type Facts, type Measured, metricsOf } from '../facts.ts';
 import type { Finding } from '../finding.ts';
@@ -90,12 +91,12 @@ function atLimit({ series, cite }: Measured, { service, now, troubled, answering
   return { ...seen, confirmed: false, role, summary: `${component} is nearly out of memory: ${level}.` };
 }
 
-function changed({ series, cite }: Measured, siblings: readonly Series[], facts: Facts): Seen | undefined {
+function changed({ series, unit, cite }: Measured, siblings: readonly Series[], facts: Facts): Seen | undefined {
   const change = harmOf(series, siblings, facts.since);
   if (!change) return undefined;
   const { component, name, signal, points } = series;
   const beganAt = change.startedAt * 1000;
-  const moved = `${name} of ${component} went from ${figure(change.normal)} to as far as ${figure(points[change.worst]?.[1] ?? 0)}, from ${clockTime(beganAt)}`;
+  const moved = `${name} of ${component} went from ${measure(change.normal, unit)} to as far as ${measure(points[change.worst]?.[1] ?? 0, unit)}, from ${clockTime(beganAt)}`;
   const isOwn = component === facts.service.name;
   const matters = change.ongoing && (isOwn || facts.troubled || !facts.answering);
   // That the service itself is slow or failing is what needs explaining. A dependency's trouble can explain it.

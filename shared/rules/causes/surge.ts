@@ -1,8 +1,9 @@
 import type { Cause } from '../../incident/causes.ts';
 import { changeOf, eventsIn, normalOf } from '../../metrics/change.ts';
+import { measure } from '../../metrics/units.ts';
 import { currentErrors, type Facts, metricsOf } from '../facts.ts';
 import type { Finding } from '../finding.ts';
-import { clockTime, figure } from '../wording.ts';
+import { clockTime } from '../wording.ts';
 
 const SEVERALFOLD = 3;
 /** In a period. Fewer requests than this flood nothing, however quiet the service usually is. */
@@ -28,7 +29,7 @@ export function surges(facts: Facts, own: readonly Finding[]): Finding[] {
   const shortage = own.find(({ cause, confirmed }) => cause === 'cpu-saturation' && confirmed);
   const onset = Math.min(...troubles.flatMap(({ beganAt }) => beganAt ?? []));
 
-  return metricsOf(facts, service.name).flatMap(({ series, cite }): Finding[] => {
+  return metricsOf(facts, service.name).flatMap(({ series, unit, cite }): Finding[] => {
     if (series.signal !== 'requests' || !series.baseline) return [];
     const usual = normalOf(series);
     const surge = changeOf(series, since, Math.max(SEVERALFOLD * usual, LEAST_REQUESTS / eventsIn(series)));
@@ -37,7 +38,7 @@ export function surges(facts: Facts, own: readonly Finding[]): Finding[] {
     const [before = surge.startedAt] = series.points.findLast(([at]) => at < surge.startedAt) ?? [];
     const cameFirst = before * 1000 <= onset;
     const beganAt = surge.startedAt * 1000;
-    const rose = `${series.name} went from ${figure(usual)} to as far as ${figure(series.points[surge.worst]?.[1] ?? 0)}`;
+    const rose = `${series.name} went from ${measure(usual, unit)} to as far as ${measure(series.points[surge.worst]?.[1] ?? 0, unit)}`;
     const finding: Finding = {
       cause: 'traffic-surge',
       subject: service.name,
