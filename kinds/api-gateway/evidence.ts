@@ -12,6 +12,7 @@ const behindSchema = z.object({
 });
 
 export const evidence = defineEvidence({
+  settings: { 'api-gateway': 'apiGateway' },
   schema: z.object({
     kind: z.literal('api-gateway'),
     type: z.enum(['rest', 'http']),

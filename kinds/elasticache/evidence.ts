@@ -1,8 +1,13 @@
 import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
+import { MICROSECONDS, SECONDS } from '../../shared/metrics/units.ts';
 import { FORMS } from './target.ts';
 
 export const evidence = defineEvidence({
+  units: [
+    [/^AWS\/ElastiCache \w*Latency$/, MICROSECONDS],
+    [/^AWS\/ElastiCache ReplicationLag$/, SECONDS],
+  ],
   schema: z.object({
     kind: z.literal('elasticache'),
     id: z.string(),

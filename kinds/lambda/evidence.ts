@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
 
 export const evidence = defineEvidence({
+  settings: { 'logs:lambda': 'runsOn.lambda' },
   schema: z.object({
     kind: z.literal('lambda'),
     function: z.string(),

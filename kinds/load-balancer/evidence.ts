@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
+import { SECONDS } from '../../shared/metrics/units.ts';
 
 const targetSchema = z.object({
   /** An instance's id, an address or a function's ARN. */
@@ -14,6 +15,8 @@ const targetSchema = z.object({
 export type Target = z.infer<typeof targetSchema>;
 
 export const evidence = defineEvidence({
+  units: [[/^AWS\/(?:ELB Latency|ApplicationELB TargetResponseTime)$/, SECONDS]],
+  settings: { targets: 'loadBalancer' },
   schema: z.object({
     kind: z.literal('targets'),
     targetGroup: z.string(),

@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
+import { BYTE_RATE, MILLISECONDS, SECONDS } from '../../shared/metrics/units.ts';
 
 export const evidence = defineEvidence({
+  units: [
+    [/^AWS\/RDS Aurora\w*Lag/, MILLISECONDS],
+    [/^AWS\/RDS (?:(?:Read|Write)Latency|ReplicaLag)$/, SECONDS],
+    [/^AWS\/RDS (?:TransactionLogsGeneration|(?:Read|Write|Network\w*)Throughput)$/, BYTE_RATE],
+  ],
   schema: z.object({
     kind: z.literal('rds'),
     identifier: z.string(),

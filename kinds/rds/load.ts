@@ -1,4 +1,5 @@
 import { median } from '../../shared/metrics/statistics.ts';
+import { measure, SECONDS } from '../../shared/metrics/units.ts';
 import { hintOf } from '../../shared/rules/facts.ts';
 import { figure, quote, told } from '../../shared/rules/wording.ts';
 import { span } from '../../shared/text.ts';
@@ -99,6 +100,6 @@ export const slowDisk: RdsSign = ({ subject, metric }) => {
     (each) => each && each.value >= Math.max(5 * each.normal, 0.02),
   );
   if (!slow) return undefined;
-  const summary = `The disk of the database ${subject} is slow: ${slow.series.name} went from ${figure(slow.normal)} to ${figure(slow.value)}.`;
+  const summary = `The disk of the database ${subject} is slow: ${slow.series.name} went from ${measure(slow.normal, SECONDS)} to ${measure(slow.value, SECONDS)}.`;
   return { cause: 'database-slow', confirmed: false, summary, citations: slow.citations };
 };

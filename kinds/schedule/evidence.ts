@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
 
 export const evidence = defineEvidence({
+  settings: { schedule: 'schedule' },
   schema: z.object({
     kind: z.literal('schedule'),
     form: z.enum(['rule', 'schedule']),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineEvidence } from '../../shared/evidence/kind-evidence.ts';
+import { SECONDS } from '../../shared/metrics/units.ts';
 
 const letters = z.object({
   /** The name of the queue that holds them. */
@@ -26,6 +27,7 @@ const mapping = z.object({
 });
 
 export const evidence = defineEvidence({
+  units: [[/^AWS\/SQS ApproximateAgeOfOldestMessage$/, SECONDS]],
   schema: z.object({
     kind: z.literal('queue'),
     name: z.string().optional(),

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { UnitRules } from '../metrics/units.ts';
 
 /** What the platform under a service or a dependency says of it, for the rules of other kinds. */
 export interface PlatformReport {
@@ -16,6 +17,10 @@ export interface KindEvidence<Schema extends z.ZodObject = z.ZodObject> {
   readonly schema: Schema;
   /** It holds the `databaseFields`, so every rule about databases reads it. */
   readonly isDatabase?: boolean;
+  /** The units of its CloudWatch metrics, where their names do not give them away. */
+  readonly units?: UnitRules;
+  /** The key of a service that sets each of its probes, by how the probe's key begins. By default, `runsOn`. */
+  readonly settings?: Readonly<Record<string, string>>;
   report?(data: z.infer<Schema>, ok: boolean | undefined): PlatformReport;
   /** Its check was turned away in a way that a wrong password, right or TLS setting of the probe's would explain. */
   ownFault?(data: z.infer<Schema>): boolean;

@@ -1,3 +1,4 @@
+import { KIND_EVIDENCE } from '../../kinds/parts/evidence.ts';
 import type { Service } from '../config/service.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { list } from './wording.ts';
@@ -14,9 +15,6 @@ const KEYS: Record<string, string> = {
   'prometheus-alerts': 'metrics',
   'prometheus-of': 'calls',
   alarms: 'alarms',
-  targets: 'loadBalancer',
-  'api-gateway': 'apiGateway',
-  schedule: 'schedule',
 };
 
 /** Where in the configuration a probe is set: `services.checkout.dependencies.db`. */
@@ -26,11 +24,12 @@ export function settingOf({ probe, subject }: Pick<Look, 'probe' | 'subject'>, s
   if (subject !== service.name)
     return Object.hasOwn(service.dependencies, subject) ? within(`dependencies.${subject}`) : `services.${subject}`;
   if (kind === 'changes') return within(service.changes.some(({ file }) => file.endsWith(name)) ? 'changes' : 'runsOn');
-  if (kind === 'logs' && name === 'lambda') return within('runsOn.lambda');
-  return within(KEYS[kind] ?? 'runsOn');
+  const ofKinds = KIND_EVIDENCE.flatMap(({ settings = {} }) => Object.entries(settings));
+  const [, key = KEYS[kind]] = ofKinds.find(([start]) => `${probe}:`.startsWith(`${start}:`)) ?? [];
+  return within(key ?? 'runsOn');
 }
 
-/** An action of IAM, such as `ecs:DescribeServices`. */
+/** An action of IAM, such as `logs:FilterLogEvents`. */
 const AWS_ACTION = /(?<![\w:/-])[a-z][a-z0-9-]{1,30}:[A-Z][A-Za-z]{2,60}\b/g;
 const REFUSED = /not authorized|access ?(?:is )?denied|unauthorized|forbidden/i;
 
@@ -46,7 +45,7 @@ const REMEDIES: readonly (readonly [RegExp, (setting: string, reason: string) =>
   [/\bGRANT \w/, (setting, reason) => `As an administrator, ${grantsIn(reason)} to the user of ${setting}`],
   [/(?:PING|INFO) was refused/, (setting) => `Give the user of ${setting} the commands +info and +ping (ACL SETUSER)`],
   [/\btimeZone\b/, (setting) => `Set timeZone under ${setting} to the zone that the log is written in`],
-  [/\bSet runsOn\.lambda\.logGroup\b/, (setting) => `Set ${setting}.logGroup to that group, and deploy again`],
+  [/\. Set \S+ to \S+, and deploy again/, (_setting, reason) => reason.slice(reason.lastIndexOf('. Set ') + 2)],
   [/not authorized to perform|Pizarra needs [a-z-]+:/, (_setting, reason) => allow(reason)],
   [
     /refused the probe's (?:credentials|own login)/,

@@ -2,7 +2,8 @@
 import type { Evidence } from '../evidence/evidence.ts';
 import type { Recurrence } from '../evidence/logs.ts';
 import type { Citation, Diagnosis } from '../incident/diagnosis.ts';
-import { measure, unitOf } from '../metrics/units.ts';
+import { unitOf } from '../metrics/unit-of.ts';
+import { measure } from '../metrics/units.ts';
 import { clockTime } from '../rules/wording.ts';
 import { oneLine, plural, sentenceCase, size, span, whole } from '../text.ts';
 import { titleOf } from './title.ts';

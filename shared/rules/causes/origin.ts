@@ -2,9 +2,9 @@ import type { Service } from '../../config/service.ts';
 import type { Cause } from '../../incident/causes.ts';
 import { calledServices, callGraphOf } from '../../metrics/call-graph.ts';
 import { type Origin, rankOrigins } from '../../metrics/origin.ts';
+import { measure, UNKNOWN } from '../../metrics/units.ts';
 import type { Facts } from '../facts.ts';
 import type { Finding, Rule } from '../finding.ts';
-import { figure } from '../wording.ts';
 import { findingsOfCallee, gapsOfCallees, isStopped } from './callee.ts';
 
 const MAX_ORIGINS = 4;
@@ -65,7 +65,10 @@ function movementOf({ component, shift, strain }: Origin, { metrics }: Facts): M
   return {
     cause: strain && (!shift || strain.during >= NEARLY_FULL) ? short : harm,
     summary: moves
-      .map(({ series, before, during }) => `its ${series.name} went from ${figure(before)} to ${figure(during)}`)
+      .map(({ series, before, during }) => {
+        const unit = metrics.find((each) => each.series === series)?.unit ?? UNKNOWN;
+        return `its ${series.name} went from ${measure(before, unit)} to ${measure(during, unit)}`;
+      })
       .join(', and '),
     citations: moves.flatMap(
       ({ series, worst }) =>

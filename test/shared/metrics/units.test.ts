@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { continued } from '../../../shared/metrics/later.ts';
-import { measure, unitOf } from '../../../shared/metrics/units.ts';
+import { unitOf } from '../../../shared/metrics/unit-of.ts';
+import { measure } from '../../../shared/metrics/units.ts';
 import { scaleOf, statisticOf } from '../../../shared/prometheus/query.ts';
 
 const GIB = 2 ** 30;

@@ -56,7 +56,7 @@ describeWith('prometheus', PROMETHEUS, 'a real Prometheus, behind a password and
     expect(seen).toMatchObject({
       probe: 'prometheus:latency',
       status: 'found',
-      summary: 'latency of shop is 2, and is usually 0.1',
+      summary: 'latency of shop is 2 s, and is usually 100 ms',
       query: `http://${server.host}/prom latency_seconds`,
     });
     const [{ baseline, points }] = seen.data.series;
