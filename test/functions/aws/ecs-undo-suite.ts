@@ -47,6 +47,22 @@ export function ecsUndoSuite(aws) {
       expect(await approve(await api.undo(picked.id))).toEqual(['succeeded', 3]);
     });
 
+    it('says why it is declined, and how to get back the proposal that it withdrew', async () => {
+      const { shop, update } = await stage();
+      const actions = { grow: { type: 'ecs-scale', by: 3, max: 9 }, other: { type: 'command', command: ['true'] } };
+      const { api, proposed, closed } = await runEngine({
+        services: { shop: { ...shop, actions, readAlarms: false } },
+      });
+      const pick = async (action) => proposed((await api.investigate({ service: 'shop', action })).id);
+      const { id, proposal } = await pick('grow');
+      await api.decide(id, { decision: 'approve', digest: proposal.digest });
+      await closed(id);
+      await pick('other');
+      await update({ desiredCount: 7 });
+      const { ending } = await closed((await api.undo(id)).id);
+      expect(ending.reason).toMatch(/It is now: 7 tasks wanted.*withdrawn.*pizarra investigate shop --action other/);
+    });
+
     it('takes away no task that auto scaling added', async () => {
       const { action, update } = await stage();
       const { undo } = await ran(action, { meanwhile: () => update({ desiredCount: 5 }) });
