@@ -60,10 +60,10 @@ export async function propose(
   if ('none' in choice) return { escalate: choice.none };
   if (heldBack) return { escalate: heldBack };
   // The incident that had the lock may have been rejected after this fix was chosen.
-  if (!openingOf(board).by && locks.some(({ holders }) => holders.length > 0)) {
-    const { setback } = await recall(context, choice.action, diagnosis);
-    if (setback) return { escalate: setback };
-  }
+  const newSetback = async () =>
+    openingOf(board).by ? undefined : (await recall(context, choice.action, diagnosis)).setback;
+  const setback = locks.some(({ holders }) => holders.length > 0) && (await newSetback());
+  if (setback) return { escalate: setback };
 
   const { entry, ...fix } = choice;
   const planned = await makePlan(context, fix, { diagnosis, evidence, entry, chosenBy: fix.chosenBy });
@@ -76,7 +76,7 @@ export async function propose(
 
   // In one order, so that of two incidents that want the same resources, one gets them all.
   for (const lock of locks.sort((a, b) => (a.resource.id < b.resource.id ? -1 : 1))) {
-    const lostTo = await takeLock(context, lock.resource, cause, timeoutOf(action, plan), lock.holders);
+    const lostTo = await takeLock(context, lock.resource, cause, timeoutOf(action, plan), lock.holders, newSetback);
     if (lostTo) return giveWay(context, lock.resource.id, lostTo);
   }
   // Again, after the lock: a take-over places its hold and then reads the lock, so one of the two sees the other.

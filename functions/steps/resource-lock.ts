@@ -73,13 +73,17 @@ async function isBeingHandedOver({ boards }: Runtime, board: Board): Promise<boo
   return state !== undefined && !state.runbook && !state.ending;
 }
 
-/** Takes the lock from the incidents that were seen to be done with it, or returns what stands in the way. */
+/**
+ * Takes the lock from the incidents that were seen to be done with it, or returns what stands in the way. If another
+ * has had the lock since, and is done too, `objection` is asked whether what became of that one changes anything.
+ */
 export async function takeLock(
   context: StepContext,
   resource: Resource,
   cause: StoredCause,
   actionTimeoutMs: number,
   seenHolders: readonly string[],
+  objection: () => Promise<string | undefined>,
 ): Promise<Obstacle | undefined> {
   const mine = { incident: context.board.id, resource: resource.id, cause, actionTimeoutMs };
   const isOnIt = isAbout(resource.id);
@@ -93,5 +97,7 @@ export async function takeLock(
   );
   if (row?.filter(isOnIt).some(({ incident }) => incident === mine.incident)) return undefined;
   const { holders, obstacle } = await inspectLock(context, resource, cause);
-  return obstacle ?? takeLock(context, resource, cause, actionTimeoutMs, holders);
+  if (obstacle) return obstacle;
+  const blocked = await objection();
+  return blocked ? { blocked } : takeLock(context, resource, cause, actionTimeoutMs, holders, objection);
 }

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { termsOf } from '../../../shared/incident/terms.ts';
 import { alarmEvent } from '../../support/alarm-event.ts';
+import { partitionOf } from '../../support/aws-tap.ts';
 import { runOutage } from '../../support/outage.ts';
 
 const reject = async (run, { id, proposal }, reason) => {
@@ -45,6 +46,39 @@ it('knows of a rejection that Close has yet to file', async () => {
   const [{ incident: id }] = (await run.api.deliverAlarm(alarmEvent('a-latency'))).alerts;
   const second = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(resolve);
   expect(second.ending.reason).toContain('not now');
+});
+
+it('knows of a rejection that comes while the next incident is choosing its fix', async () => {
+  let beforeLockReads = [];
+  const aroundCall = async (call, send) => {
+    if (partitionOf(call) === 'locks') await beforeLockReads.shift()?.();
+    return send();
+  };
+  const run = await runOutage(['a', 'b'], undefined, { taps: { aroundCall } });
+  const { id, proposal } = await run.raise('a');
+  // The first read is for what happened before, and the second for who has the resource.
+  beforeLockReads = [undefined, () => run.api.decide(id, { decision: 'reject', digest: proposal.digest })];
+  const second = await run.raise('b');
+  expect(second).toMatchObject({ proposal: null, ending: { reason: expect.stringContaining('not proposed again') } });
+});
+
+it('knows of a fix that was proposed and rejected while the next incident was planning its own', async () => {
+  let beforeTakingLock;
+  const aroundCall = async (call, send) => {
+    const interlude = call.operation === 'PutItem' && partitionOf(call) === 'locks' && beforeTakingLock;
+    if (interlude) {
+      beforeTakingLock = undefined;
+      await interlude();
+    }
+    return send();
+  };
+  const run = await runOutage(['a', 'b'], undefined, { taps: { aroundCall } });
+  beforeTakingLock = async () => {
+    const [{ incident }] = (await run.api.deliverAlarm(alarmEvent('a-latency'))).alerts;
+    await run.api.decide(incident, { decision: 'reject', digest: (await run.proposed(incident)).proposal.digest });
+  };
+  const second = await run.raise('b');
+  expect(second).toMatchObject({ proposal: null, ending: { reason: expect.stringContaining('not proposed again') } });
 });
 
 it('proposes a failed fix again when a person picks it, and shows the failure', async () => {
