@@ -2,7 +2,6 @@ import { useState } from 'preact/hooks';
 import { dollars } from '../../shared/agents/spending.ts';
 import { type RankedAgent, usualCost } from '../../shared/agents/standing.ts';
 import type { AgentStatus } from '../../shared/contract/agents.ts';
-import { printable } from '../../shared/text.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { type Live, useLive } from '../data/use-live.ts';
 import { Callout } from '../parts/callout.tsx';
@@ -11,6 +10,7 @@ import { Facts, Lines, Meter } from '../parts/data.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Loaded, useTitle } from '../parts/states.tsx';
 import { Ago } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { CostChart } from './cost-chart.tsx';
 import { GUARDS, Standings } from './looks.tsx';
@@ -80,7 +80,7 @@ function Troubles({ agent, isCostly }: { agent: AgentStatus; isCostly?: boolean 
       ))}
       {failing && (
         <Callout tone="bad" icon="warning" title="Its model failed when it was last asked">
-          <p>{printable(failing)}</p>
+          <p>{wholeWords(failing)}</p>
           <p>The rules still diagnose each incident. This clears when the model next answers.</p>
         </Callout>
       )}

@@ -1,6 +1,6 @@
 import { INVESTIGATOR } from '../../shared/config/agents.ts';
 import { type AgentStatus, type LoggedCall, loggedCallsSchema, type RunSummary } from '../../shared/contract/agents.ts';
-import { plural, printable, whole } from '../../shared/text.ts';
+import { plural, whole } from '../../shared/text.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
 import { Badge } from '../parts/badge.tsx';
@@ -9,6 +9,7 @@ import { Disclosure, useFirst } from '../parts/disclosure.tsx';
 import { Section } from '../parts/section.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { costText, GUARDS } from './looks.tsx';
 
@@ -92,9 +93,9 @@ function Calls({ calls, total }: { calls: readonly LoggedCall[]; total: number }
       <ol class="run-calls">
         {shown.map((call) => (
           <li class="code">
-            <strong>{printable(call.name)}</strong> {printable(call.arguments)}
+            <strong>{wholeWords(call.name)}</strong> {wholeWords(call.arguments)}
             {call.times && <Badge tone="warn" label={`${whole(call.times)} times`} />}
-            {call.result !== undefined && <p class="muted">→ {printable(call.result)}</p>}
+            {call.result !== undefined && <p class="muted">→ {wholeWords(call.result)}</p>}
           </li>
         ))}
       </ol>

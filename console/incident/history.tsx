@@ -2,6 +2,7 @@ import { type History, type PastIncident, tellOf } from '../../shared/incident/h
 import { plural } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
+import { clockTime } from '../format.ts';
 import { Callout } from '../parts/callout.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
@@ -64,6 +65,7 @@ function PastIncidents({ past, now }: { past: readonly PastIncident[]; now: numb
             tellOf(
               one.result === 'not-run' ? { ...one, reason: one.reason && asOfThen(one.reason) } : one,
               new Date(now),
+              clockTime(one.at, now, 'short'),
             ),
           )}{' '}
           <a href={links.incident(one.incident)}>See the incident</a>

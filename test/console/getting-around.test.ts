@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { fileAsClosed } from '../../functions/storage/incident-lists.ts';
 import { incidentSummarySchema } from '../../shared/contract/incident.ts';
 import { newIncidentId } from '../../shared/incident/id.ts';
+import { pizarra } from '../support/pizarra.ts';
 import { button, describeInBrowser, expectAccessible, postsOf, press, region, returnToTab, sees } from './browser.ts';
 import { useSite } from './site.ts';
 
@@ -123,7 +124,7 @@ describeInBrowser('getting around the console', (open) => {
     await page.getByRole('heading', { name: 'Last known: Waiting for a fix' }).waitFor();
   });
 
-  it('refuses a blank reason in the form and at the API, which still takes a rejection without one', async () => {
+  it('refuses a blank reason in the form, the API and the command, but takes a rejection without one', async () => {
     const { id, proposal } = await site.propose('search');
     const page = await open(site.server.consoleLink(id));
     const posts = postsOf(page);
@@ -136,6 +137,8 @@ describeInBrowser('getting around the console', (open) => {
       await expect(site.api.decide(id, { ...rejection, reason })).rejects.toThrow(/reason.*cannot be blank/);
       await expect(site.api.addNote(id, { text: reason })).rejects.toThrow(/text.*cannot be blank/);
     }
+    const refused = await pizarra(['reject', id, '--reason', ' ']);
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('--reason cannot be blank') });
     expect(posts).toEqual([]);
     expect((await site.api.decide(id, rejection)).outcome.result).toBe('rejected');
   });
