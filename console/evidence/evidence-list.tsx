@@ -1,6 +1,5 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { Evidence } from '../../shared/evidence/evidence.ts';
-import { printable } from '../../shared/text.ts';
 import { titleOf } from '../../shared/views/title.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
@@ -8,6 +7,7 @@ import { Disclosure } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { EvidenceDataView } from './data-view.tsx';
 import { VERDICTS, verdictOn } from './verdict.ts';
 
@@ -58,7 +58,7 @@ function Check({ item, incident, reveal }: { item: Evidence; incident: Incident;
           <strong>{titleOf(item)}</strong>
           <span class={`verdict ${verdict.tone}`}>{verdict.label}</span>
         </span>
-        <span class="said">{printable(item.summary)}</span>
+        <span class="said">{wholeWords(item.summary)}</span>
         <span class="line marks">
           {item.partial && <Badge tone="warn" label="Partial" />}
           {changed && <Badge {...changed} label={`${changed.label} ${incident.ending ? 'later' : 'since'}`} />}
@@ -71,7 +71,7 @@ function Check({ item, incident, reveal }: { item: Evidence; incident: Incident;
     <Disclosure summary={summary} startsOpen={worthSeeing} reveal={reveal}>
       {item.partial && (
         <Callout tone="warn" icon="unseen" title="Only partly seen">
-          {item.partial}
+          {wholeWords(item.partial)}
         </Callout>
       )}
       <EvidenceDataView item={item} paths={paths} incident={incident} />
@@ -80,7 +80,7 @@ function Check({ item, incident, reveal }: { item: Evidence; incident: Incident;
           <span class="muted">
             Checked again at <Time at={later.at} />:
           </span>{' '}
-          {printable(later.summary)}
+          {wholeWords(later.summary)}
         </p>
       )}
       <footer class="provenance small muted">
@@ -89,7 +89,7 @@ function Check({ item, incident, reveal }: { item: Evidence; incident: Incident;
           {item.query && (
             <>
               {' with '}
-              <code>{printable(item.query)}</code>
+              <code>{wholeWords(item.query)}</code>
             </>
           )}
         </span>

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { printable } from '../../shared/text.ts';
 import type { Block, Fact, Item, View } from '../../shared/views/view.ts';
 import { blocksOf, factsOfView } from '../../shared/views/view-of.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Code, Facts, Meter, Table } from '../parts/data.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 
 export function GenericView({ view }: { view: View }) {
   const facts = factsOfView(view);
@@ -19,9 +19,9 @@ export function GenericView({ view }: { view: View }) {
 }
 
 function drawn(fact: Fact): ComponentChildren {
-  if (typeof fact === 'string') return printable(fact);
+  if (typeof fact === 'string') return wholeWords(fact);
   if (typeof fact !== 'object') return fact;
-  return 'code' in fact ? <code>{printable(fact.code)}</code> : <Time at={fact.at} />;
+  return 'code' in fact ? <code>{wholeWords(fact.code)}</code> : <Time at={fact.at} />;
 }
 
 function BlockView({ block }: { block: Block }) {
@@ -43,11 +43,11 @@ function Items({ items }: { items: readonly Item[] }) {
     <ul class="happenings">
       {items.map(({ text, flag, at, details = [], code, items: inner = [] }) => (
         <li>
-          {printable(text)} {flag && <Badge tone="warn" icon="warning" label={flag} />}
+          {wholeWords(text)} {flag && <Badge tone="warn" icon="warning" label={flag} />}
           {(at || details.some(Boolean)) && (
             <p class="muted small dotted">
               {at && <Time at={at} />}
-              {details.map((detail) => detail && <span>{printable(detail)}</span>)}
+              {details.map((detail) => detail && <span>{wholeWords(detail)}</span>)}
             </p>
           )}
           {code && <Code>{code}</Code>}

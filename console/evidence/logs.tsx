@@ -1,11 +1,12 @@
 import type { DataOf } from '../../shared/evidence/evidence.ts';
 import type { LogPattern } from '../../shared/evidence/logs.ts';
-import { plural, printable, sentenceCase, whole } from '../../shared/text.ts';
+import { plural, sentenceCase, whole } from '../../shared/text.ts';
 import { routesTable } from '../../shared/views/routes.ts';
 import { Badge, type Tone } from '../parts/badge.tsx';
 import { Code, Facts } from '../parts/data.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { citedFirst } from './cited.ts';
 import { GenericView } from './generic-view.tsx';
 
@@ -45,12 +46,12 @@ function Pattern({ pattern, cited }: { pattern: LogPattern; cited: boolean }) {
       <Code>{pattern.pattern}</Code>
       {pattern.example !== pattern.pattern && (
         <p class="muted small">
-          For example <code>{printable(pattern.example)}</code>
+          For example <code>{wholeWords(pattern.example)}</code>
         </p>
       )}
       {pattern.frame && (
         <p class="muted small">
-          Thrown at <code>{printable(pattern.frame)}</code>
+          Thrown at <code>{wholeWords(pattern.frame)}</code>
         </p>
       )}
       <p class="muted small dotted">

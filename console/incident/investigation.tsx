@@ -1,13 +1,14 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { InvestigationEnd, ModelTurn } from '../../shared/incident/investigation.ts';
 import { isFinal } from '../../shared/incident/records.ts';
-import { plural, printable } from '../../shared/text.ts';
+import { plural } from '../../shared/text.ts';
 import { failedChecks, reasonOfEnd } from '../../shared/views/model-words.ts';
 import { nameOfCause } from '../causes.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
 import { Section } from '../parts/section.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 
 const RESULTS: Record<InvestigationEnd['result'], string> = {
@@ -41,13 +42,13 @@ export function Investigation({ incident }: { incident: Incident }) {
           {question && (
             <div>
               <p class="label">Question</p>
-              <p class="prose">{printable(question)}</p>
+              <p class="prose">{wholeWords(question)}</p>
             </div>
           )}
           {end?.answer && (
             <div class="answer">
               <Badge tone="model" icon="model" label="Written by the model: advice, not a check" />
-              <p class="prose">{printable(end.answer)}</p>
+              <p class="prose">{wholeWords(end.answer)}</p>
               {end.conclusion && (
                 <p class="muted small">
                   Its cause: {nameOfCause(end.conclusion.cause)} ({end.conclusion.subject})
@@ -61,7 +62,7 @@ export function Investigation({ incident }: { incident: Incident }) {
               icon="info"
               title={RESULTS[end.result]}
             >
-              {printable(reasonOfEnd(end, incident.evidence))}
+              {wholeWords(reasonOfEnd(end, incident.evidence))}
             </Callout>
           ) : (
             <p class="muted">{isFinal(incident.status) ? 'The model gave no answer.' : 'The model is working.'}</p>
@@ -98,30 +99,30 @@ function Turn({ turn, incident }: { turn: ModelTurn; incident: Incident }) {
         <span>{plural(turn.tokens.input, 'token')} in</span>
         <span>{turn.tokens.output.toLocaleString('en-US')} out</span>
       </p>
-      {turn.text && <p class="prose">{printable(turn.text)}</p>}
+      {turn.text && <p class="prose">{wholeWords(turn.text)}</p>}
       {turn.calls.map((call) => (
         <div class="call">
           <p class="code">
-            <strong>{printable(call.name)}</strong>
-            {printable(linesOf(call.arguments))}
+            <strong>{wholeWords(call.name)}</strong>
+            {wholeWords(linesOf(call.arguments))}
           </p>
           {call.refused && (
             <p class="small">
-              <Badge tone="bad" icon="cross" label="Refused" /> {printable(call.refused)}
+              <Badge tone="bad" icon="cross" label="Refused" /> {wholeWords(call.refused)}
             </p>
           )}
           {incident.evidence
             .filter(({ round }) => round === call.round)
             .map(({ id, summary }) => (
               <a class="small" href={links.evidence(incident.id, id)}>
-                {printable(summary)}
+                {wholeWords(summary)}
               </a>
             ))}
         </div>
       ))}
       {turn.rejected && (
         <p class="small">
-          <Badge tone="bad" icon="cross" label="Not accepted" /> {printable(turn.rejected)}
+          <Badge tone="bad" icon="cross" label="Not accepted" /> {wholeWords(turn.rejected)}
         </p>
       )}
     </li>

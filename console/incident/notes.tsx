@@ -1,12 +1,12 @@
 import { useState } from 'preact/hooks';
 import { CAUSES } from '../../shared/incident/causes.ts';
-import { printable } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
 import { useMayChange, useSignedIn } from '../data/signed-in.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Confirm, textOf } from '../parts/confirm.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { CauseField } from './judge.tsx';
 import type { ChangeProps } from './props.ts';
 
@@ -33,7 +33,7 @@ export function Notes({ incident, change }: ChangeProps) {
               <span>{note.by}</span>
               <Time at={note.at} />
             </p>
-            {note.text && <p class="prose">{printable(note.text)}</p>}
+            {note.text && <p class="prose">{wholeWords(note.text)}</p>}
             <p class="line marks">
               {note.fixed && <Badge tone="good" label="Marked fixed" />}
               {note.right !== undefined && <Badge tone="plain" label={note.right ? 'Judged right' : 'Judged wrong'} />}

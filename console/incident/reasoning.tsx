@@ -1,6 +1,5 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
-import { printable } from '../../shared/text.ts';
 import { citationLine, citationWords } from '../../shared/views/citation.ts';
 import { nameOfCause } from '../causes.ts';
 import { verdictOn } from '../evidence/verdict.ts';
@@ -8,6 +7,7 @@ import { Callout } from '../parts/callout.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
+import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { Confidence } from './confidence.tsx';
 import { inThePast, isOver } from './ended.ts';
@@ -33,9 +33,9 @@ export function Grounds({ incident, diagnosis }: ReasoningProps) {
         )}
         {gaps.map(({ evidence, reason, nextCheck }) => (
           <Callout tone="warn" icon="unseen" title="Not seen">
-            <p>{printable(reason)}</p>
+            <p>{wholeWords(reason)}</p>
             <p>
-              {isOver(incident) ? 'Suggested then' : 'Next'}: {printable(nextCheck)}{' '}
+              {isOver(incident) ? 'Suggested then' : 'Next'}: {wholeWords(nextCheck)}{' '}
               {evidence && <a href={links.evidence(incident.id, evidence)}>See the check</a>}
             </p>
           </Callout>
@@ -61,7 +61,7 @@ function Cited({ incident, diagnosis, id }: ReasoningProps & { id: string }) {
         <strong>{cited[0]?.source}</strong>
         {[...new Map(cited.map((words) => [citationLine(words), words])).values()].map(({ says, quote, remark }) => (
           <span class="said citation">
-            {printable(says)} {quote !== undefined && <code class="quoted one-line">{quote}</code>}
+            {wholeWords(says)} {quote !== undefined && <code class="quoted one-line">{quote}</code>}
             {remark && <span class="remark">The model's note: “{remark}”</span>}
           </span>
         ))}
@@ -86,7 +86,7 @@ export function OtherCauses({ incident, diagnosis: { alternatives, ruledOut } }:
                   <span class="muted">{alternative.subject}</span>
                   <Confidence of={alternative} />
                 </p>
-                <p class="said">{printable(incident.ending ? inThePast(alternative.summary) : alternative.summary)}</p>
+                <p class="said">{wholeWords(incident.ending ? inThePast(alternative.summary) : alternative.summary)}</p>
               </li>
             ))}
           </ul>
@@ -101,7 +101,7 @@ export function OtherCauses({ incident, diagnosis: { alternatives, ruledOut } }:
                   <span class="line">
                     <strong>{nameOfCause(cause)}</strong> <span class="muted">{subject}</span>
                   </span>
-                  <span class="said">{printable(reason)}</span>
+                  <span class="said">{wholeWords(reason)}</span>
                 </span>
               );
               return evidence ? (
