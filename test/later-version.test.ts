@@ -33,7 +33,7 @@ it('a cause, a tool and a kind of evidence that are not known are kept, and show
   expect(events.data).toEqual({ kind: 'unknown', was: 'kafka', fields: { offline: [3, 7] } });
   // No rule may read it as the kind that it no longer fits.
   expect(newer.data).toMatchObject({ kind: 'unknown', was: 'http', fields: { unmet: ['headers'] } });
-  expect([headlineOf(incident), titleOf(events)]).toEqual(['events is affected by partition offline', 'Kafka events']);
+  expect([headlineOf(incident), titleOf(events)]).toEqual(['events was affected by partition offline', 'Kafka events']);
   expect(renderIncident(incident)).toMatch(/offline: \[3,7\].*Diagnosis: partition-offline.*Or: isr-shrunk/s);
   expect(await api.report(id)).toContain('partition-offline');
 });

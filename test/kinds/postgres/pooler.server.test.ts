@@ -52,7 +52,7 @@ describeWith('pgbouncer', findProgram('pgbouncer'), 'behind PgBouncer', () =>
       const drained = logs(errors('timeout exceeded when trying to connect', 200));
       for (const seen of await Promise.all(['monitor', 'operator'].map((role) => look(pooler.url(role))))) {
         expect(verdictOf(diagnosed([seen, failing, drained]))).toBe('database-connections-exhausted suspected');
-        expect(() => demandWitnessesForReboot('db', [seen, drained])).toThrow("only Pizarra's probe");
+        expect(() => demandWitnessesForReboot('db', { evidence: [seen, drained] })).toThrow("only Pizarra's probe");
       }
     });
 
