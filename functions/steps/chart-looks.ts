@@ -22,7 +22,7 @@ export async function chartLooks(board: Board, runtime: Runtime, probes: readonl
   return looks.filter(({ status, data }) => status !== 'failed' && data?.kind === 'metrics');
 }
 
-/** Each metric read is billed, so they are read in a round that may be the last, and otherwise ever less often. */
+/** Each metric read is billed, so they are read in a round that may be the last, and otherwise after about 1, 4 and 16 minutes. */
 function isDue(board: Board, runtime: Runtime): boolean {
   const passes = findService(runtime.config, openingOf(board).service)?.verify.passes ?? 1;
   const streak = board.all('verification').at(-1)?.streak ?? 0;
@@ -34,5 +34,5 @@ function isDue(board: Board, runtime: Runtime): boolean {
   const pause = now - (last ? Date.parse(last.at) : began);
   // Where one pass is enough, any round may be the last.
   if (passes === 1) return !last || pause >= SHORTEST_PAUSE_MS;
-  return pause >= Math.max(SHORTEST_PAUSE_MS, (now - began) / 2);
+  return pause >= Math.max(SHORTEST_PAUSE_MS, (now - began) * 0.75);
 }

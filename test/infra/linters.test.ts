@@ -24,9 +24,11 @@ beforeAll(() => {
   const app = newApp({ '@aws-cdk/core:validateAgainstDefaultRules': true });
   const [shop, estateStack, operations] = [new ShopStack(app, 'Shop'), newStack(app, 'Estate'), newStack(app, 'Ops')];
   const estate = createEstate(estateStack);
-  const responder = new IncidentResponder(operations, 'Responder', { ...estate.responder, alarmSecret: true });
+  const secrets = { secret: 'slack/bot', signingSecret: { secret: 'slack/signing' } };
+  const notify = [...estate.responder.notify, { type: 'slack', channel: 'C0ONCALL', team: 'T0TEAM', ...secrets }];
+  const responder = new IncidentResponder(operations, 'Responder', { ...estate.responder, notify, alarmSecret: true });
   responder.watch('checkout', estate.checkout);
-  responder.watch('worker', estate.worker);
+  responder.watch('worker', { ...estate.worker, approval: { count: 2, group: 'payments' } });
   const sealed = [() => true, (stack) => Key.fromKeyArn(stack, 'Key', arn('kms', `key/${KEY_ID}`))].map((keyIn, n) => {
     const stack = newStack(app, `Sealed${n}`);
     const props = { deletionProtection: true, alarmSecret: true, alarmTopics: estate.responder.notify };
