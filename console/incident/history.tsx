@@ -60,7 +60,7 @@ function PastIncidents({ past, now }: { past: readonly PastIncident[]; now: numb
   return (
     <ul class="bullets">
       {past.map((one) => (
-        <li key={one.incident}>
+        <li key={one.incident} class="prose">
           {wholeWords(
             tellOf(
               one.result === 'not-run' ? { ...one, reason: one.reason && asOfThen(one.reason) } : one,

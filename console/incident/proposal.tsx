@@ -76,7 +76,7 @@ function Approvals({ incident, proposal }: ProposalProps) {
     <Callout tone="plain" icon="person" title={`${outcome ? 'Needed' : 'Needs'} ${ruleText(rule)}`}>
       {!outcome && <p>{progressText(rule, approvals)} One rejection ends it.</p>}
       {approvals.map(({ by, at, reason }) => (
-        <p key={by}>
+        <p key={by} class="prose">
           {by} approved at <Time at={at} />
           {reason ? `: ${wholeWords(reason)}` : '.'}
         </p>

@@ -41,7 +41,7 @@ export function Standing({ incident, change }: ChangeProps) {
           {!ending && <LastKnown />}
           {needsPerson && holds.length === 0 ? `${label}: this needs a person` : label}
         </h2>
-        <p>{wholeWords(whereItStands(incident))}</p>
+        <p class="prose">{wholeWords(whereItStands(incident))}</p>
         {ending && (
           <p class="small">
             Ended at <Time at={ending.at} />.{needsPerson && ' Nothing since says that the trouble is over.'}
@@ -78,7 +78,7 @@ export function DecidedProposal({ incident, proposal }: { incident: Incident; pr
         summary={
           <span class="grow">
             <strong>{wholeWords(proposal.summary)}</strong>
-            <span class="said">
+            <span class="said prose">
               {outcome ? `Proposal ${outcome.result}` : 'Proposed'}
               {outcome?.by && ` by ${decidersOf(outcome, approvals)}`}
               {outcome?.reason && outcome.reason !== ending?.reason && `: ${wholeWords(outcome.reason)}`}

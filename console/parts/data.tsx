@@ -22,7 +22,7 @@ export function Lines({ lines }: { lines: readonly string[] }) {
   return (
     <ul class="bullets">
       {lines.map((line) => (
-        <li>{wholeWords(line)}</li>
+        <li class="prose">{wholeWords(line)}</li>
       ))}
     </ul>
   );

@@ -29,6 +29,7 @@ describeInBrowser('the evidence of an incident', (open) => {
       metrics: [{ prometheus: server.url, query: 'sum(queue_size_bytes)', name: 'spool' }],
     },
     cart: {},
+    orders: { runbook: [{ cause: 'dependency-down', action: 'restart', notes: 'Warn payments.\nThen restart.' }] },
     search: {
       logs: [{ file: '/nonexistent/search.log' }],
       dependencies: { index: { type: 'http', url: `${server.url}/private` } },
@@ -70,6 +71,15 @@ describeInBrowser('the evidence of an incident', (open) => {
     const page = await open(site.server.consoleLink(id));
     await sees(page, /Correct the path or name under services\.search\.logs/);
     expect(await region(page, 'Evidence').textContent()).not.toContain('Failed');
+  });
+
+  it("keeps the line breaks of the runbook's notes and of a rejection", async () => {
+    const { id, proposal } = await site.propose('orders');
+    await site.api.decide(id, { decision: 'reject', digest: proposal.digest, reason: 'Not now.\nAsk at noon.' });
+    await site.reaches(id, 'rejected');
+    const page = await open(site.server.consoleLink(id));
+    const shown = await region(page, 'Where it stands').innerText();
+    for (const lines of ['Warn payments.\nThen restart.', 'Not now.\nAsk at noon.']) expect(shown).toContain(lines);
   });
 
   it('shows an alarm by its name, and exports the log as it is at the press', async () => {
