@@ -1,8 +1,9 @@
 import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
 import { countsFailures, type Series } from '../evidence/metrics.ts';
 import { directionOf, normalOf, SIGNIFICANT } from '../metrics/change.ts';
-import { rounded } from '../metrics/statistics.ts';
 import { FULL, isPercent } from '../metrics/strain.ts';
+import { unitOf } from '../metrics/unit-of.ts';
+import { measure } from '../metrics/units.ts';
 import { lookBackSeconds } from './query.ts';
 
 /** Begins the key of each query that a service lists itself. Those of the services that it calls are not verified. */
@@ -83,7 +84,9 @@ function stillRaised(before: Answer, after: readonly Series[]): string[] {
     const raised = forerunnersOf(series, earlier).filter((one) => targetOf(one) !== undefined);
     const [one] = raised;
     if (!one || !raised.every((each) => isWorse(series, newest(series), targetOf(each) ?? 0))) return [];
-    return `${series.name} of ${series.component} is still ${newest(series)}, and is usually ${rounded(normalOf(one))}`;
+    const unit = unitOf(series, before.query);
+    const [now, usual] = [newest(series), normalOf(one)].map((value) => measure(value, unit));
+    return `${series.name} of ${series.component} is still ${now}, and is usually ${usual}`;
   });
 }
 

@@ -9,6 +9,7 @@ const cleared = [{ ...firing[0], state: 'resolved' }];
 function answer(signal, values, { endedAgo = 0, ...more } = {}) {
   const series = Object.entries(Array.isArray(values) ? { '': values } : values).map(([labels, all]) => ({
     component: 'shop',
+    namespace: 'Prometheus',
     name: signal + labels,
     signal,
     points: all.map((value, n) => [NOW - endedAgo - 30 * (all.length - 1 - n), value]),
@@ -57,7 +58,7 @@ describe('after errors were raised', () => {
     expect(healthOf(first, [errors(8), requests(40)], [])).toMatchObject({
       unprovable: false,
       lookBackMs: 120_000,
-      waitingFor: ['errors of shop is still 8, and is usually 0'],
+      waitingFor: ['errors of shop is still 8 errors/s, and is usually 0 errors/s'],
     });
   });
 

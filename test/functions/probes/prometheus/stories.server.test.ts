@@ -101,7 +101,7 @@ describeWith('prometheus', PROMETHEUS, 'services whose only evidence is a real P
     expect(await Promise.all(NAMES.map(story))).toEqual(
       [
         /^resolved: restart ran, and the checks then passed 3 times in a row/,
-        /^escalated: .*errors of unmended is still [\d.]+, and is usually 0/,
+        /^escalated: .*errors of unmended is still [\d.]+ errors?\/s, and is usually 0 errors\/s/,
         /^escalated: .*idle has no traffic/,
         /^escalated: .*prometheus:errors has no new data/,
         /^escalated: .*The alert Errors still fires in Prometheus/,
