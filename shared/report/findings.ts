@@ -15,6 +15,8 @@ import { blocks, code, joined, list, type Markdown, md, type Optional, quotation
 const PATTERNS_SHOWN = 5;
 const METRICS_SHOWN = 12;
 
+const distinct = <Part>(parts: readonly Part[]) => [...new Map(parts.map((part) => [String(part), part])).values()];
+
 export function causeSection(incident: Incident): Optional<Markdown> {
   const { diagnosis, evidence } = incident;
   if (!diagnosis) return section(md`## Cause`, 'No diagnosis was reached.', investigationSection(incident));
@@ -26,7 +28,7 @@ export function causeSection(incident: Incident): Optional<Markdown> {
   return section(
     md`## Cause`,
     ...verdictBlocks(diagnosis),
-    list(grounds.filter((line, index) => index === grounds.findIndex((other) => String(other) === String(line)))),
+    list(distinct(grounds)),
     investigationSection(incident),
     section(
       md`### Other findings`,
@@ -78,8 +80,8 @@ export function evidenceSection(incident: Incident): Optional<Markdown> {
     md`## Evidence`,
     first && md`As seen from ${clockTime(first)}. Errors count as the incident's from ${clockTime(incident.since)}.`,
     checksTable(evidence),
-    ...details,
-    ...ofKind(evidence, 'logs').map(logSection),
+    // A model may look again and see the same.
+    ...distinct([...details, ...ofKind(evidence, 'logs').map(logSection)]),
     metricsSection(incident),
   );
 }

@@ -24,6 +24,9 @@ it("proposes nothing on a model's word unless the runbook allows a suspected cau
   const incident = await shop.alarm();
   expect(incident).toMatchObject({ status: 'escalated', diagnosis: { cause: 'service-slow', by: 'model' } });
   expect(incident.ending.reason).toMatch(/only suspected/);
+  const report = await shop.pizarra.api.report(incident.id);
+  expect(report).toContain("In the model's own words:\n\n> A price list has no currency.");
+  expect(report.match(/### Log patterns/g)).toHaveLength(1);
 });
 
 it("acts on a model's cause only once a person approves, and does not take its word that it worked", async () => {
