@@ -6,7 +6,8 @@ import { clockTime } from '../format.ts';
 /** Tokens per iteration for each run, oldest first, against the baseline. */
 export function TokenBars({ agent: { runs, baseline } }: { agent: AgentStatus }) {
   const bars = runs.map((run) => ({ ...run, mean: run.tokens / Math.max(1, run.iterations) })).reverse();
-  const latest = bars.at(-1)?.mean ?? 0;
+  // A run whose model never answered has no iterations to measure.
+  const latest = bars.findLast(({ iterations, tokens }) => iterations > 0 || tokens > 0)?.mean ?? 0;
   const top = Math.max(1, (baseline ?? 0) * 1.5, ...bars.map(({ mean }) => mean));
   const height = (tokens: number) => ({ height: `${(tokens / top) * 100}%` });
   const growth = baseline ? Math.round((latest / baseline - 1) * 100) : undefined;
