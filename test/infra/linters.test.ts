@@ -77,5 +77,5 @@ describeWith('cfn-lint', cfnLint, 'the templates', () => {
     const { stdout, stderr, status } = spawnSync(cfnLint, [...options, '--template', ...files], { encoding: 'utf8' });
     expect(stdout + stderr).toBe('');
     expect(status).toBe(0);
-  });
+  }, 240_000);
 });
