@@ -35,8 +35,10 @@ export const measureLatency = () =>
         const asked = once(notices, 'approval-requested');
         own.push(await timed(() => Promise.all([api.deliverAlarm(alarmEvent(`shop/${run}`)), asked])));
         const [{ incident }] = await asked;
-        await api.decide(incident.id, { decision: 'reject', digest: incident.proposal.digest });
+        // A rejected fix would not be proposed again, so the incident is ended by a take-over.
+        await api.takeOver(incident.id);
         while (!(await api.incident(incident.id)).closed) await sleep(50);
+        await api.release(incident.id);
       }
     });
     const [ownMs, bareMs] = [own, bare].map((times) => Math.round(median(times.slice(WARM_UP))));
