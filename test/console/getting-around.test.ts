@@ -105,6 +105,7 @@ describeInBrowser('getting around the console', (open) => {
       expect(await splitOptions(page)).toEqual([]);
     }
     await press(page, 'Cancel');
+    await page.locator('dialog').waitFor({ state: 'detached' });
     await page.locator('.plan-summary').selectText();
     expect(await page.evaluate('getSelection().toString()')).toBe(`Run ${LINE}`);
   });
