@@ -4,7 +4,7 @@ import { type History, type PastIncident, pastIncidentSchema, tellOf } from '../
 import { isSameResource } from '../../shared/resources/resource-name.ts';
 import { resourceOf, targetOf } from '../resources/identity.ts';
 import { definitionOf } from '../steps/definition.ts';
-import { locksOn } from '../steps/resource-lock.ts';
+import { holdersOf, locksOn } from '../steps/resource-lock.ts';
 import type { StepContext } from '../steps/step.ts';
 import { causeMemories, fixMemories, type Memory, memoryOf } from './memory.ts';
 
@@ -69,10 +69,10 @@ export async function recall(
   };
 }
 
-/** The next alarm can come before Close has filed the last incident, so that one is read from its blackboard. */
+/** The next alarm can come before Close has filed the last incidents, so those are read from their blackboards. */
 async function notYetFiled({ board, runtime }: StepContext, names: readonly string[]): Promise<Memory[]> {
   const locks = await locksOn(runtime, names);
-  const ids = new Set([...locks.map(({ incident }) => incident), board.state.opened?.after ?? board.id]);
+  const ids = new Set([...holdersOf(locks), board.state.opened?.after ?? board.id]);
   ids.delete(board.id);
   const boards = await Promise.all([...ids].map((id) => runtime.boards.open(id)));
   return boards.flatMap((one) => memoryOf(runtime, one) ?? []);

@@ -11,6 +11,8 @@ import type { Board } from '../storage/boards.ts';
 import { type Lock, locks } from '../storage/partitions.ts';
 import type { StepContext } from './step.ts';
 
+const EARLIER_KEPT = 4;
+
 /** Another incident stands in the way: either it is fixing the same thing, or `blocked` says why not to act. */
 export type Obstacle = { readonly leader: Board } | { readonly blocked: string };
 
@@ -18,6 +20,12 @@ export type Obstacle = { readonly leader: Board } | { readonly blocked: string }
 export async function locksOn({ control }: Runtime, names: readonly string[]): Promise<Lock[]> {
   const rows = [...new Set(names)].map(async (name) => (await locks(control).get(keyOf(name)))?.filter(isAbout(name)));
   return (await Promise.all(rows)).flatMap((row) => row ?? []);
+}
+
+/** The incidents that have these locks, and then the last few that had them before. */
+export function holdersOf(found: readonly Lock[]): string[] {
+  const before = found.flatMap(({ earlier = [] }) => earlier);
+  return [...new Set([...found.map(({ incident }) => incident), ...before.slice(0, EARLIER_KEPT)])];
 }
 
 /** Looks at the resource's lock. Returns the incidents last seen to have it, and whether one of them is in the way. */
@@ -91,7 +99,7 @@ export async function takeLock(
     keyOf(resource.id),
     (all = []) =>
       all.filter(isOnIt).every(({ incident }) => seenHolders.includes(incident))
-        ? [...all.filter((lock) => !isOnIt(lock)), mine]
+        ? [...all.filter((lock) => !isOnIt(lock)), { ...mine, earlier: holdersOf(all.filter(isOnIt)) }]
         : undefined,
     { likelyNew: seenHolders.length === 0 },
   );

@@ -56,7 +56,13 @@ function byResource<Shape extends z.ZodRawShape>(name: string, fields: z.ZodObje
   return partition(name, z.union([z.array(item), item.transform((one) => [one])]));
 }
 
-const lockSchema = z.object({ incident: z.string(), cause: z.string(), actionTimeoutMs: z.number() });
+const lockSchema = z.object({
+  incident: z.string(),
+  cause: z.string(),
+  actionTimeoutMs: z.number(),
+  /** The last few incidents to have had it, newest first. Close may have yet to file what became of them. */
+  earlier: z.array(z.string()).optional(),
+});
 export type Lock = z.infer<typeof lockSchema>;
 
 /** By resource: the last incident to propose an action on it. The lock holds for as long as that incident is open. */

@@ -48,6 +48,25 @@ it('knows of a rejection that Close has yet to file', async () => {
   expect(second.ending.reason).toContain('not now');
 });
 
+it('knows of a rejection that is not yet filed, although another incident has had the lock since', async () => {
+  const { promise: mayClose, resolve } = Promise.withResolvers();
+  let first;
+  const aroundFunction = async (name, event, call) => {
+    if (name === 'close' && event.incident === first.id) await mayClose;
+    return call();
+  };
+  const withSpare = (town) => ({
+    actions: { ...town.service().actions, spare: { type: 'command', command: ['true'] } },
+  });
+  const run = await runOutage(['a', 'b'], withSpare, { taps: { aroundFunction } });
+  first = await run.raise('a');
+  await run.api.decide(first.id, { decision: 'reject', digest: first.proposal.digest, reason: 'not now' });
+  await reject(run, await run.proposed((await run.api.investigate({ service: 'b', action: 'spare' })).id));
+  const [{ incident: id }] = (await run.api.deliverAlarm(alarmEvent('b'))).alerts;
+  const third = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(resolve);
+  expect(third).toMatchObject({ proposal: null, ending: { reason: expect.stringContaining('not now') } });
+});
+
 it('knows of a rejection that comes while the next incident is choosing its fix', async () => {
   let beforeLockReads = [];
   const aroundCall = async (call, send) => {
