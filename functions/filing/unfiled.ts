@@ -15,11 +15,16 @@ const marks = ({ control }: Runtime) => new Partition(control, 'closed#unfiled',
  * Runs `work`, which writes to an incident that may have closed and then files it. If the call is cut off between the
  * two, the mark that it leaves has the sweeper file the incident.
  */
-export async function whileMarkedUnfiled(runtime: Runtime, board: Board, work: () => Promise<void>): Promise<void> {
+export async function whileMarkedUnfiled<Result>(
+  runtime: Runtime,
+  board: Board,
+  work: () => Promise<Result>,
+): Promise<Result> {
   const key = randomUUID();
   await marks(runtime).put(key, { incident: board.id, at: runtime.now().toISOString() });
-  await work();
+  const result = await work();
   await marks(runtime).delete(key);
+  return result;
 }
 
 /** One chore for each mark. A young one stays, as its call may have yet to write. */

@@ -9,6 +9,7 @@ import { newIncidentId } from '../../shared/incident/id.ts';
 import { statusOf } from '../../shared/incident/view.ts';
 import { startExecution, wake } from '../executions.ts';
 import { fileIncident } from '../filing/file-incident.ts';
+import { whileMarkedUnfiled } from '../filing/unfiled.ts';
 import { needsStart, openOrJoin } from '../intake/open-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
@@ -98,10 +99,14 @@ async function link(runtime: Runtime, last: Board, { service, ...asked }: Ask): 
   const open = openIncidents(runtime.control);
   // First, so that the sweeper finds the follow-up if this call gets no further than the link.
   await open.put(id, { id, service, at: now.toISOString(), after: last.id });
-  const linked = await last.writeIf(WRITER, (state) => {
-    if (state.next || isActing(state)) return undefined;
-    const ending = interruptionFields(state, now, 'escalated', whyItEnds(asked, id));
-    return { ...ending, next: { incident: id, ...asked } };
+  const linked = await whileMarkedUnfiled(runtime, last, async () => {
+    const written = await last.writeIf(WRITER, (state) => {
+      if (state.next || isActing(state)) return undefined;
+      const ending = interruptionFields(state, now, 'escalated', whyItEnds(asked, id));
+      return { ...ending, next: { incident: id, ...asked } };
+    });
+    if (written) await fileIncident(runtime, last);
+    return written;
   });
   if (!linked) {
     await open.delete(id);
@@ -109,7 +114,6 @@ async function link(runtime: Runtime, last: Board, { service, ...asked }: Ask): 
     if (next || !proposal) return undefined;
     throw new Refusal(409, `Incident ${last.id} is running ${nameOfFix(proposal)}. Ask again once that has ended.`);
   }
-  await fileIncident(runtime, last);
   const next = await handOver(runtime, last);
   if (!last.state.closed) await wake(runtime, last.id);
   return next;
