@@ -7,10 +7,8 @@ import {
 } from '../../shared/contract/routes.ts';
 import { openingOf } from '../../shared/incident/view.ts';
 import { standingOf } from '../approvers/standing.ts';
-import { fileIncident } from '../filing/file-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import { obstacleToApproval } from '../steps/outdated-proposal.ts';
-import type { Board } from '../storage/boards.ts';
 import { listIncidents } from '../storage/incident-lists.ts';
 import { seals } from '../storage/partitions.ts';
 import { addNote } from './add-note.ts';
@@ -32,11 +30,6 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     const board = await runtime.boards.unread(idIn(c)).refresh();
     if (!seal && board.entries.length === 0) openingOf(board);
     return { board, seal };
-  }
-
-  async function changed(c: Context<ApiEnv>, board: Board) {
-    await fileIncident(runtime, board);
-    return c.json(await fullView(runtime, board));
   }
 
   return new Hono<ApiEnv>()
@@ -80,12 +73,12 @@ export function incidentRoutes(runtime: Runtime): Hono<ApiEnv> {
     .post('/:id/takeover', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
       await takeOver(runtime, board, caller.name, (await jsonBody(c, takeoverRequestSchema)).holdFor);
-      return changed(c, board);
+      return c.json(await fullView(runtime, board));
     })
     .post('/:id/release', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
       await release(runtime, board, caller.name, (await jsonBody(c, releaseRequestSchema)).holder ?? caller.name);
-      return changed(c, board);
+      return c.json(await fullView(runtime, board));
     })
     .post('/:id/notes', async (c) => {
       const { board, caller } = await incidentIn(runtime, c, 'decide');
