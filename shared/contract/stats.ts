@@ -4,6 +4,17 @@ import type { ApiClient } from './client.ts';
 
 const count = z.number();
 
+/** How far fixes got, which is counted both by cause and by action. */
+const fixCounts = {
+  wouldPropose: count,
+  proposed: count,
+  approved: count,
+  rejected: count,
+  ran: count,
+  resolved: count,
+  undone: count,
+};
+
 /** docs/track-record.md says what each one means. */
 const figuresSchema = z.object({
   incidents: count,
@@ -13,13 +24,7 @@ const figuresSchema = z.object({
   right: count,
   wrong: count,
   falseAlarms: count,
-  wouldPropose: count,
-  proposed: count,
-  approved: count,
-  rejected: count,
-  ran: count,
-  resolved: count,
-  undone: count,
+  ...fixCounts,
   /** The incidents whose recovery is known, which are all that its mean covers. */
   recovered: count,
   meanSecondsToDiagnosis: z.number().nullable(),
@@ -29,13 +34,7 @@ const figuresSchema = z.object({
 const actionFiguresSchema = z.object({
   service: z.string(),
   action: z.string(),
-  wouldPropose: count,
-  proposed: count,
-  approved: count,
-  rejected: count,
-  ran: count,
-  resolved: count,
-  undone: count,
+  ...fixCounts,
   /** What people made of the diagnoses behind `wouldPropose`. */
   wouldProposeJudged: count,
   wouldProposeRight: count,
