@@ -100,6 +100,8 @@ describeInBrowser('signing in to the console', (open) => {
     await press(page, 'Approve');
     await press(page, 'Approve and run');
     await sees(page, 'Proposal approved by approver@example.com');
+    await site.reaches(pending.id, 'resolved');
+    expect(site.runsOf('checkout')).toBe(1);
 
     provider.idTokens.clear();
     await returnToTab(page);

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Hono } from 'hono';
@@ -11,6 +11,7 @@ import { newIncidentId } from '../../shared/incident/id.ts';
 import { isFinal } from '../../shared/incident/records.ts';
 import { alarmEvent } from '../support/alarm-event.ts';
 import { eventually } from '../support/pizarra.ts';
+import { removeFolder } from '../support/remove-folder.ts';
 import { listen } from './listen.ts';
 
 /**
@@ -98,7 +99,7 @@ export function useSite(services, moreConfig = {}) {
   });
   afterAll(async () => {
     for (const stop of stops) await stop();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    await removeFolder(folder);
   });
   return site;
 }

@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { builtPath } from '../../local/built.ts';
 import { connectionTo } from '../../local/engine/server-file.ts';
 import { createClient } from '../../shared/contract/client.ts';
+import { removeFolder } from './remove-folder.ts';
 
 export const CLI = builtPath('cli', 'pizarra.js');
 
@@ -16,7 +17,7 @@ export const eventually = (check, timeout = 60_000) => vi.waitFor(check, { timeo
 /** A folder that goes when the test ends. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'pizarra-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  onTestFinished(() => removeFolder(folder));
   return folder;
 }
 
