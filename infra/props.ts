@@ -4,7 +4,7 @@ import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { ConfigInput } from '../shared/config/config.ts';
-import type { ApiOptions } from './api/api.ts';
+import type { ApiOptions } from './api/options.ts';
 import type { ChannelProps } from './watch-props.ts';
 
 export interface IncidentResponderProps extends ApiOptions {

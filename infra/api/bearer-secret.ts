@@ -5,13 +5,34 @@ import { type CfnSecret, type ISecret, Secret } from 'aws-cdk-lib/aws-secretsman
 import type { Construct } from 'constructs';
 import { SECRET_ROUTES, type SecretPurpose } from '../../shared/contract/gateway.ts';
 import type { CustomerKey } from '../protection/customer-key.ts';
+import type { Routes } from './routes.ts';
 
 interface Reader {
   readonly handler: IFunction;
   readonly customerKey?: CustomerKey;
 }
 
-export function generateSecret(scope: Construct, id: string, purpose: SecretPurpose, reader: Reader): ISecret {
+const IDS: Record<SecretPurpose, string> = { alarm: 'AlarmSecret', report: 'AgentSecret' };
+
+/** Opens the routes that a bearer secret guards, and lets the function read the secret. `true` generates one. */
+export function addBearerSecret(
+  scope: Construct,
+  routes: Routes,
+  purpose: SecretPurpose,
+  given: ISecret | boolean | undefined,
+  reader: Reader,
+): ISecret | undefined {
+  if (!given) return undefined;
+  const secret = given === true ? generateSecret(scope, purpose, reader) : given;
+  grantReadSecret(secret, reader);
+  for (const route of SECRET_ROUTES[purpose]) {
+    routes.addOpen(route, 'The function checks a bearer secret, as the senders cannot sign in or sign.');
+  }
+  return secret;
+}
+
+function generateSecret(scope: Construct, purpose: SecretPurpose, reader: Reader): ISecret {
+  const id = IDS[purpose];
   const description = `Pizarra's bearer secret for ${SECRET_ROUTES[purpose].join(' and ')}`;
   const secret = new Secret(scope, id, {
     description,
@@ -34,7 +55,7 @@ export function generateSecret(scope: Construct, id: string, purpose: SecretPurp
   return Secret.fromSecretAttributes(secret, 'WithKey', attributes);
 }
 
-export function grantReadSecret(secret: ISecret, { handler, customerKey }: Reader): void {
+function grantReadSecret(secret: ISecret, { handler, customerKey }: Reader): void {
   const allow = (arn: string) =>
     Grant.addToPrincipal({ grantee: handler, actions: ['secretsmanager:GetSecretValue'], resourceArns: [arn] });
   if (customerKey && handler.role && secret.encryptionKey === customerKey.key) {
@@ -45,6 +66,6 @@ export function grantReadSecret(secret: ISecret, { handler, customerKey }: Reade
   } else {
     secret.grantRead(handler);
   }
-  // The partial ARN of `alarm-secret` looks complete, and a file cannot say which it gives.
+  // A name such as `alarm-secret` ends in six characters, so its partial ARN looks complete. Both readings are allowed.
   if (secret.secretFullArn && !Token.isUnresolved(secret.secretFullArn)) allow(`${secret.secretFullArn}-??????`);
 }
