@@ -1,11 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import pThrottle from 'p-throttle';
 import { wasTurnedDown } from '../../functions/aws/errors.ts';
 import type { Call, Gate } from '../../functions/aws/fence.ts';
+import { despiteThrottling, isDenial, isThrottle, Turns } from '../aws-limits.ts';
 
 const READS = /^(Describe|Get|List|Filter|Lookup)/;
-const DENIED = /AccessDenied|Unauthorized|not authorized/i;
-const THROTTLED = /Throttl|TooManyRequests|RequestLimitExceeded/;
 
 const TRAIL = 'cloudtrail:LookupEvents';
 /** The calls that ask about a time, and how many a second. Each is below AWS's quota, which the account's tools share. */
@@ -18,7 +15,7 @@ const RATES: Record<string, number> = {
 /** For all other calls to one service together. The lowest of their quotas is 9. */
 const USUAL_RATE = 8;
 
-/** After each round of the SDK's own three tries. In all they fit within a probe's 20 s. */
+/** The pauses after a throttled call. The SDK has tried three times before each, and all fit within a probe's 20 s. */
 const THROTTLED_PAUSES_MS = [250, 500, 1000, 2000];
 const TRAIL_TRIES = 3;
 
@@ -28,23 +25,25 @@ function actionOf({ service, operation }: Call): string {
   return `${service === 'monitoring' ? 'cloudwatch' : service}:${operation}`;
 }
 
-export const isDenial = (error: unknown) => error instanceof Error && DENIED.test(`${error.name} ${error.message}`);
-const isThrottle = (error: unknown) => error instanceof Error && THROTTLED.test(error.name);
-
 /** How one action has fared in one Region. */
 interface Standing {
   hasAnswered: boolean;
   readonly faults: unknown[];
-  /** Waiting did not end its throttling, so later calls do not wait until one has got through. */
+  /** It was still throttled after the last pause. Until a call gets through, the next ones are tried only once. */
   isChoked: boolean;
+}
+
+/** Ends early once another call has found that waiting does not help. */
+function* pausesOf(standing: Standing) {
+  for (const pause of THROTTLED_PAUSES_MS) if (!standing.isChoked) yield pause;
 }
 
 /** The gate for a backtest's calls to AWS. It lets only reads through, paces them, and notes those that leave gaps. */
 export class Reads {
   readonly denied = new Set<string>();
-  /** For another reason than a missing right or a missing resource. */
+  /** The actions that failed for another reason than a missing right or a missing resource. */
   readonly failed = new Set<string>();
-  readonly #turns = new Map<string, () => Promise<void>>();
+  readonly #turns = new Turns();
   readonly #standings = new Map<string, Standing>();
   readonly #replies = new Map<string, unknown>();
 
@@ -63,27 +62,24 @@ export class Reads {
     // CloudTrail sets the pace of a run, and what it refuses for one incident it refuses for all.
     if (action === TRAIL && !standing.hasAnswered && standing.faults.length >= TRAIL_TRIES) throw standing.faults[0];
 
-    for (let round = 0; ; round++) {
-      await this.#turnOf(action, call)();
-      try {
-        const reply = await send();
-        Object.assign(standing, { hasAnswered: true, isChoked: false });
-        return reply;
-      } catch (error) {
-        if (!isThrottle(error)) {
-          standing.faults.push(error);
-          if (isDenial(error)) this.denied.add(action);
-          else if (!wasTurnedDown(error)) this.failed.add(action);
-          throw error;
-        }
-        standing.isChoked ||= round === THROTTLED_PAUSES_MS.length;
-        if (standing.isChoked) {
-          this.failed.add(action);
-          // Under another name, or the probes that wait out a throttle would begin to wait again.
-          throw new Error(`AWS kept throttling ${action}`, { cause: error });
-        }
-        await sleep(THROTTLED_PAUSES_MS[round]);
+    try {
+      const reply = await despiteThrottling(pausesOf(standing), async () => {
+        await this.#turn(action, call);
+        return send();
+      });
+      Object.assign(standing, { hasAnswered: true, isChoked: false });
+      return reply;
+    } catch (error) {
+      if (isThrottle(error)) {
+        standing.isChoked = true;
+        this.failed.add(action);
+        // Under another name, or the probes that wait out a throttle would begin to wait again.
+        throw new Error(`AWS kept throttling ${action}`, { cause: error });
       }
+      standing.faults.push(error);
+      if (isDenial(error)) this.denied.add(action);
+      else if (!wasTurnedDown(error)) this.failed.add(action);
+      throw error;
     }
   }
 
@@ -94,11 +90,8 @@ export class Reads {
     return standing;
   }
 
-  #turnOf(action: string, { service, region }: Call) {
+  #turn(action: string, { service, region }: Call): Promise<void> {
     const key = `${action in RATES ? action : service} ${region}`;
-    const interval = 1000 / (RATES[action] ?? USUAL_RATE);
-    const turn = this.#turns.get(key) ?? pThrottle({ limit: 1, interval, strict: true })(async () => {});
-    this.#turns.set(key, turn);
-    return turn;
+    return this.#turns.waitFor(key, { limit: 1, interval: 1000 / (RATES[action] ?? USUAL_RATE) });
   }
 }

@@ -9,9 +9,9 @@ import { type Config, servicesOf } from '../../shared/config/config.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { list, quote } from '../../shared/rules/wording.ts';
 import { plural } from '../../shared/text.ts';
+import { isDenial } from '../aws-limits.ts';
 import { groupIntoIncidents, type PastIncident } from './grouping.ts';
 import { readHistory } from './history.ts';
-import { isDenial } from './reads.ts';
 import { Timeline } from './timeline.ts';
 
 export interface Question {

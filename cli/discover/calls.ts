@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CloudWatchClient } from '@aws-sdk/client-cloudwatch';
-import pThrottle from 'p-throttle';
 import { readingOptions } from '../../functions/aws/clients.ts';
 import { statusOf } from '../../functions/aws/errors.ts';
 import { codeOf, isNamed } from '../../shared/errors.ts';
+import { despiteThrottling, isDenial, Turns } from '../aws-limits.ts';
 import { gone, Skip } from './part.ts';
 import { remembered } from './remember.ts';
 
@@ -35,13 +34,11 @@ export class Unread extends Error {
   }
 }
 
-/** Each is three tries of the SDK's own. */
-const THROTTLED_ROUNDS = 6;
+/** The longest pauses after a throttled call. The SDK has tried three times before each. */
+const THROTTLED_PAUSES_MS = [500, 1000, 2000, 4000, 8000];
 const CALLS_A_REPORT = 100;
 
 const nameOf = (error: unknown) => (error instanceof Error ? error.name : '');
-const isThrottle = (error: unknown) =>
-  statusOf(error) === 429 || /Throttl|TooManyRequests|LimitExceeded/.test(nameOf(error));
 
 function detailOf(error: unknown): string {
   const status = statusOf(error);
@@ -51,7 +48,7 @@ function detailOf(error: unknown): string {
 }
 
 function outcomeOf(error: unknown): Unread['outcome'] {
-  if (/AccessDenied|Unauthorized|NotAuthorized|AuthorizationError|Forbidden/.test(nameOf(error))) return 'denied';
+  if (isDenial(error)) return 'denied';
   return /NotFound|NonExistent|DoesNotExist/.test(nameOf(error)) ? 'absent' : 'failed';
 }
 
@@ -60,7 +57,7 @@ export class Calls {
   count = 0;
   /** The first failure of each IAM action. */
   readonly failures = new Map<string, Unread>();
-  readonly #turns = new Map<string, () => unknown>();
+  readonly #turns = new Turns();
   readonly #clients = remembered((api: Api<object>) => this.#create(api));
 
   constructor(private readonly progress: (text: string) => void) {}
@@ -90,27 +87,20 @@ export class Calls {
     return client;
   }
 
-  #turn({ prefix, perSecond, apart = {} }: Api<object>, call: string): unknown {
+  #turn({ prefix, perSecond, apart = {} }: Api<object>, call: string): Promise<void> {
     const key = call in apart ? `${prefix}:${call}` : prefix;
-    const turn =
-      this.#turns.get(key) ?? pThrottle({ limit: apart[call] ?? perSecond, interval: 1000, strict: true })(() => {});
-    this.#turns.set(key, turn);
-    return turn();
+    return this.#turns.waitFor(key, { limit: apart[call] ?? perSecond, interval: 1000 });
   }
 
   async #patiently<Result>(action: string, send: () => Promise<Result>): Promise<Result> {
-    for (let round = 1; ; round++) {
-      try {
-        return await send();
-      } catch (error) {
-        if (isThrottle(error) && round < THROTTLED_ROUNDS) {
-          await sleep(Math.random() * 250 * 2 ** round);
-          continue;
-        }
-        const unread = new Unread(action, outcomeOf(error), error);
-        if (unread.outcome !== 'absent' && !this.failures.has(action)) this.failures.set(action, unread);
-        throw unread;
-      }
+    // At random, so that calls which were throttled together do not come back together.
+    const pauses = THROTTLED_PAUSES_MS.map((longest) => Math.random() * longest);
+    try {
+      return await despiteThrottling(pauses, send);
+    } catch (error) {
+      const unread = new Unread(action, outcomeOf(error), error);
+      if (unread.outcome !== 'absent' && !this.failures.has(action)) this.failures.set(action, unread);
+      throw unread;
     }
   }
 }

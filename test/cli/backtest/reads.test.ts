@@ -67,6 +67,16 @@ it('waits only once for a throttle that does not end, and names the call', async
   expect([...reads.failed]).toEqual(['logs:FilterLogEvents']);
 });
 
+it.each([
+  ['AccessDeniedException', 400],
+  ['UnauthorizedOperation', 403],
+  ['ForbiddenException', 403],
+])('takes %s for a missing right', async (name, status) => {
+  const reads = new Reads();
+  await inTurn(reads, call('apigateway', 'GetStage'), () => Promise.reject(refusal(name, status)));
+  expect([...reads.denied]).toEqual(['apigateway:GET']);
+});
+
 it('takes a resource that is gone for neither a missing right nor a failure', async () => {
   const reads = new Reads();
   await inTurn(reads, call('logs', 'FilterLogEvents'), () => Promise.reject(refusal('ResourceNotFoundException', 400)));
