@@ -26,8 +26,10 @@ export class ToolkitOutput {
       const isError = severity === 'error' || severity === 'fatal';
       const where = isError ? ` (${violatingConstructs[0]?.constructPath})` : '';
       const text = clip(oneLine(description), 2000);
+      // A finding may be a list, with an item on each line.
+      const lines = clip(description, 2000).split(/\n+/).map(oneLine);
       const label = isError ? 'Error' : severity === 'warning' ? 'Warning' : 'Note';
-      if (this.#once(`${label}: ${text}${where}`)) this.warnings.push(text);
+      if (this.#once(`${label}: ${lines.join('\n  ')}${where}`)) this.warnings.push(text);
     }
   }
 

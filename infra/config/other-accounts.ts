@@ -42,14 +42,14 @@ export function resourcesWithAccounts(
   );
 }
 
-/** Nothing is refused: the rest of such a service works, and at run time no call is let through to a namesake. */
+/** Only a warning: the rest of the service works, and no call can reach a resource of the same name in this account. */
 export function warnOfOtherAccounts(place: Place, resources: readonly Placed[], standIns: StandIns): void {
   const own = place.likely('account');
   const accounts = [...new Set(resources.map(({ account }) => account))].filter((account) => account !== own);
   for (const account of accounts) {
     const opening = own
-      ? `These are in the account ${account} and the responder in ${own}, and it assumes no role:`
-      : `These are in the account ${account}. If the responder is deployed in another, it assumes no role, so:`;
+      ? `Pizarra is in the account ${own} and assumes no role in another, but these resources are in ${account}. Correct their ARNs if that is a mistake. Otherwise:`
+      : `These resources are in the account ${account}. If Pizarra is deployed in another, it assumes no role to reach them:`;
     const lines = linesOn(resources.filter((one) => one.account === account));
     const text = standIns.restore([opening, ...lines].join('\n  '));
     // With no account to compare it with, a single one is most likely the responder's own.

@@ -36,7 +36,7 @@ it("warns of each of another account's resources, and says what works there", ()
   expect(deploy(stack).config.services).toMatchObject({ checkout: { metrics: [] }, bare: { readAlarms: true } });
   expect(warningsOf(stack).join()).toContain(`The metric Orders is in the account ${OTHER}`);
   expect(linesOf(stack).map((line) => line.replace(/(cannot be read|works only).*/, '$1'))).toEqual([
-    `These are in the account ${OTHER} and the responder in ${ACCOUNT}, and it assumes no role:`,
+    `Pizarra is in the account ${ACCOUNT} and assumes no role in another, but these resources are in ${OTHER}. Correct their ARNs if that is a mistake. Otherwise:`,
     'ecs main/checkout: cannot be read',
     'rds orders: cannot be read',
     'sqs jobs: works only',
@@ -65,7 +65,7 @@ it('warns once of each resource of the kinds whose calls take no ARN', () => {
     dependencies: { orders: { type: 'dynamodb', table: far('dynamodb', 'table/orders') } },
   });
   expect(linesOf(stack).map((line) => line.replace(/(cannot be read|works only).*/, '$1'))).toEqual([
-    expect.stringContaining('it assumes no role'),
+    expect.stringContaining('assumes no role'),
     'auto-scaling web: cannot be read',
     'ec2 i-0123456789abcdef0: cannot be read',
     'schedule rule/nightly: cannot be read',
