@@ -67,6 +67,13 @@ export async function playFromPackage({ stack, scratch, emulator }) {
     const gateway = emulator && (await startIamGateway(emulator, stack));
     for (const step of steps) await pizarra(step.split(' '), gateway);
 
+    const onStack = async (...words) => JSON.parse(await pizarra([...words, '--stack', stack, '--json'], gateway));
+    const [{ id }] = await onStack('list');
+    await onStack('note', id, '--right');
+    const { incidents, judged, right, complete } = await onStack('stats');
+    assert.deepEqual({ incidents, judged, right, complete }, { incidents: 1, judged: 1, right: 1, complete: true });
+    assert.match(await pizarra(['stats', '--stack', stack], gateway), /^ +shop +\S+ +1 +1 of 1 /m);
+
     const again = JSON.parse(await deploy({ logRetention: '14d' }, '--json'));
     assert.deepEqual(again.kept, [
       'encryptionKey: true',

@@ -1,5 +1,6 @@
 // Deploys a small stack, takes two incidents from their alarms to verified fixes, and destroys the stack.
 // Before that, deploys a file from the packed package, as a new user would.
+import assert from 'node:assert/strict';
 import { execFile, execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -72,6 +73,10 @@ async function playFromApp() {
   const scene = { stack, outputs, onAws, pizarra: await connect() };
   await playRollback(scene);
   await playRedrive(scene);
+
+  const { actions } = await scene.pizarra('stats');
+  const verified = actions.map(({ action, resolved, ran }) => `${action}: ${resolved} of ${ran}`);
+  assert.deepEqual(verified.toSorted(), ['redrive: 1 of 1', 'roll-back: 1 of 1']);
 }
 
 try {
