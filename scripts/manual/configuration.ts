@@ -3,6 +3,7 @@ import { fileSchema } from '../../config-file/schema.ts';
 import { alarmPatternSchema } from '../../shared/config/alarms.ts';
 import { logSourceSchema } from '../../shared/config/log-source.ts';
 import { metricSchema } from '../../shared/config/metric.ts';
+import { peopleSchema } from '../../shared/config/people.ts';
 import { serviceSchema } from '../../shared/config/service.ts';
 import { keysTable } from './keys.ts';
 import type { Tables } from './table.ts';
@@ -47,6 +48,7 @@ export const CONFIGURATION_TABLES: Tables = {
   'deployment keys': () => keysTable(fileSchema, { omit: general, links }),
   'service keys': () => keysTable(serviceSchema, { expand: ['approval', 'verify'], links }),
   'runbook keys': () => keysTable(serviceSchema.shape.runbook, { links: { cause: 'diagnosis.md#causes' } }),
+  'person keys': () => keysTable(peopleSchema.valueType, { links: { slack: 'slack.md' } }),
   'alarm keys': () => keysTable(alarmPatternSchema),
   'log keys': () => keysTable(logGroup.extend(logFile.shape).partial()),
   'cloudwatch metric keys': () => keysTable(cloudWatchMetric),

@@ -5,7 +5,6 @@ import type { ProbesOf } from '../../functions/probes/probe.ts';
 import type { KINDS } from '../../kinds/list.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { KindConfig } from '../../shared/config/kind-config.ts';
-import type { CauseTraits } from '../../shared/incident/cause-traits.ts';
 import { PARTS } from '../part-lists.ts';
 
 export type Kind = (typeof KINDS)[number];
@@ -15,7 +14,6 @@ const PROBE_PARTS = ['checks', 'states', 'changes', 'logs', 'queries'] as const;
 /** The parts of a kind that its page is written from. */
 export interface KindParts {
   readonly config: KindConfig;
-  readonly causes: Readonly<Record<string, CauseTraits>>;
   readonly actions: Actions;
   readonly probes: readonly ProbesOf[];
 }
@@ -29,7 +27,6 @@ export async function partsOf(kind: Kind): Promise<KindParts> {
   const probes = await Promise.all(PROBE_PARTS.map((part) => load<ProbesOf>(kind, part)));
   return {
     config: (await load<KindConfig>(kind, 'config')) ?? {},
-    causes: (await load<KindParts['causes']>(kind, 'causes')) ?? {},
     actions: (await load<Actions>(kind, 'actions')) ?? {},
     probes: probes.filter((one) => one !== undefined),
   };

@@ -4,9 +4,9 @@ import { KINDS } from '../../kinds/list.ts';
 import { rdsKeys } from '../../kinds/rds/database.ts';
 import type { KindConfig } from '../../shared/config/kind-config.ts';
 import { actionKeyTables, ownKeysTable } from './kind-keys.ts';
-import { examplesOf, type Kind, type KindParts, partsOf } from './kind-parts.ts';
+import { examplesOf, type Kind, partsOf } from './kind-parts.ts';
 import { rightsTable } from './kind-rights.ts';
-import { code, type Tables } from './table.ts';
+import type { Tables } from './table.ts';
 
 /** These kinds are no dependency themselves: they add keys to a database or a cache. */
 const ADDED_KEYS: Partial<Record<Kind, KindConfig>> = {
@@ -22,21 +22,15 @@ const COMPANIONS: Partial<Record<Kind, readonly Kind[]>> = {
   'auto-scaling': ['load-balancer'],
 };
 
-const headlines = ({ causes }: KindParts) =>
-  Object.entries(causes)
-    .map(([cause, { headline }]) => `${code(cause)} is shown as "${headline('NAME', 'is')}".`)
-    .join('\n');
-
 async function tablesOf(kind: Kind): Promise<Tables> {
   const parts = await partsOf(kind);
   const companions = await Promise.all((COMPANIONS[kind] ?? []).map(partsOf));
   return {
     [`${kind}-keys`]: () => ownKeysTable(ADDED_KEYS[kind] ?? parts.config),
-    [`${kind}-causes`]: () => headlines(parts),
     [`${kind}-rights`]: () => rightsTable([parts, ...companions], examplesOf(kind)),
     ...actionKeyTables(parts.config),
   };
 }
 
-/** What the pages in docs/kinds take from the code: `ecs-keys`, `ecs-scale-keys`, `ecs-rights`, `disk-causes`. */
+/** What the pages in docs/kinds take from the code: `ecs-keys`, `ecs-scale-keys`, `ecs-rights`. */
 export const KIND_TABLES: Tables = Object.assign({}, ...(await Promise.all(KINDS.map(tablesOf))));

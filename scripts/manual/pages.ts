@@ -4,9 +4,16 @@ import { CAUSE_TABLES } from './causes.ts';
 import { COMMAND_TABLES } from './commands.ts';
 import { CONFIGURATION_TABLES } from './configuration.ts';
 import { KIND_TABLES } from './kinds.ts';
+import { SCENARIO_TABLES } from './scenarios.ts';
 import type { Tables } from './table.ts';
 
-const TABLES: Tables = { ...CONFIGURATION_TABLES, ...COMMAND_TABLES, ...CAUSE_TABLES, ...KIND_TABLES };
+const TABLES: Tables = {
+  ...CONFIGURATION_TABLES,
+  ...COMMAND_TABLES,
+  ...CAUSE_TABLES,
+  ...KIND_TABLES,
+  ...SCENARIO_TABLES,
+};
 
 const REGION = /^(<!-- generated: ([^\n]+) -->)\n.*?^(<!-- end -->)$/gms;
 

@@ -31,15 +31,6 @@ function sectionsOf(kind) {
   return Object.fromEntries(sections.map((section) => [section.split('\n')[0], section]));
 }
 
-/** The causes that a kind's findings name outright. The SQL engines share theirs. */
-function causesNamedBy(kind) {
-  const folders = ['postgres', 'mysql'].includes(kind) ? [kind, 'database'] : [kind];
-  return folders
-    .flatMap((folder) => readdirSync(`kinds/${folder}`).map((file) => `kinds/${folder}/${file}`))
-    .filter((path) => path.endsWith('.ts') && !path.includes('/discover'))
-    .flatMap((path) => [...readFileSync(path, 'utf8').matchAll(/\bcause: '([a-z-]+)'/g)].map(([, cause]) => cause));
-}
-
 it('every folder is in the list, and the lists of parts are up to date', () => {
   const folders = readdirSync('kinds').filter((name) => !['list.ts', 'parts', 'database'].includes(name));
   expect(folders.toSorted()).toEqual(KINDS.toSorted());
@@ -74,7 +65,6 @@ describe.each(await Promise.all(KINDS.map(async (kind) => [kind, await partsOf(k
     const actions = config.actions ?? [];
     const tables = [
       ...(evidence ? [`${kind}-keys`] : []),
-      ...(parts.causes ? [`${kind}-causes`] : []),
       ...actions.filter(({ shape }) => Object.keys(shape).length > 1).map((action) => `${typeOf(action)}-keys`),
       `${kind}-rights`,
     ];
@@ -82,13 +72,6 @@ describe.each(await Promise.all(KINDS.map(async (kind) => [kind, await partsOf(k
     expect(tables.filter((name) => !page.includes(`<!-- generated: ${name} -->`))).toEqual([]);
     expect(actions.map(typeOf).filter((type) => !sections.Actions.includes(`### \`${type}\``))).toEqual([]);
     expect(sections['In a CDK app'].includes('```ts')).toBe(parts.cdk !== undefined);
-  });
-
-  it('has a page that lists the causes that its rules name, and no cause that does not exist', () => {
-    const { Causes } = sectionsOf(kind);
-    const inRows = [...Causes.matchAll(/^(?:\||-) `([a-z-]+)`/gm)].map(([, cause]) => cause);
-    expect(causesNamedBy(kind).filter((cause) => !Causes.includes(`\`${cause}\``))).toEqual([]);
-    expect(inRows.filter((cause) => !CAUSES.includes(cause))).toEqual([]);
   });
 
   it('has rules unless it only acts and, if it has evidence, a probe and a view', () => {
