@@ -1,9 +1,10 @@
+import { MAX_DEPLOYED_RUN_BYTES } from '../contract/agents.ts';
 import { bytesOf } from '../shrink.ts';
-import type { ToolCall } from './calls.ts';
+import type { CallRecord, ToolCall } from './calls.ts';
 import { fingerprint } from './fingerprint.ts';
 import { parsedIfJson } from './nesting.ts';
 import { steadyArguments, steadyResult } from './noise.ts';
-import type { RunReport } from './run.ts';
+import { parseRun, type RunReport } from './run.ts';
 
 const LONGEST_VALUES = [2000, 100];
 const LAST_CALLS = 1000;
@@ -11,10 +12,12 @@ const LAST_CALLS = 1000;
 const SPARE_BYTES = 4096;
 
 /**
- * A run in at most so many bytes of JSON. The guards only compare calls, so long arguments and results go as their
- * fingerprints. If that is not enough, the run goes marked `tooLarge`, with its tokens and its last calls.
+ * Shrinks a run to at most `bytes` of JSON, by default what a deployment can receive. The guards only compare calls, so
+ * long arguments and results go as their fingerprints. If that is not enough, only the tokens and the last calls go,
+ * marked `tooLarge`.
  */
-export function fitRun(run: RunReport, bytes: number): RunReport {
+export function fitRun(given: RunReport<CallRecord>, bytes = MAX_DEPLOYED_RUN_BYTES): RunReport {
+  const run = parseRun(given, 'What fitRun was given');
   const fits = (candidate: RunReport) => bytesOf(candidate) <= bytes - SPARE_BYTES;
   if (fits(run)) return run;
   let { toolCalls } = run;

@@ -19,7 +19,7 @@ const SPELLINGS: Record<string, readonly string[]> = {
 const runSchema = z
   .object(
     {
-      // Jobs have long been free to put anything here, so what cannot be an id is ignored and not refused.
+      // The first release ignored this key, so a value that cannot be an id is still ignored.
       runId: z
         .union([z.string().min(1), z.number().transform(String)])
         .optional()
@@ -50,7 +50,7 @@ export interface AgentRun<Call extends CallRecord = ToolCall> {
 }
 
 /** A run as it is sent to Pizarra. */
-export interface RunReport extends AgentRun {
+export interface RunReport<Call extends CallRecord = ToolCall> extends AgentRun<Call> {
   /** The job's own name for the run. A second report of it is not charged. */
   readonly runId?: string;
   /** Its calls and output were too large to send. That pauses the agent, as nobody can tell what it did. */

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
-import { fitRun } from '../../../shared/guards/fit-run.ts';
-import { checkStuck } from '../../../shared/guards/index.ts';
+import { checkStuck, fitRun } from '../../../shared/guards/index.ts';
 import { bytesOf } from '../../../shared/shrink.ts';
 
 const BYTES = 20_000;
@@ -23,6 +22,13 @@ it.each([5000, 500])('keeps a loop a loop, and work work, with results of %i cha
   );
   expect(Math.max(bytesOf(loop), bytesOf(work))).toBeLessThan(BYTES);
   expect([checkStuck(loop).length, checkStuck(work).length, work.tooLarge]).toEqual([1, 0, undefined]);
+});
+
+it("fits a provider's records to what a deployment can receive, unless told another size", () => {
+  const toolCalls = Array(5).fill({ type: 'tool_use', name: 'save', input: { text: 'x'.repeat(1_000_000) } });
+  const fitted = fitRun({ toolCalls, tokens: 900, iterations: 1, runId: 'a' });
+  expect(bytesOf(fitted)).toBeLessThan(BYTES);
+  expect([fitted.runId, fitted.tooLarge, checkStuck(fitted).length]).toEqual(['a', undefined, 1]);
 });
 
 it('marks a run that cannot be made to fit, and keeps its tokens', () => {
