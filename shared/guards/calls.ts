@@ -21,6 +21,7 @@ const KEYS = {
   wrappedCall: ['function', 'custom', 'tooluse', 'functioncall', 'toolcall', 'action', 'tool'],
   wrappedResult: ['toolresult', 'functionresponse'],
   wrappedMessage: ['kwargs', 'data', 'message'],
+  inResponse: ['choices', 'candidates', 'output', 'content'],
   inMessage: ['toolcalls', 'functioncall', 'content', 'parts'],
   kind: ['role', 'type', 'partkind', 'kind'],
 };
@@ -98,7 +99,10 @@ class CallReader {
     }
     const inner = fields.first(KEYS.wrappedMessage);
     if (inner) return this.read(inner) || kind === 'constructor';
-    return this.#answerById(fields) || PROSE_KIND.test(kind) || fields.has('text');
+    if (this.#answerById(fields)) return true;
+    const replies = fields.first(KEYS.inResponse, (value) => typeof value === 'object');
+    if (replies && this.read(replies)) return true;
+    return PROSE_KIND.test(kind) || fields.has('text') || fields.has('reasoningcontent');
   }
 
   #message(fields: Fields): true {

@@ -1,5 +1,6 @@
 import { isObject } from '../alarms/fields.ts';
 import { isFailure } from './results.ts';
+import { advances, isAboutRequests } from './tool-names.ts';
 
 // Noise is what differs each time that the same thing happens: a time stamp, a request's id, a count of attempts.
 // Keys are matched in lower case with no punctuation.
@@ -9,23 +10,29 @@ const RETRY_KEY =
 const TRACE_KEY = /^(?:x|xamzn?|aws|client)?(?:request|req|r|trace|span|correlation|call|toolcall|invocation)id$/;
 const STAMP_KEY = /^(?:timestamp|ts|now|currenttime|requesttime|(?:requested|sent|called)at)$/;
 const RESULT_KEY =
-  /^(?:(?:elapsed|took|latency|duration|uptime|waited|(?:response|execution|query)time|retry(?:after|in))(?:time)?(?:ms|s|sec|secs|seconds|millis)?|(?:error|incident)(?:id|ref)|cfray|rayid|(?:call|poll|request)(?:count|no|number))$/;
-const COUNTER_KEY = /^(?:counter|seq|sequence|nonce)$/;
-const TIME_KEY = /(?:time|timestamp|date|at|epoch)(?:ms)?$|^t$/;
+  /^(?:(?:elapsed|took|latency|duration|uptime|waited|age(?=ms|s)|(?:response|execution|query|wall|run)time|retry(?:after|in))(?:time)?(?:ms|s|sec|secs|seconds|millis)?|(?:error|incident)(?:id|ref)|cfray|rayid|(?:call|poll|request)(?:count|no|number))$/;
+const COUNTER_KEY = /^(?:counter|seq|sequence|nonce|uuid)$/;
+const TIME_KEY = /(?:time|timestamp|date|at|epoch)(?:ms)?$|^(?:t|when|clock|checked|polled)$/;
 
-const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)';
-const DAY = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]|(?:\w{3}, )?\d\d?[ /]${MONTH}[ /]\d{4}[ :]|(?:\w{3} )?${MONTH} {1,2}\d\d? `;
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}';
+const DAY = String.raw`\d{4}[-/]\d\d[-/]\d\d[T ]|(?:\w{3}, )?\d\d?[ /]${MONTH}[ /]\d{4}[ :]|(?:\w{3} )?${MONTH} {1,2}\d\d?(?:, \d{4},?(?: at)?)? `;
 const IN_TEXT = anyOf([
   new RegExp(String.raw`\b(?:(?:${DAY})\d\d?:\d\d(?::\d\d)?|\d\d?:\d\d:\d\d)(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`),
-  /\b\d{8}T\d{6}Z\b|\b\d\d?[/.]\d\d?[/.]\d{4},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?/,
+  /\b20\d{6}[T_-]\d{6}Z?\b|\b\d\d?[/.]\d\d?[/.]\d{4},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?/,
   /\b(?:request|req|trace|span|correlation|ray)[ _-]?id\W{1,4}[\w=/+-]{1,80}|\bnonce\W{1,4}[\w=/+-]{1,80}|\breq[_-](?=[a-z]{0,40}\d)[\w-]{1,60}/,
-  /\b(?:attempts?|retry|retries|try)\W{1,4}\d{1,9}|\b\d{1,9}(?:st|nd|rd|th)? (?:attempts?|retries|tries)\b/,
-  /\b(?:in|after|for|wait|waited|took|elapsed|latency|duration)\W{1,3}\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\b|\(\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\)/,
+  /\b(?:attempts?|retry|retrying|retries|try)\W{1,4}\d{1,9}|\b\d{1,9}(?:st|nd|rd|th)? (?:attempts?|retries|tries)\b/,
+  /\b(?:in|after|for|wait|waited|took|elapsed|latency|duration|time)\W{1,3}(?:\d{1,4}m ?)?\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\b|\(\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?)\)/,
   /\b\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?) (?:elapsed|ago)\b/,
-  /(?:^\[?|\b(?:at|ts|time|timestamp)\W{1,3})[12]\d{9}(?:\d{3}|\.\d{1,9})?\b/,
+  /(?:^\[?|\b(?:at|ts|time|timestamp)\W{1,3})[12]\d{9}(?:(?:\d{3}){1,3}|\.\d{1,9})?\b/,
 ]);
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/;
-const SERIAL_IN_TEXT = anyOf([UUID, /\b(?:request|req|call|poll|check|ref|reference|pid)(?: ?#|[ =]|: )\d{1,20}\b/]);
+/** Noise only if the calls are the same. In answers to different calls, these may be the facts that were asked for. */
+const SERIAL_IN_TEXT = anyOf([
+  UUID,
+  /\b(?:request|req|call|poll|check|ref|reference|pid)(?: ?#|[ =]|: )\d{1,20}\b/,
+  /^\[ {0,9}\d{1,9}[.:]\d{2,9}\]|\belapsed\W{1,3}\d\d?:\d\d|\b1[6-9]\d{8}(?:\d{3}|\.\d{1,9})?\b(?! [a-z])/,
+  /\bat 0x[\da-f]{6,16}\b|[([][\da-f]{12,64}[)\]]/,
+]);
 /** In a failure, an id needs no label to be noise. */
 const ID_IN_FAILURE = anyOf([
   UUID,
@@ -36,11 +43,11 @@ const SERIAL_IN_FAILURE = anyOf([
   /\b(?:id|ref|reference|session|trace)\W{1,3}[\w=+/-]{3,80}|#\d{1,20}\b|\[\d{1,20}\]/,
   /\b(?=[a-z]{0,64}\d)(?=\d{0,64}[a-z])[a-z\d]{6,64}\b/,
 ]);
-const IN_ADDRESS = /([?&](?:_|_t|ts|timestamp|nonce|cb|cachebust(?:er)?|rand(?:om)?|attempt|retry)=)[\w.:%-]{1,80}/gi;
-const SQL_COMMENT = /(\bselect\b[^/]{0,2000})\/\*[^*]{0,200}\*\//i;
-
-/** Tools such as `next_ticket`, which give another thing each time that they are asked the same. */
-const ADVANCES = /next|pop|receive|dequeue|consume|follow|tail|stream|logs|incr|mint|generate|random|bisect/i;
+const IN_ARGUMENT = anyOf([
+  /[?&](?:_|_t|ts|timestamp|nonce|cb|cachebust(?:er)?|rand(?:om)?|attempt|retry|(?:trace|correlation)_?id)=[\w.:%-]{1,80}/,
+  /[?&]t=1\d{9,12}\b|\((?:attempt|retry|try) #?\d{1,9}\)/,
+]);
+const SQL_COMMENT = /\/\*[^*]{0,200}\*\//g;
 
 function anyOf(patterns: readonly RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'gi');
@@ -61,7 +68,7 @@ interface Reading {
 export function steadyResult(result: unknown, tool?: string): unknown {
   const steady = steadied(result, {
     failed: isFailure(result),
-    oneSubject: tool !== undefined && !ADVANCES.test(tool),
+    oneSubject: tool !== undefined && !advances(tool),
   });
   const isAllNoise = isObject(steady) ? Object.keys(steady).length === 0 : steady === '';
   return isAllNoise ? result : steady;
@@ -78,7 +85,7 @@ function steadied(value: unknown, reading: Reading): unknown {
     ];
     return noise.reduce<string>((text, pattern) => (pattern ? text.replace(pattern, '') : text), value);
   }
-  // A list of other things holds rows, and rows with new times are new rows.
+  // When the calls differ, a list holds rows of data, and rows with new times are new rows.
   if (Array.isArray(value)) return failed || oneSubject ? value.map((item) => steadiedMember(item, reading)) : value;
   if (!isObject(value)) return value;
   const kept = Object.entries(value).flatMap(([key, member]) => {
@@ -109,18 +116,17 @@ function isWallTime(value: unknown): boolean {
 
 /** A call's arguments without their noise. Far less is noise here, since a batch's calls may differ only by a time. */
 export function steadyArguments(tool: string, given: unknown, isNested = false): unknown {
-  if (typeof given === 'string') return given.replace(IN_ADDRESS, '$1').replace(SQL_COMMENT, '$1');
+  if (typeof given === 'string') {
+    return (/\bselect\b/i.test(given) ? given.replace(SQL_COMMENT, '') : given).replace(IN_ARGUMENT, '');
+  }
   if (!isObject(given)) return given;
   const entries = Object.entries(given);
-  // Such as approve_request, but not http_request.
-  const isAboutRequests =
-    /[\W_a-z](?:request|trace|span|call)/i.test(tool) && !/^(?:http|api|web|make|send)/i.test(tool);
   const storesReadings = entries.some(([key]) => /^(?:values?|reading|metric)$/i.test(key));
   const isNoise = (key: string, value: unknown) => {
     if (RETRY_KEY.test(key) || key === 'nonce') return true;
     // An only argument is what the call is about.
     if (entries.length === 1 && !isNested) return false;
-    if (TRACE_KEY.test(key)) return !isAboutRequests;
+    if (TRACE_KEY.test(key)) return !isAboutRequests(tool);
     if (key === 'counter') return typeof value === 'number';
     return (STAMP_KEY.test(key) || key === 't') && isWallTime(value) && !storesReadings;
   };

@@ -5,7 +5,7 @@ const ACKNOWLEDGEMENT =
   /\b(?:ok|okay|done|success\w*|succeeded|sent|saved|written|created|updated|deleted|queued|accepted|uploaded|posted|published|healthy|passed)\b/i;
 const DENIAL = /\b(?:no|not|none|nothing|never|0|cannot|error|failed)\b|n't\b/i;
 const FAILURE =
-  /(?:error|exception)\b|\b(?:fail(?:ed|ure)|denied|forbidden|unauthori[sz]ed|refused|unavailable|invalid|timed? ?out|not found|no such|rate.limit|too many|bad gateway|(?:quota|limit) exceeded)/i;
+  /(?:error|exception)\b|\b(?:fail(?:ed|ure)|denied|forbidden|unauthori[sz]ed|refused|unavailable|invalid|timed? ?out|not found|no such|rate.limit|too many|bad gateway|(?:quota|limit) exceeded|econn|eacces|enoent|etimedout)/i;
 const HITS = /^(?:results|hits|matches|rows|records|items|documents|data)$/i;
 // A page or a file may well mention an error. A failure says so at its start.
 const FAILURE_WITHIN = 200;
@@ -27,6 +27,7 @@ export function isFailure(result: unknown): boolean {
   return Object.entries(result).some(([key, value]) => {
     if (/^(?:errors?|err|exception|is_?error|error_?(?:code|message|type))$/i.test(key)) return !isEmpty(value);
     if (/^(?:ok|success)$/i.test(key)) return value === false;
+    if (/^(?:data|body|response)$/i.test(key)) return isObject(value) && isFailure(value);
     if (!/^(?:status|status_?code|http_?status|code|message|detail|result|output|stderr)$/i.test(key)) return false;
     return typeof value === 'number' ? /status|code/i.test(key) && value >= 400 && value < 600 : isFailure(value);
   });
@@ -46,7 +47,8 @@ export function isAnswer(result: unknown): boolean {
   return typeof result !== 'string' || !DENIAL.test(result.slice(0, FAILURE_WITHIN));
 }
 
-function isEmpty(value: unknown): boolean {
+/** Such as `""`, `[]` or `{exit_code: 0, stdout: ""}`. */
+export function isEmpty(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0;
   return isObject(value) ? Object.values(value).every(isEmpty) : !value;
 }

@@ -1,18 +1,22 @@
 import { isObject } from '../alarms/fields.ts';
 import { canonicalJson } from '../hash.ts';
+import { clip } from '../text.ts';
 import type { ToolCall } from './calls.ts';
 import { fingerprint } from './fingerprint.ts';
 import { parsedIfJson } from './nesting.ts';
 import { steadyArguments, steadyResult } from './noise.ts';
-import { acknowledges, foundNothing, isAnswer, isFailure } from './results.ts';
+import { quote } from './quote.ts';
+import { acknowledges, foundNothing, isAnswer, isEmpty, isFailure } from './results.ts';
+import { waits, writes } from './tool-names.ts';
 
 const LONGEST_PLAIN_KEY = 200;
 const SUBJECT_KEY = /^(?:id|ID|sku|email|host|to)$|_id$|[a-z]I[dD]$/;
-const WAITS = /^(?:\w+[._])?(?:sleep|wait|delay|pause)(?:_?(?:for|seconds|ms))?$/i;
 
 /** A call, ready to be compared with others. */
 export interface Step extends ToolCall {
-  /** The same for calls that differ only by noise. The result is part of it, since a changed result is progress. */
+  /** The tool and its arguments, without their noise. */
+  readonly callKey: string;
+  /** The same with the result, since a changed result is progress. */
   readonly key: string;
   /** The key to compare across runs. There a new time makes a new call, unless the call failed. */
   readonly lastingKey: string;
@@ -28,7 +32,7 @@ export function stepsOf(calls: readonly ToolCall[], polls: readonly string[] = [
   const isPolling = calls.some(({ name }) => polls.includes(name));
   const polled = new Set<string>();
   return calls.flatMap((call) => {
-    if (isPolling && WAITS.test(call.name)) return [];
+    if (isPolling && waits(call.name)) return [];
     const step = stepOf(call, polls.includes(call.name));
     if (!step.polls) return [step];
     if (polled.has(step.key)) return [];
@@ -44,13 +48,14 @@ function stepOf(call: ToolCall, polls: boolean): Step {
   const steady = [name, asked, steadyResult(result, name)];
   const key = keyOf(steady);
   const failed = isFailure(result);
-  const saysNothing = result == null || acknowledges(result);
+  const saysNothing = result == null || acknowledges(result) || (writes(name) && isEmpty(result));
   // The time in an order's record is a fact about that order, while the time in an error is not.
   const brought = failed || foundNothing(result) ? steadyResult(result) : result;
   return {
     name,
     arguments: given,
     result,
+    callKey: keyOf([name, asked]),
     key,
     lastingKey: fingerprint(failed ? steady : [name, given, result]),
     // A write's progress is in its arguments: all that it gets back is "ok".
@@ -60,7 +65,11 @@ function stepOf(call: ToolCall, polls: boolean): Step {
   };
 }
 
-/** What a call is about. That order 2 has shipped is news, even though order 1 had too. */
+export function describeStep(step: Step): string {
+  return `${clip(step.name, 80)} ${quote(step.arguments)}`;
+}
+
+/** The ids among a call's arguments. "Shipped" about order 2 is news, even after "shipped" about order 1. */
 function subjectsIn(given: unknown): unknown {
   return isObject(given) ? Object.fromEntries(Object.entries(given).filter(([key]) => SUBJECT_KEY.test(key))) : {};
 }

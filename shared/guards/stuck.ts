@@ -1,11 +1,10 @@
 import type { Violation } from '../contract/agents.ts';
-import { clip } from '../text.ts';
 import { type CallRecord, readCalls } from './calls.ts';
 import { fingerprint } from './fingerprint.ts';
 import { growingLimitIn } from './growing-limit.ts';
 import { refuseDeep } from './nesting.ts';
-import { quote } from './quote.ts';
-import { type Step, stepsOf } from './steps.ts';
+import { retriesIn } from './retries.ts';
+import { describeStep, type Step, stepsOf } from './steps.ts';
 
 const REPEATS = 3;
 
@@ -62,6 +61,7 @@ export function guardCalls(
   const reason =
     loopIn(steps, earlier.last) ??
     staleCallsIn(steps, maxStaleCalls) ??
+    retriesIn(steps) ??
     growingLimitIn(steps) ??
     repeatedRun(runKey, earlier.runs) ??
     (iterations > maxSteps ? `It took ${iterations} steps, and maxSteps is ${maxSteps}.` : undefined);
@@ -92,12 +92,12 @@ function loopIn(steps: readonly Step[], before: readonly string[]): string | und
     const across = (length: number) => (spansRuns(length) ? ', across runs' : '');
     const three = latest(3);
     if (three[0] === three[1] && three[0] === three[2]) {
-      return `It called ${describe(step)} three times in a row with no change in the result${across(3)}.`;
+      return `It called ${describeStep(step)} three times in a row with no change in the result${across(3)}.`;
     }
     const four = latest(4);
     // A job whose every run is A then B is not going back and forth, so across runs only lone calls make a cycle.
     if (four[0] === four[2] && four[1] === four[3] && (index >= 3 || steps.length === 1)) {
-      return `It went back and forth between ${describe(step)} and one other call (A-B-A-B)${across(4)}.`;
+      return `It went back and forth between ${describeStep(step)} and one other call (A-B-A-B)${across(4)}.`;
     }
   }
   return undefined;
@@ -110,7 +110,7 @@ function staleCallsIn(steps: readonly Step[], most: number): string | undefined 
     stale = made.has(step.key) || brought.has(step.news) ? stale + 1 : 0;
     made.add(step.key);
     brought.add(step.news);
-    if (stale > most) return `${stale} calls in a row brought nothing new, the last being ${describe(step)}.`;
+    if (stale > most) return `${stale} calls in a row brought nothing new, the last being ${describeStep(step)}.`;
   }
   return undefined;
 }
@@ -119,8 +119,4 @@ function staleCallsIn(steps: readonly Step[], most: number): string | undefined 
 function repeatedRun(key: string | undefined, runs: readonly string[]): string | undefined {
   if (runs.filter((earlier) => earlier === key).length < REPEATS - 1) return undefined;
   return 'Three runs in a row made the same calls, with no change in their results.';
-}
-
-function describe(step: Step): string {
-  return `${clip(step.name, 80)} ${quote(step.arguments)}`;
 }

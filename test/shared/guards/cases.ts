@@ -43,6 +43,15 @@ export const LOOPS = {
     call('login', {}, `${iso(n)} welcome`),
     call('get', { url: '/admin' }, `${iso(n)} 403`),
   ]),
+  'a date in words': same((n) => `May 9, 2026 at 07:${10 + n} AM: locked`),
+  'epoch seconds at the end': same((n) => `locked ${date(n).getTime() / 1000}`),
+  'a time since the start': same((n) => `running for ${n}m${n}s`),
+  'a bare count after a refusal': same((n) => `403 Forbidden (${n})`),
+  'a count and a token under unknown keys': same((n) => ({ error: 'Denied', strikes: n, edge: `k${hex(n)}` })),
+  'a port that changes': same((n) => `10.0.0.2:${40_000 + n * 17}: connection refused`),
+  'a numbered attempt in the query': times(12, (n) => call('search', { q: `tides (attempt ${n})` })),
+  'ever longer waits between': times(12, (n) => [call('get', {}, '403'), call('sleep', { seconds: 2 ** n }, 'ok')]),
+  'new thoughts between': times(12, (n) => [call('get', {}, 'locked'), call('think', { idea: hex(n) })]),
   'one more row each time': times(12, (n) => call('list', { limit: 10 + n }, rows(0, 10 + n))),
   'a growing LIMIT in SQL': times(12, (n) => call('sql', `SELECT * FROM stock LIMIT ${10 * (n + 1)}`)),
   'a limit that doubles without end': times(12, (n) => call('logs', { app: 'shop', max_lines: 2 ** n })),
@@ -87,6 +96,19 @@ export const HONEST = {
   'writes that say they had no error': times(9, (n) => ({ ...call('save', { sku: n }), error: false })),
   'mails that all get one label': times(9, (n) => call('classify', { mailId: n }, { label: 'spam' })),
   'a sweep of a parameter': times(9, (n) => call('evaluate', { k: n + 1 }, { accuracy: 0.7 + n / 100 })),
+  'five retries with longer waits, and then success': times(6, (n) => [
+    call('sleep', { seconds: 2 ** n }),
+    call('get', {}, n < 5 ? '503 Unavailable' : 'Hello'),
+  ]),
+  'an import that advances past one error': same((n) => ({ error: 'Row A7 not found', imported: n * 50 })),
+  'an import that says so in words': same((n) => `${n * 50} rows, 1 not found`),
+  'an error rate that is watched': same((n) => `error rate: ${n / 10}`),
+  'edits until a test passes': times(12, (n) => [
+    call('edit', { text: hex(n) }, 'ok'),
+    call('test', {}, n < 11 ? 'Error: not found' : 'passed'),
+  ]),
+  'commands that print nothing': times(9, (n) => call('bash', { command: `touch ${n}` }, { exit_code: 0, stdout: '' })),
+  'writes that answer nothing': times(9, (n) => call('putItem', { sku: n }, {})),
   'two retries, and then success': [0, 1, 2].map((n) => call('get', { attempt: n }, n < 2 ? `${iso(n)} 503` : 'Hello')),
 };
 
@@ -165,6 +187,26 @@ export const SHAPES = {
   MCP: (id, args, text) => [
     { jsonrpc: '2.0', id, method: 'tools/call', params: { name: 'read', arguments: args } },
     { jsonrpc: '2.0', id, result: { content: [{ type: 'text', text }] } },
+  ],
+  "OpenAI's whole completions": (id, args, content) => [
+    {
+      object: 'chat.completion',
+      choices: [{ message: { role: 'assistant', tool_calls: [{ id, function: { name: 'read', arguments: args } }] } }],
+    },
+    { role: 'tool', tool_call_id: id, content },
+  ],
+  "OpenAI's whole responses": (id, args, output) => [
+    { object: 'response', text: {}, output: [{ type: 'function_call', call_id: id, name: 'read', arguments: args }] },
+    { type: 'function_call_output', call_id: id, output },
+  ],
+  "Bedrock's whole responses": (toolUseId, input, text) => [
+    { output: { message: { role: 'assistant', content: [{ toolUse: { toolUseId, name: 'read', input } }] } } },
+    { reasoningContent: { reasoningText: { text: 'Let me see.' } } },
+    { toolResult: { toolUseId, content: [{ text }] } },
+  ],
+  "Gemini's whole responses": (_id, args, response) => [
+    { candidates: [{ content: { role: 'model', parts: [{ functionCall: { name: 'read', args } }] } }] },
+    { functionResponse: { name: 'read', response } },
   ],
   'other words': (_id, parameters, output) => [{ tool_name: 'read', parameters, output }],
 };
