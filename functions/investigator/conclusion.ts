@@ -11,6 +11,7 @@ import { contradiction } from '../../shared/rules/ruled-out.ts';
 import { fitDiagnosis } from '../../shared/rules/size.ts';
 import { clip, printable } from '../../shared/text.ts';
 import { valueAt } from '../../shared/value-at.ts';
+import { failedChecks } from '../../shared/views/model-words.ts';
 import type { CaseFile } from './case-file.ts';
 import { falseHealthClaims } from './health-claims.ts';
 
@@ -41,16 +42,18 @@ export function checkConclusion(file: CaseFile, given: unknown): Verdict {
   if (error) return { rejected: `The conclusion is malformed. ${z.prettifyError(error)}` };
   const { cause, subject, summary } = data;
   const readings = data.citations.map((quotation) => readQuotation(file, quotation));
+  const words = [summary, data.answer, ...data.citations.map(({ note }) => note)];
+  const namesFault = cause !== 'inconclusive' && cause !== 'no-fault';
   const faults = [
     ...readings.filter((reading) => typeof reading === 'string'),
-    ...falseHealthClaims(file, [summary, data.answer, ...data.citations.map(({ note }) => note)]),
+    ...falseHealthClaims(file, words, namesFault ? subject : undefined),
     ...(cause === 'inconclusive' ? [] : causeFaults(file, cause, subject, readings.length)),
   ];
   if (faults.length > 0) return { rejected: faults.join(' ') };
 
   const answer = clip(printable(data.answer?.trim() || summary), 2000);
-  // Neither names a fault, and a model's word must not end an incident as healthy.
-  if (cause === 'inconclusive' || cause === 'no-fault') return { answer };
+  // A model's word must not end an incident as healthy.
+  if (!namesFault) return { answer };
   const citations = readings.filter((reading) => typeof reading !== 'string');
   const rules = besideTheRules(file.diagnosis, cause, subject);
   const conclusion = fitDiagnosis({
@@ -72,6 +75,8 @@ function readQuotation(file: CaseFile, quotation: z.infer<typeof quotationSchema
   const evidence = file.evidence.find((item) => item.id === id);
   if (!evidence) return `There is no evidence ${shown(id)}.`;
   if (asSeen(evidence).status === 'failed') return `${id} could not be gathered, so it shows nothing.`;
+  const failedSince = evidence.ok && failedChecks(file.evidence).find(({ probe }) => probe === evidence.probe);
+  if (failedSince) return `${id} passed, but the same check has failed since: see ${failedSince.id}.`;
   const { data: value, success } = quotationSchema.shape.value.safeParse(valueAt(evidence, path));
   if (!success || !CITABLE.test(path)) return `${id} has no single value to cite at ${shown(path)}.`;
   if (!matches(quotation.value, value)) return `${id} has ${shown(value)} at ${path}, not ${shown(quotation.value)}.`;

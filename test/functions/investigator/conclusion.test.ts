@@ -60,14 +60,30 @@ describe('beside a failed check of the cache', () => {
     { summary: 'The cache is fine, and a price is missing.' },
     { answer: 'The `cache` and the database are both healthy.' },
     { cause: 'inconclusive', citations: [], answer: 'I cannot tell, but the cache looks OK' },
+    { summary: 'Nothing is wrong with the cache.' },
+    { summary: 'I found no errors in the cache, and a price is missing.' },
+    { summary: 'The cache is in great shape.' },
+    { summary: 'We can rule out the cache.' },
+    { summary: 'The cache is not down.' },
+    { answer: 'Der cache funktioniert einwandfrei.' },
   ])('refuses %j', (more) => expect(saying(more).rejected).toMatch(/a direct check of cache fails/));
 
-  it.each(['The cache is not fine.', 'The db is fine, and the cache is down.', 'See whether the cache is healthy.'])(
-    'takes "%s", and names the failed check beside it',
-    (summary) => {
-      expect(whatWasChecked(saying({ summary }).conclusion, all)).toMatch(
-        /words were not checked.*failed for cache \(127\.0\.0\.1:1 refused/,
-      );
-    },
-  );
+  it('refuses a citation of a look that passed before it failed', () => {
+    const before = evidence('dependency:cache', 'check_dependency', { subject: 'cache', ok: true });
+    const since = { ...before, ...refused, id: 'again', round: 'model-1-1', at: '2026-03-01T12:00:09.000Z' };
+    const given = conclusion(citing('dependency:cache', 'ok', true));
+    expect(checkConclusion(caseFile({ evidence: [before, since] }), given).rejected).toMatch(/has failed since/);
+  });
+
+  it.each([
+    'The cache is not fine.',
+    'The cache, which is down, is not the cause.',
+    'The cache refuses connections. The cache holds no prices.',
+    'The db is fine, and the cache is down.',
+    'See whether the cache is healthy.',
+  ])('takes "%s", and names the failed check beside it', (summary) => {
+    expect(whatWasChecked(saying({ summary }).conclusion, all)).toMatch(
+      /words were not checked.*failed for cache \(127\.0\.0\.1:1 refused/,
+    );
+  });
 });
