@@ -22,7 +22,7 @@ const ledgerSchema = z.object({
   memory: guardMemorySchema,
   /** Newest first. */
   runs: z.array(runSummarySchema),
-  /** What each day cost, last spent on first. The first release kept none: read it through `daysOf`. */
+  /** What each day cost, the latest to be charged first. The first release kept none: read it through `daysOf`. */
   days: z.array(agentDaySchema).optional(),
   /** The latest reports that had a run id, so that one sent twice at once is charged once. */
   reports: z.array(z.string()).optional(),
@@ -88,10 +88,13 @@ export async function changeLedger(
 export function withRun(ledger: Ledger, run: RunSummary, pausing: readonly Violation[]): Ledger {
   const listed = { ...run, violations: run.violations.slice(0, KEPT_VIOLATIONS) };
   const runs = [listed, ...ledger.runs].slice(0, KEPT_RUNS);
-  if (pausing.length === 0) return { ...ledger, runs };
-  const pause = ledger.pause ?? { run: run.id, violations: [], told: false };
+  return pausing.length === 0 ? { ...ledger, runs } : pausedBy({ ...ledger, runs }, run.id, pausing);
+}
+
+export function pausedBy(ledger: Ledger, run: string, pausing: readonly Violation[]): Ledger {
+  const pause = ledger.pause ?? { run, violations: [], told: false };
   // A job that ignores its pause adds to it: the first reasons stay, then this run's.
   const fresh = pausing.filter(({ reason }) => !pause.violations.some((held) => held.reason === reason));
   const violations = [...pause.violations.slice(0, KEPT_VIOLATIONS), ...fresh];
-  return { ...ledger, runs, pause: { ...pause, violations } };
+  return { ...ledger, pause: { ...pause, violations } };
 }

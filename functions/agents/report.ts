@@ -8,20 +8,19 @@ import {
 } from '../../shared/contract/agents.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { costOf } from '../../shared/guards/cost.ts';
-import { fingerprint } from '../../shared/guards/fingerprint.ts';
-import { guardRun } from '../../shared/guards/guard-run.ts';
+import { type Guarded, type GuardMemory, type GuardRules, guardRun, NO_MEMORY } from '../../shared/guards/guard-run.ts';
 import type { RunReport } from '../../shared/guards/run.ts';
-import { clip, size } from '../../shared/text.ts';
+import { size } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Agent, agentNamed } from './agents.ts';
 import { charged } from './days.ts';
-import { changeLedger, type Ledger, readLedger, withRun } from './ledger.ts';
+import { changeLedger, type Ledger, pausedBy, readLedger, withRun } from './ledger.ts';
 import { tellOfPause, tellPeople } from './notices.ts';
 import { logRun } from './run-board.ts';
+import { namesOfRun, newRunName } from './run-names.ts';
 import { verdictOf } from './status.ts';
 
 const KEPT_REPORTS = 100;
-const LONGEST_SHOWN_ID = 200;
 
 const TOO_LARGE: Violation = {
   guard: 'budget',
@@ -31,16 +30,17 @@ const TOO_LARGE: Violation = {
 /**
  * Records one run of one of the user's agents. Any violation pauses it.
  *
- * A report with the run id and the content of an earlier one changes nothing. The ledger recognises a recent one, even
- * if both arrive at once, and the run's blackboard recognises one of any age.
+ * A run id is charged once. The ledger recognises a recent one, even if two reports arrive at once, and the run's
+ * blackboard recognises one of any age. A job acts on `paused`, so a repeated report is told how things stand now.
  */
 export async function reportRun(runtime: Runtime, name: string, run: RunReport): Promise<AgentVerdict> {
   const agent = agentNamed(runtime.config, name);
   if (name === INVESTIGATOR) throw new Refusal(403, 'The investigator records its own runs.');
-  const now = runtime.now();
-  const summary = summaryOf(runtime, agent, run, now);
-  const board = await logRun(runtime, name, summary, run);
-  if (board.state.violations) return answerTo(summary, await readLedger(runtime, name));
+  const summary = summaryOf(runtime, agent, run);
+  const { board, differs } = await logRun(runtime, name, summary, run);
+  const answerToRepeat = async () =>
+    differs ? judgeChangedReport(runtime, agent, summary, run) : verdictOf(await readLedger(runtime, name));
+  if (board.state.violations) return answerToRepeat();
 
   let found: { isNew: boolean; wasMissed?: boolean } = { isNew: false };
   const ledger = await changeLedger(runtime, name, ({ missed, ...earlier }) => {
@@ -49,46 +49,49 @@ export async function reportRun(runtime: Runtime, name: string, run: RunReport):
   });
   const violations = ledger.runs.find(({ id }) => id === summary.id)?.violations ?? [];
   await board.writeIf('guards', (state) => (state.violations ? undefined : { violations }));
+  if (!found.isNew) return answerToRepeat();
 
-  if (found.isNew && ledger.pause?.run === summary.id) await tellOfPause(runtime, agent, ledger);
-  if (found.isNew && found.wasMissed && !ledger.pause) {
+  if (ledger.pause?.run === summary.id) await tellOfPause(runtime, agent, ledger);
+  if (found.wasMissed && !ledger.pause) {
     const title = `The agent ${name} has reported again`;
     await tellPeople(runtime, agent, { urgency: 'settled', title, lines: ['Its run passed every guard.'] });
   }
-  return answerTo(summary, ledger);
+  return verdictOf(ledger);
 }
 
-function summaryOf({ redactor }: Runtime, { prices }: Agent, run: RunReport, now: Date): RunSummary {
-  const at = now.toISOString();
-  const { tokens, outputTokens = 0, iterations, toolCalls, output } = run;
-  const runId = run.runId && clip(redactor.text(run.runId.slice(0, 10 * LONGEST_SHOWN_ID)), LONGEST_SHOWN_ID);
-  // With a run id, the same report always gets the same id, and other content gets another.
-  const id = runId
-    ? `${
-        runId
-          .replace(/[^\w-]+/g, '-')
-          .replace(/^-+/, '')
-          .slice(0, 40) || 'run'
-      }-${fingerprint([run.runId, tokens, outputTokens, iterations, toolCalls, output])}`
-    : `${at.slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}-${crypto.randomUUID().slice(0, 8)}`;
+function summaryOf(runtime: Runtime, { prices }: Agent, run: RunReport): RunSummary {
+  const at = runtime.now().toISOString();
+  const { tokens, iterations, toolCalls } = run;
+  // Nothing was read of such a run, so its id stays free for a smaller report of it.
+  const runId = run.tooLarge && tokens === 0 ? undefined : run.runId;
+  const names = runId ? namesOfRun(runtime, runId) : { id: newRunName(at) };
   const cost = prices ? costOf(run, prices) : null;
-  return { id, runId, at, tokens, iterations, toolCalls: toolCalls.length, cost, violations: [] };
+  return { ...names, at, tokens, iterations, toolCalls: toolCalls.length, cost, violations: [] };
 }
 
 function judged({ redactor }: Runtime, agent: Agent, earlier: Ledger, summary: RunSummary, run: RunReport): Ledger {
   const now = new Date(summary.at);
-  const guarded = guardRun(run, run.tooLarge ? { ...agent, checks: [] } : agent, earlier.memory, now);
-  const violations = redactor.value(run.tooLarge ? [TOO_LARGE, ...guarded.violations] : guarded.violations);
-  const memory = run.tooLarge ? { ...guarded.memory, values: earlier.memory.values } : guarded.memory;
+  const { memory, violations: found } = guardReport(run, agent, earlier.memory, now);
+  const violations = redactor.value(found);
   const reports = summary.runId ? [summary.id, ...(earlier.reports ?? [])].slice(0, KEPT_REPORTS) : earlier.reports;
   const ledger = { ...charged(earlier, run, agent.prices, now), memory, reports, dueFrom: summary.at };
   return withRun(ledger, { ...summary, violations }, violations);
 }
 
-/** A job acts on `paused`, so even a repeated report is told how things stand now. */
-function answerTo({ id, runId }: RunSummary, ledger: Ledger): AgentVerdict {
-  const place = ledger.runs.findIndex((run) => run.id === id);
-  const isReused = runId && place >= 0 && ledger.runs.slice(place + 1).some((run) => run.runId === runId);
-  const warning = `The run id "${runId}" was used before with other content, so this was charged as another run.`;
-  return verdictOf(ledger, isReused ? [warning] : []);
+/** It is not charged. It is still judged, or a job that gives every run the same id could loop unseen. */
+async function judgeChangedReport(runtime: Runtime, agent: Agent, { id, runId }: RunSummary, run: RunReport) {
+  const { violations } = guardReport(run, { ...agent, runTokens: undefined, dailyTokens: undefined }, NO_MEMORY);
+  const ledger = await changeLedger(runtime, agent.name, (earlier) =>
+    violations.length > 0 ? pausedBy(earlier, id, runtime.redactor.value(violations)) : undefined,
+  );
+  await tellOfPause(runtime, agent, ledger);
+  const warning = `The run "${runId}" was reported before with other content, so this report was not charged. Give each run an id of its own.`;
+  return verdictOf(ledger, [warning]);
+}
+
+function guardReport(run: RunReport, rules: GuardRules, earlier: GuardMemory, now?: Date): Guarded {
+  if (!run.tooLarge) return guardRun(run, rules, earlier, now);
+  // Its output was left out, so there is none to check or to remember.
+  const { violations, memory } = guardRun(run, { ...rules, checks: [] }, earlier, now);
+  return { violations: [TOO_LARGE, ...violations], memory: { ...memory, values: earlier.values } };
 }

@@ -8,11 +8,13 @@ import {
   violationSchema,
 } from '../../shared/contract/agents.ts';
 import type { ToolCall } from '../../shared/guards/calls.ts';
+import { fingerprint } from '../../shared/guards/fingerprint.ts';
 import { parsedIfJson } from '../../shared/guards/nesting.ts';
 import type { AgentRun } from '../../shared/guards/run.ts';
 import { firstThatFit } from '../../shared/shrink.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
+import { namesOfRun } from './run-names.ts';
 
 const KEPT_CALLS = 100;
 const CALL_CHARACTERS = 200;
@@ -23,7 +25,8 @@ const OUTPUT_CHARACTERS = 8000;
 const REDACTED_BEYOND = 4000;
 
 const runFields = z.object({
-  opened: z.object({ id: z.string(), agent: z.string(), at: z.string() }),
+  /** `content` is the fingerprint of a report that had a run id. */
+  opened: z.object({ id: z.string(), agent: z.string(), at: z.string(), content: z.string().optional() }),
   usage: runSummarySchema.pick({ tokens: true, iterations: true, toolCalls: true, cost: true }),
   calls: loggedCallsSchema,
   output: z.string(),
@@ -36,7 +39,13 @@ export function runBoard(runtime: Runtime, agent: string, run: string) {
   return runtime.boards.of(`agent:${agent}:${run}`, runFields);
 }
 
-/** Logs a run as it was reported, before it is judged. What an earlier report of it logged is not logged again. */
+/** A run's log, by its id or by the job's own run id. It is empty if there is no such run. */
+export async function readRunLog(runtime: Runtime, agent: string, run: string) {
+  const { entries } = await runBoard(runtime, agent, clip(run, 80)).refresh();
+  return entries.length > 0 ? entries : (await runBoard(runtime, agent, namesOfRun(runtime, run).id).refresh()).entries;
+}
+
+/** Logs a run as it was reported, before it is judged. The log keeps the first report, and says if this one `differs`. */
 export async function logRun(runtime: Runtime, agent: string, summary: RunSummary, run: AgentRun) {
   const { id, at, tokens, iterations, toolCalls, cost } = summary;
   const board = runBoard(runtime, agent, id);
@@ -50,17 +59,19 @@ export async function logRun(runtime: Runtime, agent: string, summary: RunSummar
       times: times > 1 ? times : undefined,
     }),
   );
+  const content = summary.runId && fingerprint([tokens, run.outputTokens ?? 0, iterations, run.toolCalls, run.output]);
   const opening = {
-    opened: { id: board.id, agent, at },
+    opened: { id: board.id, agent, at, content },
     usage: { tokens, iterations, toolCalls, cost },
     calls: firstThatFit(calls, CALLS_BYTES).reverse(),
   };
   await board.writeIf(agent, (state) => (state.opened ? undefined : opening));
-  if (run.output !== undefined) {
+  const differs = board.state.opened?.content !== content;
+  if (!differs && run.output !== undefined) {
     const output = shown(run.output, OUTPUT_CHARACTERS);
     await board.writeIf(agent, (state) => (state.output ? undefined : { output }));
   }
-  return board;
+  return { board, differs };
 }
 
 /** Newest first, with identical calls in a row counted as one, so that a loop leaves room for what led to it. */

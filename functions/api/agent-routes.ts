@@ -74,11 +74,12 @@ export function agentRoutes(runtime: Runtime): Hono<ApiEnv> {
     .get('/:name/runs/:id/log', async (c) => {
       callerWho(c, 'read');
       const { name } = agentNamed(runtime.config, c.req.param('name'));
-      const { readLedger, runBoard } = await supervision();
-      const named = (await readLedger(runtime, name)).runs.find(({ runId }) => runId === c.req.param('id'));
-      const id = named?.id ?? clip(c.req.param('id'), 80);
-      const board = name === INVESTIGATOR ? runtime.boards.unread(id) : runBoard(runtime, name, id);
-      const { entries } = await board.refresh();
+      const { readRunLog } = await supervision();
+      const id = clip(c.req.param('id'), 80);
+      const entries =
+        name === INVESTIGATOR
+          ? (await runtime.boards.unread(id).refresh()).entries
+          : await readRunLog(runtime, name, c.req.param('id'));
       if (entries.length === 0) throw new Refusal(404, `${name} has no run "${id}".`);
       return c.json(entries);
     });

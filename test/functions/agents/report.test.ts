@@ -49,12 +49,24 @@ describe('a run id', () => {
     expect((await status()).today.tokens).toBe(600);
   });
 
-  it('with other content is another run, and is warned of', async () => {
-    const { agents } = await start({ dailyTokens: 1000 });
+  it('with other content is the same run: it is warned of and not charged, but a loop in it still pauses', async () => {
+    const { agents, runtime, status } = await start({ dailyTokens: 1000 });
+    const atOnce = [600, 601].map((tokens) => reportRun({ ...runtime }, 'job', run({ runId: 'a', tokens })));
+    await Promise.all(atOnce);
+    const { today } = await status();
+    const changed = await agents.report('job', run({ runId: 'a', tokens: 5000, output: 'Other' }));
+    expect(changed).toEqual({ ...CLEAN, warnings: [expect.stringContaining('not charged')] });
+    const loop = await agents.report('job', run({ runId: 'a', toolCalls: Array(3).fill({ name: 'fetch' }) }));
+    expect(loop).toMatchObject({ paused: true, violations: [{ guard: 'stuck' }] });
+    expect(await status()).toMatchObject({ today, runs: [{ runId: 'a' }] });
+    expect((await agents.log('job', 'a')).map(({ field }) => field)).not.toContain('output');
+  });
+
+  it('stays free when its report was too large to read', async () => {
+    const { agents, status } = await start({});
+    await agents.report('job', run({ runId: 'a', tokens: 0, tooLarge: true }));
     await agents.report('job', run({ runId: 'a' }));
-    const verdict = await agents.report('job', run({ runId: 'a', tokens: 601 }));
-    expect(verdict).toMatchObject({ paused: true, warnings: [expect.stringContaining('other content')] });
-    expect(await agents.report('job', run({ runId: 'a', tokens: 601 }))).toEqual(verdict);
+    expect((await status()).today.tokens).toBe(600);
   });
 });
 
