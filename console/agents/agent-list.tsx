@@ -1,12 +1,12 @@
-import { totalCost } from '../../shared/agents/spending.ts';
-import type { RankedAgent } from '../../shared/agents/standing.ts';
+import { recentCost } from '../../shared/agents/spending.ts';
+import { countOf, type RankedAgent } from '../../shared/agents/standing.ts';
 import { plural } from '../../shared/text.ts';
 import { brief } from '../format.ts';
 import { Empty } from '../parts/states.tsx';
 import { Ago } from '../parts/time.tsx';
 import { links } from '../routes.ts';
 import { CostChart } from './cost-chart.tsx';
-import { costText, LOOKS, Standings } from './looks.tsx';
+import { costText, GUARDS, LOOKS, Standings } from './looks.tsx';
 import { FILTERS, type Selection, SORTS, selected } from './selection.ts';
 
 const COUNTED = ['paused', 'late', 'near-budget', 'costly'] as const;
@@ -55,7 +55,7 @@ function Counts({ agents, selection }: ListProps) {
   return (
     <nav class="agent-counts" aria-label="Counts">
       {COUNTED.map((show) => {
-        const count = agents.filter(({ standings }) => standings.includes(show)).length;
+        const count = countOf(show, agents);
         const isOn = selection.show === show;
         return (
           <a
@@ -118,15 +118,18 @@ function Search({ selection }: { selection: Selection }) {
 }
 
 function Row({ agent, selection }: { agent: RankedAgent; selection: Selection }) {
-  const { name, today, runs, days, standings } = agent;
+  const { name, today, runs, standings, violations } = agent;
+  // Several badges leave no room for it.
+  const pausedFor = standings.length === 1 && violations[0]?.guard;
   return (
     <li>
       <a class={standings.includes('costly') ? 'agent-row costly' : 'agent-row'} href={links.agent(name, selection)}>
-        <strong class="who" title={agent.description ?? name}>
+        <strong class="who" title={agent.description ?? undefined}>
           {name}
         </strong>
         <span class="state">
           <Standings agent={agent} />
+          {pausedFor && <span class="muted wide-only">{GUARDS[pausedFor]}</span>}
         </span>
         <span class="last muted">{runs[0] && <Ago at={runs[0].at} />}</span>
         <span class="used muted">
@@ -135,7 +138,7 @@ function Row({ agent, selection }: { agent: RankedAgent; selection: Selection })
         </span>
         <span class="cost">{costText(today.cost)}</span>
         <span class="month muted">
-          {costText(totalCost(days))}
+          {costText(recentCost(agent))}
           <span class="unit"> in 30 days</span>
         </span>
       </a>

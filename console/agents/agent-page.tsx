@@ -9,7 +9,7 @@ import { Confirm } from '../parts/confirm.tsx';
 import { Facts, Lines, Meter } from '../parts/data.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Loaded, useTitle } from '../parts/states.tsx';
-import { Ago } from '../parts/time.tsx';
+import { Ago, Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { CostChart } from './cost-chart.tsx';
@@ -48,13 +48,11 @@ export function AgentPage({ name, query, all }: AgentPageProps) {
         {(agent) => (
           <>
             <header>
-              <div class="grow">
-                <div class="line">
-                  <h1>{name}</h1>
-                  {ranked && <Standings agent={ranked} />}
-                </div>
-                {agent.description && <p class="muted">{agent.description}</p>}
+              <div class="line">
+                <h1>{name}</h1>
+                {ranked && <Standings agent={ranked} />}
               </div>
+              {agent.description && <p class="muted">{agent.description}</p>}
               <Resume agent={agent} onResumed={reload} />
             </header>
             <Troubles agent={agent} isCostly={ranked?.standings.includes('costly')} />
@@ -69,7 +67,7 @@ export function AgentPage({ name, query, all }: AgentPageProps) {
 }
 
 function Troubles({ agent, isCostly }: { agent: AgentStatus; isCostly?: boolean }) {
-  const { violations, failing, today } = agent;
+  const { violations, failing, today, overdue, dueAt } = agent;
   const usual = usualCost(agent);
   return (
     <>
@@ -82,6 +80,13 @@ function Troubles({ agent, isCostly }: { agent: AgentStatus; isCostly?: boolean 
         <Callout tone="bad" icon="warning" title="Its model failed when it was last asked">
           <p>{wholeWords(failing)}</p>
           <p>The rules still diagnose each incident. This clears when the model next answers.</p>
+        </Callout>
+      )}
+      {overdue && dueAt && (
+        <Callout tone="warn" icon="clock" title="Its run is late">
+          <p>
+            It was due at <Time at={dueAt} />. See whether the job still starts, and still reports.
+          </p>
         </Callout>
       )}
       {isCostly && (

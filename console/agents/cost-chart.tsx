@@ -1,9 +1,12 @@
 import { useState } from 'preact/hooks';
 import { dollars, lastDates, totalCost } from '../../shared/agents/spending.ts';
 import type { AgentDay, AgentStatus } from '../../shared/contract/agents.ts';
-import { whole } from '../../shared/text.ts';
+import { plural, whole } from '../../shared/text.ts';
 import { links } from '../routes.ts';
 import { dayText } from './looks.tsx';
+
+/** A day with any spending stays visible, however large the highest day is. */
+const heightOf = (amount: number, top: number) => (amount > 0 ? `max(2px, ${(amount / top) * 100}%)` : '0%');
 
 /** What the agents cost together on each of the last 30 UTC days. If none has prices, it shows their tokens. */
 export function CostChart({ agents, today }: { agents: readonly AgentStatus[]; today: string }) {
@@ -42,7 +45,7 @@ export function CostChart({ agents, today }: { agents: readonly AgentStatus[]; t
             </>
           )}
           {!isPriced && 'Set prices to see the cost.'}
-          {isPriced && unpriced > 0 && `Leaves out ${unpriced} with no prices.`}
+          {isPriced && unpriced > 0 && `Leaves out ${plural(unpriced, 'agent')} with no prices.`}
         </p>
       </div>
       <div>
@@ -51,7 +54,7 @@ export function CostChart({ agents, today }: { agents: readonly AgentStatus[]; t
             <i
               key={date}
               class={date === shown ? 'picked' : undefined}
-              style={{ '--share': `${top > 0 ? (sum(on(date)) / top) * 100 : 0}%` }}
+              style={{ '--share': heightOf(sum(on(date)), top) }}
               title={`${dayText(date)}: ${text(sum(on(date)))}`}
               onPointerDown={() => pick(date)}
             />

@@ -4,7 +4,7 @@ import { plural, whole } from '../../shared/text.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
 import { Badge } from '../parts/badge.tsx';
-import { Code, Facts, Lines } from '../parts/data.tsx';
+import { Facts, Lines } from '../parts/data.tsx';
 import { Disclosure, useFirst } from '../parts/disclosure.tsx';
 import { Section } from '../parts/section.tsx';
 import { Loaded } from '../parts/states.tsx';
@@ -12,6 +12,7 @@ import { Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { costText, GUARDS } from './looks.tsx';
+import { Output } from './output.tsx';
 
 const FIRST_CALLS = 10;
 
@@ -75,7 +76,7 @@ function RunLog({ agent, run }: { agent: string; run: RunSummary }) {
           <>
             <Calls calls={loggedCallsSchema.safeParse(logged('calls')).data ?? []} total={run.toolCalls} />
             <h3>Output</h3>
-            {typeof output === 'string' ? <Code>{readable(output)}</Code> : <p class="muted">It reported none.</p>}
+            {typeof output === 'string' ? <Output json={output} /> : <p class="muted">It reported none.</p>}
           </>
         );
       }}
@@ -102,14 +103,4 @@ function Calls({ calls, total }: { calls: readonly LoggedCall[]; total: number }
       {toggle}
     </>
   );
-}
-
-/** An output is logged as JSON text, which no longer parses if it was cut short. */
-function readable(json: string): string {
-  try {
-    const output: unknown = JSON.parse(json);
-    return typeof output === 'string' ? output : JSON.stringify(output, null, 2);
-  } catch {
-    return json;
-  }
 }

@@ -1,4 +1,4 @@
-import { totalCost } from '../../shared/agents/spending.ts';
+import { recentCost } from '../../shared/agents/spending.ts';
 import { byAttention, needsAttention, type RankedAgent, type Standing } from '../../shared/agents/standing.ts';
 
 interface Filter {
@@ -33,7 +33,7 @@ export const FILTERS = new Map<string, Filter>([
 
 export const SORTS = new Map<string, Sort>([
   ['cost', most('Cost today', ({ today }) => today.cost ?? -1)],
-  ['month', most('Cost, 30 days', ({ days }) => totalCost(days) ?? -1)],
+  ['month', most('Cost, 30 days', (agent) => recentCost(agent) ?? -1)],
   ['tokens', most('Tokens today', ({ today }) => today.tokens)],
   ['budget', most('Budget used', ({ today }) => (today.budget ? today.tokens / today.budget : -1))],
   ['last-run', most('Last run', ({ runs }) => (runs[0] ? Date.parse(runs[0].at) : 0))],

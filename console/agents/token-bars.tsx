@@ -22,7 +22,7 @@ export function TokenBars({ agent: { runs, baseline } }: { agent: AgentStatus })
         </p>
         <p class="legend muted small">
           {baseline === null ? (
-            'No baseline until five runs'
+            'Five runs will set its baseline'
           ) : (
             <span class="key-baseline">Baseline {whole(baseline)}</span>
           )}

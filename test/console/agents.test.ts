@@ -28,7 +28,8 @@ describeInBrowser('the agents in the console', (open) => {
     await report('job-9', 9000);
     await report('job-42', 8_000_000);
     const loop = Array(800).fill({ name: 'search', arguments: { q: '<b>tides</b>' }, result: 'No results' });
-    await report('job-7', 12_000, { toolCalls: loop, output: { title: 'Spring tides' } });
+    const output = { title: 'Spring tides', body: `First line\n${'More words. '.repeat(2000)}` };
+    await report('job-7', 12_000, { toolCalls: loop, output });
   });
 
   it('puts what needs attention first, and keeps the search, filter and order in the address', async () => {
@@ -62,7 +63,10 @@ describeInBrowser('the agents in the console', (open) => {
     await region(page, 'Its only run').locator('summary').click();
     for (const text of ['Paused', '12,000 of 9,000', '800 times', '<b>tides</b>', 'Spring tides'])
       await sees(page, text);
+    expect(await page.locator('pre').textContent()).toContain('body: First line\nMore');
     await expectAccessible(page);
+    await press(page, 'Show all the output');
+    await sees(page, 'Only the start');
 
     await press(page, 'Resume');
     await sees(page.getByRole('dialog'), 'its next run will pause it again');
