@@ -1,14 +1,13 @@
-import { dollars, totalCost } from '../../shared/agents/spending.ts';
-import { byAttention, labelOf, withStandings } from '../../shared/agents/standing.ts';
+import { dollars, recentCost, totalCost } from '../../shared/agents/spending.ts';
+import { byAttention, countOf, labelOf, withStandings } from '../../shared/agents/standing.ts';
 import { commandLine, type Whereabouts } from '../../shared/commands.ts';
 import type { AgentStatus, AgentVerdict } from '../../shared/contract/agents.ts';
 import { BASELINE_RUNS } from '../../shared/guards/growth.ts';
-import { oneLine } from '../../shared/text.ts';
+import { oneLine, plural, whole } from '../../shared/text.ts';
 import { section, table } from './layout.ts';
 
 const SHOWN_RUNS = 10;
 
-const amount = (value: number) => Math.round(value).toLocaleString('en-US');
 const costText = (cost: number | null) => (cost === null ? '-' : dollars(cost));
 
 /** `note` follows for an agent that may run. */
@@ -28,10 +27,10 @@ export function renderVerdict(
 }
 
 export function renderAgent(status: AgentStatus, where: Whereabouts): string {
-  const { name, description, dueAt, overdue, baseline, failing, date, today, days, runs } = status;
-  const month = totalCost(days);
+  const { name, description, dueAt, overdue, baseline, failing, date, today, runs } = status;
+  const month = recentCost(status);
   const facts = [
-    ['Baseline', baseline === null ? `none until ${BASELINE_RUNS} runs` : `${amount(baseline)} tokens an iteration`],
+    ['Baseline', baseline === null ? `none until ${BASELINE_RUNS} runs` : `${whole(baseline)} tokens an iteration`],
     [`Today (${date}, UTC)`, `${spendingOf(status)} tokens${today.cost === null ? '' : `, ${dollars(today.cost)}`}`],
     ...(month === null ? [] : [['Last 30 days', dollars(month)]]),
     ...(dueAt ? [['Next run', `${overdue ? 'MISSED: it was due at' : 'due at'} ${dueAt}`]] : []),
@@ -40,9 +39,9 @@ export function renderAgent(status: AgentStatus, where: Whereabouts): string {
     .slice(0, SHOWN_RUNS)
     .map(({ id, tokens, iterations, toolCalls, cost, violations, failure }) => [
       id,
-      amount(tokens),
-      amount(tokens / Math.max(iterations, 1)),
-      amount(toolCalls),
+      whole(tokens),
+      whole(tokens / Math.max(iterations, 1)),
+      whole(toolCalls),
       costText(cost),
       [...new Set(violations.map(({ guard }) => guard)), ...(failure ? ['model failed'] : [])].join(', '),
     ]);
@@ -58,20 +57,25 @@ export function renderAgent(status: AgentStatus, where: Whereabouts): string {
 
 export function renderAgents(statuses: readonly AgentStatus[]): string {
   if (statuses.length === 0) return 'No agents are configured. Add them under "agents".';
-  const rows = withStandings(statuses)
-    .sort(byAttention)
-    .map((status) => [
-      status.name,
-      status.standings.map((standing) => labelOf(standing, status).toLowerCase()).join(', '),
-      status.runs[0]?.at ?? 'never',
-      spendingOf(status),
-      costText(status.today.cost),
-    ]);
-  const total = totalCost(statuses.map(({ today }) => today));
-  const footer = `Today is ${statuses[0]?.date}, a UTC day.${total === null ? '' : ` It has cost ${dollars(total)} in all.`}`;
-  return `${table([['AGENT', 'STATE', 'LAST RUN', 'TOKENS TODAY', 'COST'], ...rows])}\n\n${footer}`;
+  const agents = withStandings(statuses).sort(byAttention);
+  const rows = agents.map((status) => [
+    status.name,
+    status.standings.map((standing) => labelOf(standing, status).toLowerCase()).join(', '),
+    status.runs[0]?.at ?? 'never',
+    spendingOf(status),
+    costText(status.today.cost),
+    costText(recentCost(status)),
+  ]);
+  const heading = ['AGENT', 'STATE', 'LAST RUN', 'TOKENS TODAY', 'COST TODAY', '30 DAYS'];
+  const counts = `${countOf('paused', agents)} paused, ${countOf('late', agents)} late, ${countOf('near-budget', agents)} near budget, ${countOf('costly', agents)} of high cost`;
+  const today = totalCost(agents.map((agent) => agent.today));
+  const month = totalCost(agents.flatMap(({ days }) => days)) ?? 0;
+  const costs = today === null ? '' : ` It has cost ${dollars(today)} in all, and the last 30 days ${dollars(month)}.`;
+  // Last, since a long table scrolls its start off the screen.
+  const summary = `${plural(agents.length, 'agent')}: ${counts}.\nToday is ${agents[0]?.date}, a UTC day.${costs}`;
+  return `${table([heading, ...rows])}\n\n${summary}`;
 }
 
 function spendingOf({ today: { tokens, budget } }: AgentStatus): string {
-  return budget === null ? amount(tokens) : `${amount(tokens)} of ${amount(budget)}`;
+  return budget === null ? whole(tokens) : `${whole(tokens)} of ${whole(budget)}`;
 }

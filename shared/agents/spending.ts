@@ -1,4 +1,4 @@
-import type { AgentDay } from '../contract/agents.ts';
+import type { AgentDay, AgentStatus } from '../contract/agents.ts';
 
 export const SHOWN_DAYS = 30;
 const DAY_MS = 86_400_000;
@@ -14,6 +14,11 @@ export function totalCost(items: readonly Pick<AgentDay, 'cost'>[]): number | nu
   if (items.every(({ cost }) => cost === null)) return null;
   // Rounding takes away the crumbs that adding fractions leaves.
   return Number(items.reduce((sum, { cost }) => sum + (cost ?? 0), 0).toFixed(12));
+}
+
+/** Over the days that are shown. It is zero, and not null, for an agent that has prices and spent nothing. */
+export function recentCost({ days, today }: AgentStatus): number | null {
+  return totalCost(days) ?? today.cost;
 }
 
 /** `$24.10`, or two significant digits for less than ten cents: `$0.000042`. */

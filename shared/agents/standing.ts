@@ -52,17 +52,21 @@ export function labelOf(standing: Standing, { today }: AgentStatus): string {
   return isSpent ? 'Budget spent' : STANDING_LABELS[standing];
 }
 
+export function countOf(standing: Standing, agents: readonly RankedAgent[]): number {
+  return agents.filter(({ standings }) => standings.includes(standing)).length;
+}
+
 export function needsAttention({ standings: [first] }: RankedAgent): boolean {
   return first !== 'active' && first !== 'unused';
 }
 
-/** The most pressing first, and then the dearest today. */
+/** The most pressing first, and then the most costly today. */
 export function byAttention(a: RankedAgent, b: RankedAgent): number {
   const rank = ({ standings: [first = 'unused'] }: RankedAgent) => ORDER.indexOf(first);
   return rank(a) - rank(b) || (b.today.cost ?? 0) - (a.today.cost ?? 0) || a.name.localeCompare(b.name);
 }
 
-/** The middle cost of its earlier days, once it has had a few. */
+/** The median cost of its earlier days, once it has had a few. */
 export function usualCost({ days, date }: AgentStatus): number | undefined {
   const earlier = days.flatMap((day) => (day.date < date && day.cost ? [day.cost] : []));
   return earlier.length < DAYS_FOR_A_HABIT ? undefined : median(earlier);
