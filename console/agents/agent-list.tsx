@@ -6,7 +6,7 @@ import { Empty } from '../parts/states.tsx';
 import { Ago } from '../parts/time.tsx';
 import { links } from '../routes.ts';
 import { CostChart } from './cost-chart.tsx';
-import { costText, GUARDS, LOOKS, Standings } from './looks.tsx';
+import { APPEARANCES, costText, GUARDS, Standings } from './labels.tsx';
 import { FILTERS, type Selection, SORTS, selected } from './selection.ts';
 
 const COUNTED = ['paused', 'late', 'near-budget', 'costly'] as const;
@@ -60,7 +60,7 @@ function Counts({ agents, selection }: ListProps) {
         return (
           <a
             key={show}
-            class={`card ${count > 0 ? LOOKS[show].tone : 'none'}`}
+            class={`card ${count > 0 ? APPEARANCES[show].tone : 'none'}`}
             href={links.agents({ sort: selection.sort, show: isOn ? '' : show })}
             aria-current={isOn}
           >

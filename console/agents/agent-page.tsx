@@ -13,7 +13,7 @@ import { Ago, Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { CostChart } from './cost-chart.tsx';
-import { GUARDS, Standings } from './looks.tsx';
+import { GUARDS, Standings } from './labels.tsx';
 import { Runs } from './runs.tsx';
 import { selectionIn } from './selection.ts';
 import { TokenBars } from './token-bars.tsx';

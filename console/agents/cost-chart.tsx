@@ -3,7 +3,7 @@ import { dollars, lastDates, totalCost } from '../../shared/agents/spending.ts';
 import type { AgentDay, AgentStatus } from '../../shared/contract/agents.ts';
 import { plural, whole } from '../../shared/text.ts';
 import { links } from '../routes.ts';
-import { dayText } from './looks.tsx';
+import { dayText } from './labels.tsx';
 
 /** A day with any spending stays visible, however large the highest day is. */
 const heightOf = (amount: number, top: number) => (amount > 0 ? `max(2px, ${(amount / top) * 100}%)` : '0%');

@@ -11,7 +11,7 @@ import { Loaded } from '../parts/states.tsx';
 import { Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
-import { costText, GUARDS } from './looks.tsx';
+import { costText, GUARDS } from './labels.tsx';
 import { Output } from './output.tsx';
 
 const FIRST_CALLS = 10;

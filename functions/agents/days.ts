@@ -1,10 +1,10 @@
 import { SHOWN_DAYS, totalCost } from '../../shared/agents/spending.ts';
 import type { AgentDay } from '../../shared/contract/agents.ts';
-import { costOf, type Prices } from '../../shared/guards/cost.ts';
-import { spentToday } from '../../shared/guards/guard-run.ts';
+import { costOf, type Prices, type Usage } from '../../shared/guards/cost.ts';
+import { spentToday } from '../../shared/guards/daily-tokens.ts';
 import type { Ledger } from './ledger.ts';
 
-// A wrong clock can add dates that are never shown.
+// Spare room, so that dates from a wrong clock do not push out a day that is shown.
 const KEPT_DAYS = SHOWN_DAYS + 10;
 
 export function daysOf(ledger: Ledger, prices: Prices | undefined): AgentDay[] {
@@ -12,12 +12,7 @@ export function daysOf(ledger: Ledger, prices: Prices | undefined): AgentDay[] {
 }
 
 /** Adds tokens to today at the present prices, so that later prices cannot change it. Negative tokens are a refund. */
-export function charged(
-  ledger: Ledger,
-  usage: { tokens: number; outputTokens?: number },
-  prices: Prices | undefined,
-  now: Date,
-): Ledger {
+export function charged(ledger: Ledger, usage: Usage, prices: Prices | undefined, now: Date): Ledger {
   const { date } = spentToday(ledger.memory, now);
   const days = daysOf(ledger, prices);
   const before = days.find((day) => day.date === date) ?? { tokens: 0, cost: null };

@@ -3,8 +3,9 @@ import { INVESTIGATOR } from '../../shared/config/agents.ts';
 import type { ModelConfig } from '../../shared/config/model.ts';
 import type { Violation } from '../../shared/contract/agents.ts';
 import { checkBudget } from '../../shared/guards/budget.ts';
-import { costOf } from '../../shared/guards/cost.ts';
-import { guardGrowth, spend, spentToday } from '../../shared/guards/guard-run.ts';
+import { costOf, type Usage } from '../../shared/guards/cost.ts';
+import { spend, spentToday } from '../../shared/guards/daily-tokens.ts';
+import { guardGrowth } from '../../shared/guards/guard-run.ts';
 import type { Runtime } from '../runtime.ts';
 import { charged } from './days.ts';
 import { changeLedger, isAhead, type Ledger, withRun } from './ledger.ts';
@@ -24,8 +25,8 @@ export interface Reservation {
 /**
  * The investigator's spending on one incident.
  *
- * A call is charged its most before it is made, and corrected afterwards. So incidents side by side cannot overspend
- * the day, and a call whose cost nobody learns, after a crash, stays charged for that day alone.
+ * Before a call, the most that it can take is charged, and afterwards the charge is corrected. So incidents that run at
+ * once cannot overspend the day together. After a crash, the first charge stands.
  */
 export class InvestigatorBudget {
   constructor(
@@ -83,7 +84,7 @@ export class InvestigatorBudget {
     return pause?.run === this.incident ? pausedFor(pause.violations, this.runtime) : undefined;
   }
 
-  #spend(ledger: Ledger, usage: { tokens: number; outputTokens?: number }, now: Date): Ledger {
+  #spend(ledger: Ledger, usage: Usage, now: Date): Ledger {
     return { ...charged(ledger, usage, this.model.prices, now), memory: spend(ledger.memory, usage, now) };
   }
 

@@ -10,7 +10,7 @@ import { scheduleOf } from './status.ts';
 
 /** For the sweeper: tells people once of each agent that has not reported in time, and of any pause still untold. */
 export async function noticeMissedRuns(runtime: Runtime): Promise<void> {
-  const looks = agentsOf(runtime.config).map(async (agent) => {
+  const checks = agentsOf(runtime.config).map(async (agent) => {
     try {
       const ledger = await changeLedger(runtime, agent.name, (current) => caughtUp(agent, current, runtime.now()));
       await tellOfPause(runtime, agent, ledger);
@@ -20,7 +20,7 @@ export async function noticeMissedRuns(runtime: Runtime): Promise<void> {
       runtime.log.error('An agent could not be looked at.', { agent: agent.name, error: messageOf(error) });
     }
   });
-  await Promise.all(looks);
+  await Promise.all(checks);
 }
 
 function caughtUp(agent: Agent, ledger: Ledger, now: Date): Ledger | undefined {

@@ -8,7 +8,7 @@ import { tellPeople } from './notices.ts';
 import { runBoard } from './run-board.ts';
 import { budgetWarnings, verdictOf } from './status.ts';
 
-/** A person's word that an agent may run again. With `resetBaseline`, its next five runs make a new baseline. */
+/** Lifts an agent's pause. With `resetBaseline`, its next five runs make a new baseline. */
 export async function resumeAgent(
   runtime: Runtime,
   name: string,

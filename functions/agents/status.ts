@@ -1,8 +1,8 @@
 import { lastDates } from '../../shared/agents/spending.ts';
 import { INVESTIGATOR } from '../../shared/config/agents.ts';
 import type { AgentStatus, AgentVerdict, RunSummary } from '../../shared/contract/agents.ts';
+import { spentToday } from '../../shared/guards/daily-tokens.ts';
 import { baselineOf } from '../../shared/guards/growth.ts';
-import { spentToday } from '../../shared/guards/guard-run.ts';
 import { whole } from '../../shared/text.ts';
 import type { Agent } from './agents.ts';
 import { daysOf } from './days.ts';

@@ -1,5 +1,6 @@
 import { isObject } from '../alarms/fields.ts';
 import { InputError } from '../errors.ts';
+import { Fields } from './fields.ts';
 import { refuseDeep } from './nesting.ts';
 
 export interface ToolCall {
@@ -12,12 +13,13 @@ export interface ToolCall {
 /** A `ToolCall`, or a call, a result or a whole message as a model's provider or an agent framework records it. */
 export type CallRecord = ToolCall | object;
 
-/** What providers and frameworks call each part, in lower case with no punctuation. The first that is there counts. */
+const CALL_ID_KEYS = ['toolcallid', 'tooluseid', 'callid'];
+/** What providers and frameworks call each part, as `plainKey` spells it. The first that is there counts. */
 const KEYS = {
   name: ['name', 'toolname', 'tool', 'functionname', 'function'],
   arguments: ['arguments', 'argument', 'args', 'input', 'toolinput', 'toolkwargs', 'toolargs', 'params', 'parameters'],
   result: ['result', 'results', 'output', 'response', 'observation', 'tooloutput', 'toolresult', 'content', 'error'],
-  id: ['toolcallid', 'tooluseid', 'callid', 'id'],
+  id: [...CALL_ID_KEYS, 'id'],
   wrappedCall: ['function', 'custom', 'tooluse', 'functioncall', 'toolcall', 'action', 'tool'],
   wrappedResult: ['toolresult', 'functionresponse'],
   wrappedMessage: ['kwargs', 'data', 'message'],
@@ -54,7 +56,7 @@ class CallReader {
   readonly #ids = new Set<unknown>();
   /** The calls that have no result yet. */
   readonly #byId = new Map<unknown, Found>();
-  /** Those of the model's last turn, for results that have no id. */
+  /** The unanswered calls of the model's last turn. A result with no id goes to the first of them. */
   #waiting = new Set<Found>();
   #answered = false;
 
@@ -84,7 +86,7 @@ class CallReader {
     if (fields.text(['method']) === 'tools/call')
       return this.#call(Fields.of(fields.first(['params'])), undefined, fields);
     if (fields.text(KEYS.name)) {
-      const isAnswer = !hasArguments && fields.first(['toolcallid', 'tooluseid', 'callid']) !== undefined;
+      const isAnswer = !hasArguments && fields.first(CALL_ID_KEYS) !== undefined;
       return (isAnswer && this.#answerById(fields)) || this.#call(fields);
     }
     if (wrapped && this.#call(wrapped, (wrappedResult ?? fields).first(KEYS.result), fields)) return true;
@@ -116,7 +118,11 @@ class CallReader {
   #call(fields: Fields, result?: unknown, outer = fields): boolean {
     const name = fields.text(KEYS.name);
     if (!name) return false;
-    const call = { name, arguments: fields.first(KEYS.arguments), result: plain(result ?? fields.first(KEYS.result)) };
+    const call = {
+      name,
+      arguments: fields.first(KEYS.arguments),
+      result: unwrapped(result ?? fields.first(KEYS.result)),
+    };
     this.calls.push(call);
     const id = fields.first(KEYS.id) ?? outer.first(KEYS.id);
     if (id !== undefined) this.#ids.add(id);
@@ -139,54 +145,22 @@ class CallReader {
   /** Without ids, results come in the order of their calls. */
   #answer(fields: Fields): boolean {
     if (this.#answerById(fields)) return true;
-    if (fields.first(['toolcallid', 'tooluseid', 'callid']) !== undefined) return false;
+    if (fields.first(CALL_ID_KEYS) !== undefined) return false;
     const name = fields.text(KEYS.name);
     for (const call of this.#waiting) if (!name || call.name === name) return this.#settle(call, fields);
     return false;
   }
 
   #settle(call: Found, fields: Fields): true {
-    call.result = plain(fields.first(KEYS.result));
+    call.result = unwrapped(fields.first(KEYS.result));
     this.#waiting.delete(call);
     this.#answered = true;
     return true;
   }
 }
 
-/** A record's fields, whichever way their keys are spelt. Python writes null for one that is absent. */
-class Fields {
-  readonly #values = new Map<string, unknown>();
-
-  static of(record: unknown): Fields {
-    const fields = new Fields();
-    for (const [key, value] of Object.entries(isObject(record) ? record : {})) {
-      const isAbsent = value == null || (key === 'error' && !value);
-      if (!isAbsent) fields.#values.set(key.toLowerCase().replace(/[ _-]/g, ''), value);
-    }
-    return fields;
-  }
-
-  has(key: string): boolean {
-    return this.#values.has(key);
-  }
-
-  first(keys: readonly string[], fits = (_value: unknown) => true): unknown {
-    return this.#values.get(keys.find((key) => this.has(key) && fits(this.#values.get(key))) ?? '');
-  }
-
-  text(keys: readonly string[]): string | undefined {
-    const found = this.first(keys, (value) => typeof value === 'string');
-    return typeof found === 'string' ? found : undefined;
-  }
-
-  object(keys: readonly string[]): Fields | undefined {
-    const found = this.first(keys, isObject);
-    return found === undefined ? undefined : Fields.of(found);
-  }
-}
-
 /** A result without the one content block that Anthropic, Bedrock and MCP put round it. */
-function plain(result: unknown): unknown {
+function unwrapped(result: unknown): unknown {
   const isEnvelope = isObject(result) && Object.keys(result).every((key) => key === 'content' || key === 'isError');
   const blocks = isEnvelope ? result.content : result;
   const block: unknown = Array.isArray(blocks) && blocks.length === 1 ? blocks[0] : undefined;

@@ -1,9 +1,10 @@
 import { isObject } from '../alarms/fields.ts';
+import { plainKey } from './fields.ts';
 import { isFailure } from './results.ts';
 import { advances, isAboutRequests } from './tool-names.ts';
 
 // Noise is what differs each time that the same thing happens: a time stamp, a request's id, a count of attempts.
-// Keys are matched in lower case with no punctuation.
+// Keys are matched as `plainKey` spells them.
 
 const RETRY_KEY =
   /^(?:|cachebust(?:er)?|cb|rand(?:om)?|idempotency(?:key|token)|clienttoken|(?:attempt|retry)(?:s|no|num|number|count)?|retries|try|tries)$/;
@@ -53,12 +54,11 @@ function anyOf(patterns: readonly RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'gi');
 }
 
-const plainKey = (key: string) => key.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
-interface Reading {
+/** Each of these lets more count as noise. */
+interface Leeway {
   readonly failed: boolean;
-  /** The results are about one and the same thing, so an id or a serial number cannot be what tells them apart. */
-  readonly oneSubject: boolean;
+  /** The results answer the same call, so a new id or serial number in one does not make it about something else. */
+  readonly sameCall: boolean;
 }
 
 /**
@@ -68,43 +68,43 @@ interface Reading {
 export function steadyResult(result: unknown, tool?: string): unknown {
   const steady = steadied(result, {
     failed: isFailure(result),
-    oneSubject: tool !== undefined && !advances(tool),
+    sameCall: tool !== undefined && !advances(tool),
   });
   const isAllNoise = isObject(steady) ? Object.keys(steady).length === 0 : steady === '';
   return isAllNoise ? result : steady;
 }
 
-function steadied(value: unknown, reading: Reading): unknown {
-  const { failed, oneSubject } = reading;
+function steadied(value: unknown, leeway: Leeway): unknown {
+  const { failed, sameCall } = leeway;
   if (typeof value === 'string') {
     const noise = [
       IN_TEXT,
       failed && ID_IN_FAILURE,
-      oneSubject && SERIAL_IN_TEXT,
-      failed && oneSubject && SERIAL_IN_FAILURE,
+      sameCall && SERIAL_IN_TEXT,
+      failed && sameCall && SERIAL_IN_FAILURE,
     ];
     return noise.reduce<string>((text, pattern) => (pattern ? text.replace(pattern, '') : text), value);
   }
   // When the calls differ, a list holds rows of data, and rows with new times are new rows.
-  if (Array.isArray(value)) return failed || oneSubject ? value.map((item) => steadiedMember(item, reading)) : value;
+  if (Array.isArray(value)) return failed || sameCall ? value.map((item) => steadiedMember(item, leeway)) : value;
   if (!isObject(value)) return value;
   const kept = Object.entries(value).flatMap(([key, member]) => {
-    if (typeof member !== 'object' && isNoiseInResult(plainKey(key), member, reading)) return [];
-    const steady = steadiedMember(member, reading);
+    if (typeof member !== 'object' && isNoiseInResult(plainKey(key), member, leeway)) return [];
+    const steady = steadiedMember(member, leeway);
     return steady === '' && member !== '' ? [] : [[key, steady]];
   });
   return Object.fromEntries(kept);
 }
 
-/** A value that is one word, such as an id, a cursor or a file's name, tells its thing from the next. A time does not. */
-function steadiedMember(member: unknown, reading: Reading): unknown {
-  if (typeof member !== 'string' || /\s/.test(member)) return steadied(member, reading);
+/** A value of one word may be an id, a cursor or a file's name, so it is kept whole unless it is a time. */
+function steadiedMember(member: unknown, leeway: Leeway): unknown {
+  if (typeof member !== 'string' || /\s/.test(member)) return steadied(member, leeway);
   return member.replace(IN_TEXT, '') === '' ? '' : member;
 }
 
-function isNoiseInResult(key: string, value: unknown, { failed, oneSubject }: Reading): boolean {
+function isNoiseInResult(key: string, value: unknown, { failed, sameCall }: Leeway): boolean {
   if ([RETRY_KEY, TRACE_KEY, STAMP_KEY, RESULT_KEY].some((pattern) => pattern.test(key))) return true;
-  if (oneSubject && (COUNTER_KEY.test(key) || (failed && /^(?:id|ref|reference|count|n|pid)$/.test(key)))) return true;
+  if (sameCall && (COUNTER_KEY.test(key) || (failed && /^(?:id|ref|reference|count|n|pid)$/.test(key)))) return true;
   return TIME_KEY.test(key) && isWallTime(value);
 }
 
@@ -124,7 +124,7 @@ export function steadyArguments(tool: string, given: unknown, isNested = false):
   const storesReadings = entries.some(([key]) => /^(?:values?|reading|metric)$/i.test(key));
   const isNoise = (key: string, value: unknown) => {
     if (RETRY_KEY.test(key) || key === 'nonce') return true;
-    // An only argument is what the call is about.
+    // If a call has one argument, that is its subject, as in `lookup({traceId})`.
     if (entries.length === 1 && !isNested) return false;
     if (TRACE_KEY.test(key)) return !isAboutRequests(tool);
     if (key === 'counter') return typeof value === 'number';

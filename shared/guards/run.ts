@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { isObject } from '../alarms/fields.ts';
 import { InputError } from '../errors.ts';
 import { type CallRecord, readCalls, type ToolCall } from './calls.ts';
+import { plainKey } from './fields.ts';
 import { refuseDeep } from './nesting.ts';
 
 // A shell script writes its numbers as text.
@@ -10,7 +11,7 @@ const count = z.preprocess(
   z.int('give a whole number, such as 1200').nonnegative('it cannot be negative'),
 );
 
-/** Other spellings of the keys that may be left out, in lower case with no punctuation. */
+/** Other spellings of the keys that may be left out, as `plainKey` gives them. */
 const SPELLINGS: Record<string, readonly string[]> = {
   toolCalls: ['toolcalls', 'toolcall', 'calls'],
   runId: ['runid'],
@@ -75,7 +76,7 @@ export function parseRun(given: unknown, source: string): RunReport {
 function respelt(given: unknown): unknown {
   if (!isObject(given)) return given;
   const found = Object.entries(SPELLINGS).flatMap(([name, spellings]) => {
-    const key = Object.keys(given).find((own) => spellings.includes(own.toLowerCase().replace(/[ _-]/g, '')));
+    const key = Object.keys(given).find((own) => spellings.includes(plainKey(own)));
     return key ? [[name, given[key]]] : [];
   });
   return { ...Object.fromEntries(found), ...given };

@@ -10,7 +10,7 @@ export const GUARDS: Record<Violation['guard'], string> = {
   output: 'Bad output',
 };
 
-export const LOOKS: Record<Standing, Omit<Appearance, 'label'>> = {
+export const APPEARANCES: Record<Standing, Omit<Appearance, 'label'>> = {
   paused: { tone: 'bad', icon: 'pause' },
   failing: { tone: 'bad', icon: 'warning' },
   costly: { tone: 'bad', icon: 'warning' },
@@ -25,7 +25,7 @@ export function Standings({ agent }: { agent: RankedAgent }) {
   return (
     <>
       {agent.standings.map((standing) => (
-        <Badge key={standing} label={labelOf(standing, agent)} {...LOOKS[standing]} />
+        <Badge key={standing} label={labelOf(standing, agent)} {...APPEARANCES[standing]} />
       ))}
     </>
   );
