@@ -20,6 +20,7 @@ it('exits 3 from a violation until the agent is resumed, from one command to the
   const violations = [{ guard: 'output', reason: '"body" has 2 words, and the least is 3.' }];
   expect([reported.code, reported.json()]).toEqual([3, { paused: true, violations }]);
   expect(await agent(['status', 'publisher'])).toMatchObject({ code: 3, stdout: expect.stringMatching(/is paused/) });
+  expect((await agent(['list'])).stdout).toContain('1 agent: 1 paused, 0 late, 0 near budget');
   expect((await agent(['resume', 'publisher'])).code).toBe(0);
   // The same run again neither pauses it nor is judged.
   expect((await report()).code).toBe(0);
