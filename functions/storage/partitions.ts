@@ -28,10 +28,11 @@ const seenAlertSchema = alertSchema
   .pick({ state: true, at: true, heardAt: true })
   .extend({ source: alertSourceSchema.optional(), name: z.string().optional(), incident: z.string().optional() });
 export type SeenAlert = z.infer<typeof seenAlertSchema>;
+const seenRowSchema = z.record(z.string(), seenAlertSchema);
 
 /** By the first character of their keys: the newest transitions of one service's alerts that have been handled. */
 export const seenAlerts = (control: Table, service: string) =>
-  new Partition(control, `alerts#${service}`, z.record(z.string(), seenAlertSchema));
+  new Partition(control, `alerts#${service}`, seenRowSchema);
 
 /** By alert key: the same, as version 0.1 stored it. */
 export const singleSeenAlerts = partition('alerts', seenAlertSchema);

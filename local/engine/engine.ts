@@ -10,6 +10,7 @@ import { Checkpoints } from './checkpoints.ts';
 import { openDataFolder, storageFailure } from './data-folder.ts';
 import { LOCAL_TABLES, openDatabase } from './database.ts';
 import { forInterpreter, readDefinition } from './definition.ts';
+import { directClient } from './direct-client.ts';
 import { Executions } from './executions.ts';
 import { loadFunction } from './functions.ts';
 import { type Answer, type Call, clientOptionsFor, gatewayTo, type Reply } from './gateway.ts';
@@ -116,9 +117,10 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
     stateMachineArn: LOCAL_STATE_MACHINE_ARN,
     clientOptions,
   };
-  const client = new DynamoDBClient(clientOptions);
   const parts = { config, deployment, tables: LOCAL_TABLES, log, now };
-  const runtime = createRuntime({ ...parts, client });
+  const untapped = createRuntime({ ...parts, client: directClient(answer) });
+  // A tap stands in for the network, so the SDK's own retries must meet it.
+  const runtime = taps.aroundCall ? createRuntime({ ...parts, client: new DynamoDBClient(clientOptions) }) : untapped;
   const api = createApi({ runtime, invokeTool: (tool, event) => invoke(TOOL_FUNCTIONS[tool], event) });
 
   async function stop(): Promise<void> {
@@ -131,8 +133,7 @@ export async function startEngine(props: EngineProps): Promise<Engine> {
   }
 
   // A tap may fail any call, and is meant for the handlers' alone.
-  const untapped = taps.aroundCall && createRuntime({ ...parts, client: new DynamoDBClient(clientOptionsFor(answer)) });
-  await recover(untapped ?? runtime, folder, checkpoints, definition.StartAt).catch(async (error: unknown) => {
+  await recover(untapped, folder, checkpoints, definition.StartAt).catch(async (error: unknown) => {
     await stop();
     explain(error);
   });
