@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import dynalite, { type Store } from 'dynalite/db/index.js';
@@ -7,6 +6,7 @@ import validations from 'dynalite/validations/index.js';
 import * as z from 'zod';
 import { type TableName, tableDefinition } from '../../functions/storage/tables.ts';
 import { type Operate, ServiceError } from './gateway.ts';
+import { tuneLevel } from './tune-level.ts';
 
 export const LOCAL_TABLES = {
   blackboard: 'Blackboard',
@@ -33,8 +33,7 @@ export interface Database {
 export async function openDatabase(path: string, onStorageError: (error: unknown) => void): Promise<Database> {
   const store = dynalite.create({ path, createTableMs: 0 });
   await store.db.open();
-  // Dynalite's own stream never closes its iterator, so each query would keep some memory for ever.
-  store.db.createValueStream = (range) => Readable.from(store.db.values(range));
+  tuneLevel(store.db);
   let storageError: unknown;
 
   const operate: Operate = async (operation, input) => {

@@ -1,13 +1,20 @@
 declare module 'dynalite/db/index.js' {
+  export type Done = (error: unknown, value?: unknown) => void;
+  /** LevelDB, with the callbacks that dynalite adds to it. */
+  export interface Level {
+    open(): Promise<void>;
+    close(done: Done): void;
+    getSync(key: string): unknown;
+    values(range: unknown): AsyncIterable<unknown>;
+    batch(puts: readonly { type: 'put'; key: string; value: unknown }[], done: Done): void;
+    get: (key: string, done: Done) => void;
+    put: (key: string, value: unknown, done: Done) => void;
+    createValueStream: (range: unknown) => import('node:stream').Readable;
+  }
   export interface Store {
     getTable: (name: string, done: (error: unknown, table: unknown) => void) => void;
     readonly tableDb: { del(name: string, done: (error: unknown) => void): void };
-    readonly db: {
-      open(): Promise<void>;
-      close(done: (error?: Error) => void): void;
-      values(range: unknown): AsyncIterable<unknown>;
-      createValueStream: (range: unknown) => import('node:stream').Readable;
-    };
+    readonly db: Level;
   }
   const db: { create(options: { path: string; createTableMs: number }): Store };
   export default db;

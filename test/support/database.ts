@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { LOCAL_TABLES, openDatabase } from '../../local/engine/database.ts';
+import { directClient } from '../../local/engine/direct-client.ts';
 import { clientOptionsFor, gatewayTo } from '../../local/engine/gateway.ts';
 
 /** The DynamoDB engine on disk, with the three tables and no workflow. A Lambda handler reaches it at `endpoint`. */
@@ -21,6 +22,7 @@ export async function startDatabase() {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     client: new DynamoDBClient(clientOptionsFor(answer)),
+    direct: directClient(answer),
     endpoint: `http://127.0.0.1:${server.address().port}`,
     tables: LOCAL_TABLES,
     async stop() {

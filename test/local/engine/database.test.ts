@@ -23,3 +23,17 @@ it.each([
   const [{ value: iterator }] = values.mock.results;
   await vi.waitFor(() => expect(iterator.next()).rejects.toMatchObject({ code: 'LEVEL_ITERATOR_NOT_OPEN' }), 5000);
 });
+
+it('lets one of many writers at once take each key, and has stored a row before it says so', async () => {
+  const { direct, tables, stop } = await startDatabase();
+  onTestFinished(stop);
+  const rows = new Partition({ client: direct, table: tables.control }, 'rows', z.number());
+  const take = async (n) => {
+    const winner = await rows.update(`${n % 5}`, (taken) => (taken === undefined ? n : undefined), { likelyNew: true });
+    expect(await rows.get(`${n % 5}`)).toBe(winner);
+    return winner;
+  };
+  const winners = await Promise.all(Array.from({ length: 50 }, (_, n) => take(n)));
+  expect(new Set(winners)).toEqual(new Set(await rows.list()));
+  expect(new Set(winners).size).toBe(5);
+});
