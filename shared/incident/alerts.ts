@@ -46,8 +46,8 @@ export function alertWrite(log: IncidentLog, alerts: readonly Alert[], { now: cl
     const isListed = log.state[`alert:${alert.key}`] !== undefined;
     if (!isListed && alert.state !== 'firing') continue;
     const hasPlace = isListed || count < (names.has(alert.name) ? MOST_LISTED : MOST_WITH_NEW_NAMES);
-    // Redaction can make it longer.
-    if (hasPlace && room >= 0) room -= bytesOf(redactor.value(alert)) + ENTRY_BYTES;
+    // Redaction can make it longer. One alert alone always fits.
+    if (hasPlace && room >= 0 && news.length > 1) room -= bytesOf(redactor.value(alert)) + ENTRY_BYTES;
     if (!hasPlace || (room < 0 && taken.length > 0)) {
       (isListed ? left : unlisted).push(alert);
       continue;

@@ -3,7 +3,7 @@ import { assignedSecrets } from './assignments.ts';
 import { throughEncodings } from './encodings.ts';
 import { isDistinctive, literalDetectors, namesIn, pointersIn, secretsIn } from './literals.ts';
 import { SHAPE_DETECTORS } from './shapes.ts';
-import { type Detector, MARK, masked } from './spans.ts';
+import { type Detector, MARK, masked, type Span } from './spans.ts';
 import { redactStructure } from './structures.ts';
 
 /** The one place where secrets are taken out. Redacting twice changes nothing more. */
@@ -41,7 +41,11 @@ function build(config: Config | undefined): Redactor {
 }
 
 function anyOf(detectors: readonly Detector[]): Detector {
-  return throughEncodings((text) => detectors.flatMap((detect) => detect(text)));
+  return throughEncodings((text) => {
+    const spans: Span[] = [];
+    for (const detect of detectors) for (const span of detect(text)) spans.push(span);
+    return spans;
+  });
 }
 
 /**
