@@ -11,11 +11,12 @@ export async function joinFollowers({ board, service }: StepContext, writer: str
   );
 }
 
-/** For a follower that has moved on to its leader's follow-up: the last fix that ran while it waited, if any did. */
+/** The last fix that ran while a follower waited, if any did: its leader's, or one earlier in the leader's chain. */
 export async function fixItWaitedFor({ board, runtime }: StepContext) {
   const { follows } = board.state;
-  const earlier = follows ? await earlierThan(runtime, await runtime.boards.open(follows.incident)) : [];
-  const leader = earlier.findLast(
+  if (!follows) return undefined;
+  const newest = await runtime.boards.open(follows.incident);
+  const leader = [...(await earlierThan(runtime, newest)), newest].findLast(
     ({ state }) => state[`follower:${board.id}`] && state.actionEnded?.result === 'succeeded',
   );
   return leader?.state.actionEnded && { since: leader.state.actionEnded.at, fixedBy: leader.id };

@@ -47,7 +47,7 @@ export async function recheck(context: StepContext): Promise<Route> {
 
   if (health.passed && !logsShowFailures(context, evidence) && (!causeHolds || cleared)) {
     if (await fixItWaitedFor(context)) return watchAlarms(context);
-    const reason = 'The checks pass again without any action, so nothing was changed.';
+    const reason = await howItRecovered(context);
     const seenUpTo = board.all('recheck').length < PROMPT_LOOKS ? startOfRound(round) : WHATEVER_FIRED;
     const ended = await endHealthy(context, WRITER, seenUpTo, 'recovered', reason);
     return ended ? CLOSE : { next: 'recheck', round: nextRound('recheck', board) };
@@ -71,9 +71,18 @@ async function recheckChoice(context: StepContext, { action, undoes }: Proposal,
   return objection ? end(context, WRITER, 'escalated', `${action} did not run: ${objection}.`) : { next: 'remediate' };
 }
 
-type Look = NonNullable<IncidentState[`recheck:${string}`]>;
+/** A slow fix, such as a reboot, can mend a follower before the leader has seen that fix end. */
+async function howItRecovered({ board, runtime }: StepContext): Promise<string> {
+  const { follows } = board.state;
+  const leader = follows && (await runtime.boards.open(follows.incident));
+  return leader?.state.actionStarted && leader.state.actionEnded?.result !== 'refused'
+    ? `The checks passed again after the fix of incident ${leader.id} had started.`
+    : 'The checks passed again without any action, so nothing was changed.';
+}
 
-async function record({ board, runtime, input: { round } }: StepContext, look: Omit<Look, 'round' | 'at'>) {
+type Recheck = NonNullable<IncidentState[`recheck:${string}`]>;
+
+async function record({ board, runtime, input: { round } }: StepContext, look: Omit<Recheck, 'round' | 'at'>) {
   // As old as its oldest look: after a restart, part of a round can be from long ago.
   const times = evidenceIn(board, round).map((item) => item.at);
   const [at = runtime.now().toISOString()] = times.sort();
@@ -106,7 +115,7 @@ async function watchAlarms(context: StepContext): Promise<Route> {
   const { board, runtime } = context;
   const fix = await fixItWaitedFor(context);
   const at = runtime.now().toISOString();
-  const withdrawn = { result: 'withdrawn', at, reason: 'The checks pass again without any action.' } as const;
+  const withdrawn = { result: 'withdrawn', at, reason: 'The checks passed again without any action.' } as const;
   await board.writeIf(WRITER, (state) => {
     if (state.watching || state.ending) return {};
     return { outcome: state.proposal && !state.outcome ? withdrawn : undefined, watching: { since: at, at, ...fix } };

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { alarmEvent } from '../../../support/alarm-event.ts';
 import { MENDS, runFixes, WAITS } from './outage.ts';
@@ -121,5 +123,20 @@ describe("the runbook's next fix", () => {
     expect(await run.approve(leader)).toMatchObject({ status: 'escalated', next: expect.any(String) });
     const { status, ending } = await run.closed(follower.id);
     expect([status, ending.reason]).toEqual(['resolved', expect.stringContaining(`The fix of incident ${leader.id}`)]);
+  });
+
+  it.each([
+    ['is still running', `${MENDS}; ${WAITS}`, 'remediating', 'recovered'],
+    ['is being verified', MENDS, 'verifying', 'resolved'],
+  ])('names the fix to a follower whose alarm clears while that fix %s', async (_when, fix, stage, status) => {
+    const service = (_town, name) => (name === 'shop' ? { verify: { passes: 20, every: '5s', within: '10m' } } : {});
+    const run = await runFixes({ fix }, { names: ['shop', 'cart'], service });
+    const [leader, follower] = [await run.raise('shop'), await run.raise('cart')];
+    await run.api.decide(leader.id, { decision: 'approve', digest: leader.proposal.digest });
+    await run.until(leader.id, (now) => now.status === stage && existsSync(join(run.town.folder, 'db.up')));
+    await run.api.deliverAlarm(alarmEvent('cart', 'OK', run.clock.now()));
+    const { ending } = await run.closed(follower.id);
+    run.release();
+    expect(ending).toMatchObject({ status, reason: expect.stringContaining(`fix of incident ${leader.id}`) });
   });
 });
