@@ -1,4 +1,5 @@
 import type { Entry } from '../../shared/blackboard/entry.ts';
+import { runbookAdviceSchema, verificationSchema } from '../../shared/incident/records.ts';
 import { clip, oneLine, sentenceCase } from '../../shared/text.ts';
 import { type Change, nameOfField } from '../../shared/views/entries.ts';
 import { Badge } from '../parts/badge.tsx';
@@ -11,7 +12,11 @@ import { links } from '../routes.ts';
 /** The keys that say most about a value, best first. */
 const TELLING_KEYS = ['summary', 'reason', 'detail', 'text', 'result', 'state', 'service'];
 
-function gistOf(value: unknown): string {
+function gistOf({ field, value }: Entry): string {
+  const round = field.startsWith('verification:') && verificationSchema.safeParse(value).data;
+  if (round) return oneLine([`${round.streak} of ${round.needed} passes in a row`, ...round.waitingFor].join('; '));
+  const notes = field === 'runbook' && runbookAdviceSchema.safeParse(value).data?.notes;
+  if (notes) return oneLine(clip(notes.join(' '), 200)) || 'No notes';
   const parts = new Map(Object.entries(value ?? {}));
   const telling = TELLING_KEYS.map((key) => parts.get(key)).find((part) => part && typeof part === 'string');
   const author = parts.get('by') === 'model' ? "A model's words: " : '';
@@ -48,7 +53,7 @@ export function EntryRow({ entry, change, broken, startsOpen }: EntryRowProps) {
             <Time at={entry.at} />
           </span>
         </span>
-        <span class="said one-line">{gistOf(entry.value)}</span>
+        <span class="said one-line">{gistOf(entry)}</span>
       </span>
     </>
   );
@@ -95,7 +100,7 @@ export function StateList({ id, entries, changes, chosen }: StateListProps) {
                   />
                 )}
               </span>
-              <span class="said one-line">{gistOf(last.value)}</span>
+              <span class="said one-line">{gistOf(last)}</span>
             </span>
           </a>
         ))}

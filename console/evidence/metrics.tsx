@@ -1,11 +1,10 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { DataOf, Evidence } from '../../shared/evidence/evidence.ts';
 import type { Points, Series } from '../../shared/evidence/metrics.ts';
-import { continued, isSum, keyOf } from '../../shared/metrics/later.ts';
-import { periodOf } from '../../shared/metrics/period.ts';
+import { continued, keyOf } from '../../shared/metrics/later.ts';
+import { statisticWords } from '../../shared/metrics/statistic-words.ts';
 import { unitOf } from '../../shared/metrics/unit-of.ts';
 import { measure, type Unit } from '../../shared/metrics/units.ts';
-import { span } from '../../shared/text.ts';
 import { Badge } from '../parts/badge.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Time } from '../parts/time.tsx';
@@ -49,12 +48,6 @@ export function MetricsView({ data, query, later, paths, marks }: MetricsViewPro
   );
 }
 
-/** A sum means nothing without the time that it covers. */
-function statisticOf(series: Series): string {
-  const period = periodOf(series.points);
-  return isSum(series) && period ? `Sum over ${span(period * 1000)}` : series.statistic;
-}
-
 interface MetricProps {
   series: Series;
   unit: Unit;
@@ -78,6 +71,7 @@ function Metric({ series, unit, cited, marks }: MetricProps) {
     return () => void removal.then((remove) => remove?.());
   }, [drawn]);
 
+  const statistic = statisticWords(series);
   const point = pointed ?? series.points.at(-1);
   const values = series.points.map(([, value]) => value);
   const range = `${series.name} ranged from ${measure(Math.min(...values), unit)} to ${measure(Math.max(...values), unit)}`;
@@ -92,7 +86,7 @@ function Metric({ series, unit, cited, marks }: MetricProps) {
         <p class="line spread muted small">
           <span class="dotted">
             <span>{series.component}</span>
-            <span>{statisticOf(series)}</span>
+            {statistic && <span>{statistic}</span>}
             {series.baseline && <span>usually {measure(series.baseline.median, unit)}</span>}
           </span>
           {point && <Time at={point[0] * 1000} />}

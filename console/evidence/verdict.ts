@@ -1,4 +1,4 @@
-import type { Evidence } from '../../shared/evidence/evidence.ts';
+import { type Evidence, isUnconfigured } from '../../shared/evidence/evidence.ts';
 import type { Appearance } from '../parts/badge.tsx';
 
 /** In the order of the list: what is wrong, what is unknown, what was only read, what is fine. */
@@ -12,10 +12,10 @@ export const VERDICTS = {
 } as const satisfies Record<string, Appearance>;
 
 /** Only a direct check can pass. Logs that were read, or a probe that could not look, never show as healthy. */
-export function verdictOn({ tool, probe, status, ok }: Evidence) {
+export function verdictOn(item: Evidence) {
+  const { status, ok } = item;
   if (status === 'failed') return VERDICTS.unseen;
   if (ok !== undefined) return ok ? VERDICTS.passed : VERDICTS.failed;
   if (status !== 'empty') return VERDICTS.seen;
-  // A tool with no probes answers in its own name.
-  return probe === tool ? VERDICTS.unset : VERDICTS.empty;
+  return isUnconfigured(item) ? VERDICTS.unset : VERDICTS.empty;
 }

@@ -15,7 +15,15 @@ export function asEvidence(
   return fitEvidence(redactor.value({ id, ...filed, ...look }));
 }
 
+const UNCONFIGURED: Partial<Record<Tool, string>> = {
+  check_service: 'No endpoint is configured.',
+  read_logs: 'No log is configured.',
+  get_system_metrics: 'No metric is configured.',
+  check_dependency: 'No dependency is configured.',
+  list_changes: 'No record of changes is configured.',
+};
+
 /** Stands for the looks of a tool that has no probe for the service. */
 export function nothingConfigured(tool: Tool, service: string): ProbeResult {
-  return { probe: tool, subject: service, status: 'empty', summary: `Nothing is configured for ${tool}.` };
+  return { probe: tool, subject: service, status: 'empty', summary: UNCONFIGURED[tool] ?? 'Nothing is configured.' };
 }

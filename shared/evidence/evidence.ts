@@ -78,3 +78,6 @@ export function newestLooks(evidence: readonly Evidence[]): Evidence[] {
   }
   return [...looks.values()];
 }
+
+/** A tool that has no probe for the service leaves one item, under its own name. */
+export const isUnconfigured = ({ tool, probe, status }: Evidence): boolean => probe === tool && status === 'empty';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { dateAndTime } from '../rules/wording.ts';
 import { plural, span } from '../text.ts';
 
 /** What became of one earlier incident with the same resource and cause. */
@@ -39,17 +40,23 @@ const RESULTS: Record<PastIncident['result'], string> = {
   'not-run': 'was proposed but not run',
 };
 
+/** "20 min ago (02:10 UTC)". Text that will be read another day has no `now`, and gives the date instead. */
+function when(at: string, now?: Date, localTime?: string): string {
+  const dated = dateAndTime(at);
+  if (!now) return `at ${dated}`;
+  const ms = Math.max(now.getTime() - Date.parse(at), 0);
+  return `${span(ms)} ago (${localTime ?? (ms < 86_400_000 ? dated.slice(11) : dated)})`;
+}
+
 /** "restart-db was rejected by ana 20 min ago (02:10 UTC): the disk is full." `localTime` replaces the UTC time. */
-export function tellOf(past: PastIncident, now: Date, localTime?: string): string {
-  const ms = Math.max(now.getTime() - Date.parse(past.at), 0);
-  const clock = ms < 86_400_000 ? past.at.slice(11, 16) : past.at.slice(0, 16).replace('T', ' ');
+export function tellOf(past: PastIncident, now?: Date, localTime?: string): string {
   const what = past.action ? `${past.action} ${RESULTS[past.result]}` : 'An incident ended with no fix';
-  const told = `${what}${past.by ? ` by ${past.by}` : ''} ${span(ms)} ago (${localTime ?? `${clock} UTC`})`;
+  const told = `${what}${past.by ? ` by ${past.by}` : ''} ${when(past.at, now, localTime)}`;
   return (past.reason ? `${told}: ${past.reason}` : told).replace(/(?<![.!?…])$/, '.');
 }
 
 /** For every place that shows a proposal. The lines may hold people's words. */
-export function historyLines(action: string, { ran, resolved, recent }: History, now: Date): string[] {
+export function historyLines(action: string, { ran, resolved, recent }: History, now?: Date): string[] {
   const count = ran > 0 ? `${action} ran ${plural(ran, 'time')}, resolved ${resolved}.` : `${action} has not run.`;
   return [
     count,

@@ -1,5 +1,5 @@
 // The sentences that the terminal, the report and notices all use for a proposal and for an incident's place in its story.
-import type { Incident, IncidentSummary } from '../contract/incident.ts';
+import type { ChainStep, Incident, IncidentSummary } from '../contract/incident.ts';
 import { ruleText } from './approval.ts';
 import type { Purpose } from './follow-up.ts';
 import { historyLines } from './history.ts';
@@ -12,7 +12,7 @@ export const undoLine = ({ undo }: Plan): string | undefined =>
   undo && `${undo.possible ? 'Can be undone' : 'Cannot be undone'}: ${undo.summary}`;
 
 /** What an approver must know besides the plan: who chose it, whether it can be undone, who must agree, and its past. */
-export function termsOf(proposal: Proposal, now: Date): string[] {
+export function termsOf(proposal: Proposal, now?: Date): string[] {
   const { action, chosenBy, undoes, approval, history } = proposal;
   return present([
     undoes && `It undoes the action of incident ${undoes}.`,
@@ -64,4 +64,9 @@ export function noteWords({ text, realCause, falseAlarm, right, fixed }: Inciden
     fixed && 'Fixed.',
     text,
   ]).join(' ');
+}
+
+/** A follower keeps the status `investigating` while it waits for its leader's fix. */
+export function isWaiting({ status, follows }: Pick<ChainStep, 'status' | 'follows'>): boolean {
+  return status === 'investigating' && Boolean(follows);
 }

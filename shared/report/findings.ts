@@ -1,7 +1,8 @@
 import type { Incident } from '../contract/incident.ts';
-import { type Evidence, type EvidenceOf, ofKind } from '../evidence/evidence.ts';
+import { type Evidence, type EvidenceOf, isUnconfigured, ofKind } from '../evidence/evidence.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
 import { continued } from '../metrics/later.ts';
+import { statisticWords } from '../metrics/statistic-words.ts';
 import { unitOf } from '../metrics/unit-of.ts';
 import { measure } from '../metrics/units.ts';
 import { clockTime } from '../rules/wording.ts';
@@ -49,7 +50,7 @@ export function causeSection(incident: Incident): Optional<Markdown> {
 function verdictBlocks({ cause, subject, confidence, by, summary }: Diagnosis): Markdown[] {
   const named = md`${code(cause)} of ${code(subject)}`;
   if (by === 'model') return [md`${named}, ${confidence} by a model. In the model's own words:`, quotation(summary)];
-  if (cause === 'inconclusive') return [md`The rules found no cause. At the time: ${summary}`];
+  if (cause === 'inconclusive' || cause === 'no-fault') return [md`At the time: ${summary}`];
   return [md`${named}, ${confidence} by the rules. At the time: ${summary}`];
 }
 
@@ -118,11 +119,13 @@ function metricsSection({ evidence, latestMetrics, latestChecks, action }: Incid
   const actedAt = Date.parse(action?.end?.at ?? '') / 1000;
   const rows = ofKind(evidence, 'metrics').flatMap(({ probe, query, data }) =>
     data.series.map((series) => {
-      const level = (value?: number) => (value === undefined ? 'no data' : measure(value, unitOf(series, query)));
+      const unit = unitOf(series, query);
+      const level = (value?: number) => (value === undefined ? 'no data' : measure(value, unit));
       const later = [...latestMetrics, ...latestChecks].filter((item) => item.probe === probe);
       const after = continued(series, later).points.findLast(([at]) => at >= actedAt);
       const levels = [level(series.baseline?.median), level(series.points.at(-1)?.[1])];
-      const name = md`${code(series.name)} of ${series.component} (${series.statistic})`;
+      const statistic = statisticWords(series);
+      const name = joined([md`${code(series.name)} of ${series.component}`, statistic && `(${statistic})`]);
       return [name, ...levels, ...(action?.end ? [level(after?.[1])] : [])];
     }),
   );
@@ -147,10 +150,10 @@ export function checksTable(evidence: readonly Evidence[]): Optional<Markdown> {
   );
 }
 
-function resultOf({ tool, probe, status, ok }: Evidence): Markdown {
+function resultOf(item: Evidence): Markdown {
+  const { status, ok } = item;
   if (status === 'failed') return md`**not seen**`;
   if (ok !== undefined) return ok ? md`passed` : md`**failed**`;
-  // A tool with no probes answers in its own name.
-  if (probe === tool) return md`not configured`;
+  if (isUnconfigured(item)) return md`not configured`;
   return status === 'empty' ? md`nothing found` : md`seen`;
 }

@@ -3,12 +3,12 @@ import type { Entry } from '../blackboard/entry.ts';
 import type { Incident } from '../contract/incident.ts';
 import type { Diagnosis } from '../incident/diagnosis.ts';
 import type { Plan } from '../incident/proposal.ts';
-import { aftermathOf, noteWords, purposeWords, termsOf } from '../incident/terms.ts';
+import { aftermathOf, isWaiting, noteWords, purposeWords, termsOf } from '../incident/terms.ts';
 import { span } from '../text.ts';
 import { confidenceWithAuthor, summaryWithAuthor } from '../views/model-words.ts';
 import { causeSection, checksTable, evidenceSection } from './findings.ts';
 import { blocks, code, joined, list, type Markdown, md, type Optional, quotation, section, table } from './markdown.ts';
-import { moment, timelineOf } from './timeline.ts';
+import { actionEndWords, fixOf, moment, timelineOf } from './timeline.ts';
 
 const VERDICTS = { right: 'The diagnosis was right', wrong: 'The diagnosis was wrong', 'false-alarm': 'False alarm' };
 
@@ -18,7 +18,7 @@ export function reportOf(incident: Incident, entries: readonly Entry[]): string 
     md`# Incident report: ${incident.service}`,
     overview(incident),
     chainSection(incident),
-    section(md`## Timeline`, timelineOf(entries)),
+    section(md`## Timeline`, timelineOf(entries, Boolean(incident.proposal?.chosenBy))),
     causeSection(incident),
     evidenceSection(incident),
     decisionSection(incident),
@@ -31,10 +31,11 @@ export function reportOf(incident: Incident, entries: readonly Entry[]): string 
 
 function overview(incident: Incident): Optional<Markdown> {
   const { id, status, openedAt, ending, diagnosis, judgement, followers, after, purpose } = incident;
+  const standing = isWaiting(incident) ? "waiting for another incident's fix" : status;
   const opener = [after && md`after ${code(after)}`, purpose && purposeWords(purpose)];
   return list([
     md`**Incident:** ${code(id)}`,
-    ending ? md`**Status:** ${status}` : md`**Status:** ${status}. It is still open, so this report is not final.`,
+    ending ? md`**Status:** ${status}` : md`**Status:** ${standing}. It is still open, so this report is not final.`,
     diagnosis && causeLine(diagnosis, judgement !== null && judgement.verdict !== 'right'),
     judgement?.realCause && md`**Real cause:** ${code(judgement.realCause)}, says ${code(judgement.by)}`,
     judgement && !judgement.realCause && md`**${VERDICTS[judgement.verdict]},** says ${code(judgement.by)}`,
@@ -73,14 +74,14 @@ function decisionSection(incident: Incident): Optional<Markdown> {
   );
 }
 
-function proposalBlocks({ proposal, outcome, approvals, runbook, follows, openedAt }: Incident): Optional<Markdown>[] {
+function proposalBlocks({ proposal, outcome, approvals, runbook, follows }: Incident): Optional<Markdown>[] {
   if (proposal) {
     const decision = outcome
       ? joined([md`The proposal was **${outcome.result}**`, outcome.by && md`by ${code(outcome.by)}`])
       : md`Nobody has decided. The proposal expires`;
     return [
-      md`Pizarra proposed ${proposal.undoes ? 'to undo ' : ''}${code(proposal.action)}: ${proposal.summary}`,
-      list([...planItems(proposal), ...termsOf(proposal, new Date(openedAt)), md`Digest: ${code(proposal.digest)}`]),
+      md`Pizarra proposed ${fixOf(proposal)}: ${proposal.summary}`,
+      list([...planItems(proposal), ...termsOf(proposal), md`Digest: ${code(proposal.digest)}`]),
       list(approvals.map(({ by, at }) => md`${code(by)} approved at ${moment(at)} UTC.`)),
       outcome?.result === 'expired'
         ? md`Nobody decided, and the proposal **expired** at ${moment(outcome.at)} UTC.`
@@ -111,12 +112,13 @@ function resultSection({ action, verification, latestChecks, ending }: Incident)
   const last = verification.at(-1);
   const [checked] = latestChecks;
   const isBefore = action && !last;
+  const noAction = ending ? 'Pizarra ran no action for this incident.' : 'No action has run yet.';
   return section(
     md`## Result`,
     ending && md`The incident ended as **${ending.status}**. ${ending.reason}`,
     list([
-      action ? md`The action started at ${moment(action.startedAt)} UTC.` : 'Pizarra ran no action for this incident.',
-      action?.end && joined([md`Its outcome is **${action.end.result}**`, action.end.detail], ': '),
+      action ? md`The action started at ${moment(action.startedAt)} UTC.` : noAction,
+      action?.end && actionEndWords(action.end),
       last && md`Verification: ${last.streak} of ${last.needed} passes in a row.`,
       ...(last?.waitingFor ?? []).map((what) => md`Not passed: ${what}`),
     ]),

@@ -44,6 +44,7 @@ const REMEDIES: readonly (readonly [RegExp, (setting: string, reason: string) =>
   ],
   [/\bGRANT \w/, (setting, reason) => `As an administrator, ${grantsIn(reason)} to the user of ${setting}`],
   [/(?:PING|INFO) was refused/, (setting) => `Give the user of ${setting} the commands +info and +ping (ACL SETUSER)`],
+  [/(?:^|; )the query (?:seems|is a condition|reaches)/, (setting) => `Correct the query under ${setting}`],
   [/\btimeZone\b/, (setting) => `Set timeZone under ${setting} to the zone that the log is written in`],
   [/\. Set \S+ to \S+, and deploy again/, (_setting, reason) => reason.slice(reason.lastIndexOf('. Set ') + 2)],
   [/not authorized to perform|Pizarra needs [a-z-]+:/, (_setting, reason) => allow(reason)],

@@ -8,6 +8,9 @@ export const figure = (value: number) => value.toLocaleString('en-US', { maximum
 
 export const clockTime = (at: string | number) => `${new Date(at).toISOString().slice(11, 19)} UTC`;
 
+/** "2026-03-01 14:05 UTC", for a sentence that will be read on another day. */
+export const dateAndTime = (at: string) => `${at.slice(0, 16).replace('T', ' ')} UTC`;
+
 /** "a, b, c and 2 more". */
 export function list(items: readonly string[]): string {
   const shown = items.length > 3 ? [...items.slice(0, 3), `${items.length - 3} more`] : items;

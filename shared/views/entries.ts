@@ -3,7 +3,7 @@ import { type Alert, alertSchema } from '../alarms/alert.ts';
 import { type Entry, overwritesIn } from '../blackboard/entry.ts';
 import { oneLine } from '../text.ts';
 
-const alertIn = ({ field, value }: Entry) =>
+export const alertIn = ({ field, value }: Entry) =>
   field.startsWith('alert:') ? alertSchema.safeParse(value).data : undefined;
 
 /** An alarm's field is named by a hash, which tells a reader nothing. */

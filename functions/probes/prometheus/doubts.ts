@@ -3,6 +3,7 @@ import { countsFailures, type Series } from '../../../shared/evidence/metrics.ts
 import { changeOf } from '../../../shared/metrics/change.ts';
 import { isPercent } from '../../../shared/metrics/strain.ts';
 import { isCondition, readsBareCounter, readsCores } from '../../../shared/prometheus/query.ts';
+import { figure } from '../../../shared/rules/wording.ts';
 
 export interface Doubt {
   /** Follows the query's name. */
@@ -28,7 +29,7 @@ export function doubtAbout(
   const most = Math.max(...series.flatMap(({ points }) => points.map(([, value]) => value)));
   if (most > 1 && isPercent(most) && !readsCores(query)) return undefined;
   return {
-    words: `reaches ${most}, but ${signal} is read as a percentage. If this is not one, use 100 * used / limit.`,
+    words: `reaches ${figure(most)}, but ${signal} is read as a percentage. If this is not one, use 100 * used / limit.`,
     hidesFault: series.some((one) => changeOf(one, since)),
   };
 }

@@ -82,6 +82,16 @@ it.each([
   expect(partOf(await api.report(id), 'Proposal')).toMatch(words);
 });
 
+it('says once under the cause that none was found', async () => {
+  const { api, closed, id } = await proposed({
+    dependencies: {},
+    logs: [{ file: '/nowhere/checkout.log' }],
+    runbook: [],
+  });
+  await closed(id);
+  expect(partOf(await api.report(id), 'Cause').match(/no cause/gi)).toHaveLength(1);
+});
+
 it('folds repeated checks into one row, and names a broken chain', async () => {
   const { api, id } = await proposed();
   const entries = await api.log(id);

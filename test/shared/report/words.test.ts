@@ -75,6 +75,7 @@ it.each([
   ],
   ['dependency:db', "Could not look: ENOENT: no such file, open 'ca.pem'", /path or name .*dependencies\.db/],
   ['dependency:db', "sessions are hidden: GRANT pg_monitor to the probe's user", /GRANT pg_monitor to the user of/],
+  ['prometheus:memory', 'the query reaches 5,370,000,000, but', /^Correct the query under services\.shop\.metrics/],
   ['dependency:db', 'Something new', /^Check services\.shop\.dependencies\.db/],
 ])('the gap of %s, "%s", says what to mend', (probe, summary, remedy) => {
   const service = { name: 'shop', dependencies: { db: {} }, changes: [{ file: '/srv/deploys' }] };
