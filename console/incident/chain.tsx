@@ -1,12 +1,12 @@
 import type { ChainStep, Incident } from '../../shared/contract/incident.ts';
 import { isFinal } from '../../shared/incident/records.ts';
-import { Badge, isWaiting, pastLookOf, WAITING } from '../parts/badge.tsx';
+import { isWaiting } from '../../shared/incident/terms.ts';
+import { Badge, pastLookOf, WAITING } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
-import { reasonOf } from './ended.ts';
 
 /** What one incident of a chain set out to do. */
 export function nameOfStep({ purpose, action }: Pick<ChainStep, 'purpose' | 'action'>): string {
@@ -93,7 +93,7 @@ function Step({ step, number, isShown }: { step: ChainStep; number: number; isSh
           <strong>{nameOfStep(step)}</strong>
           <Badge {...lookOfStep(step)} />
         </span>
-        {step.ending && !isShown && <span class="said clamp">{wholeWords(reasonOf(step.ending))}</span>}
+        {step.ending && !isShown && <span class="said clamp">{wholeWords(step.ending.reason)}</span>}
         <span class="muted small dotted">
           <Time at={step.openedAt} />
           {step.openedBy && <span>asked for by {step.openedBy}</span>}

@@ -6,7 +6,6 @@ import { clockTime } from '../format.ts';
 import { Callout } from '../parts/callout.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
-import { asOfThen } from './ended.ts';
 
 const RECENT_MS = 24 * 3_600_000;
 
@@ -61,13 +60,7 @@ function PastIncidents({ past, now }: { past: readonly PastIncident[]; now: numb
     <ul class="bullets">
       {past.map((one) => (
         <li key={one.incident} class="prose">
-          {wholeWords(
-            tellOf(
-              one.result === 'not-run' ? { ...one, reason: one.reason && asOfThen(one.reason) } : one,
-              new Date(now),
-              clockTime(one.at, now, 'short'),
-            ),
-          )}{' '}
+          {wholeWords(tellOf(one, new Date(now), clockTime(one.at, now, 'short')))}{' '}
           <a href={links.incident(one.incident)}>See the incident</a>
           {one.falseAlarm && <p>It was a false alarm.</p>}
           {one.wrong && !one.realCause && <p>The diagnosis was wrong.</p>}

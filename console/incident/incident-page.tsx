@@ -17,7 +17,7 @@ import { wholeWords } from '../parts/words.tsx';
 import { links, type Route } from '../routes.ts';
 import { Afterwards } from './afterwards.tsx';
 import { Confidence } from './confidence.tsx';
-import { inThePast } from './ended.ts';
+import { findingsAreDated } from './ended.ts';
 import { Overview } from './overview.tsx';
 
 /** A closed incident still changes, but seldom once nobody is needed and all that it leads to has ended. */
@@ -87,10 +87,10 @@ function Heading({ incident }: { incident: Incident }) {
         )}
       </p>
       <Afterwards incident={incident} />
-      {diagnosis && (
+      {diagnosis && (diagnosis.by === 'model' || !findingsAreDated(incident)) && (
         <p class="lede">
           {(ending || incident.action?.end) && <strong>{isOverruled ? 'Pizarra thought' : 'At the time'}: </strong>}
-          {wholeWords(ending && diagnosis.by !== 'model' ? inThePast(diagnosis.summary) : summaryWithAuthor(diagnosis))}
+          {wholeWords(summaryWithAuthor(diagnosis))}
         </p>
       )}
     </header>

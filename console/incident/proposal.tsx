@@ -78,7 +78,7 @@ function Approvals({ incident, proposal }: ProposalProps) {
       {approvals.map(({ by, at, reason }) => (
         <p key={by} class="prose">
           {by} approved at <Time at={at} />
-          {reason ? `: ${wholeWords(reason)}` : '.'}
+          {reason ? wholeWords(`: ${reason}`) : '.'}
         </p>
       ))}
     </Callout>

@@ -4,13 +4,13 @@ import { citationLine, citationWords } from '../../shared/views/citation.ts';
 import { nameOfCause } from '../causes.ts';
 import { verdictOn } from '../evidence/verdict.ts';
 import { Callout } from '../parts/callout.tsx';
-import { useFirst } from '../parts/disclosure.tsx';
+import { Disclosure, useFirst } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 import { Confidence } from './confidence.tsx';
-import { inThePast, isOver } from './ended.ts';
+import { findingsAreDated, isOver } from './ended.ts';
 
 interface ReasoningProps {
   incident: Incident;
@@ -19,13 +19,19 @@ interface ReasoningProps {
 
 /** What the diagnosis rests on, and what it could not see. */
 export function Grounds({ incident, diagnosis }: ReasoningProps) {
-  const { citations, gaps, by } = diagnosis;
-  if (citations.length + gaps.length === 0) return null;
+  const { citations, gaps, by, summary } = diagnosis;
+  const isFolded = by !== 'model' && findingsAreDated(incident);
+  if (citations.length + gaps.length === 0 && !isFolded) return null;
   return (
     <Section title={`Why ${by === 'model' ? 'the model' : 'Pizarra'} ${incident.ending ? 'thought' : 'thinks'} so`}>
       <div class="stack">
-        {citations.length > 0 && (
+        {(isFolded || citations.length > 0) && (
           <div class="card rows">
+            {isFolded && (
+              <Disclosure summary={<strong class="grow">The diagnosis, in its words at the time</strong>}>
+                <p>{wholeWords(summary)}</p>
+              </Disclosure>
+            )}
             {[...new Set(citations.map(({ evidence }) => evidence))].map((id) => (
               <Cited key={id} incident={incident} diagnosis={diagnosis} id={id} />
             ))}
@@ -74,19 +80,27 @@ function Cited({ incident, diagnosis, id }: ReasoningProps & { id: string }) {
 /** The other causes: those still possible, and those ruled out. */
 export function OtherCauses({ incident, diagnosis: { alternatives, ruledOut } }: ReasoningProps) {
   const [shown, toggle] = useFirst(4, ruledOut, 'causes');
+  const isDated = findingsAreDated(incident);
   return (
     <>
       {alternatives.length > 0 && (
         <Section title="Other findings">
           <ul class="card rows">
-            {alternatives.map((alternative) => (
-              <li class="row">
-                <p class="line">
-                  <strong>{nameOfCause(alternative.cause)}</strong>
-                  <span class="muted">{alternative.subject}</span>
-                  <Confidence of={alternative} />
-                </p>
-                <p class="said">{wholeWords(incident.ending ? inThePast(alternative.summary) : alternative.summary)}</p>
+            {alternatives.map((other) => (
+              <li>
+                <Disclosure
+                  key={isDated}
+                  startsOpen={!isDated}
+                  summary={
+                    <span class="line grow">
+                      <strong>{nameOfCause(other.cause)}</strong>
+                      <span class="muted">{other.subject}</span>
+                      <Confidence of={other} />
+                    </span>
+                  }
+                >
+                  <p class="said">{wholeWords(`${incident.ending ? 'At the time: ' : ''}${other.summary}`)}</p>
+                </Disclosure>
               </li>
             ))}
           </ul>

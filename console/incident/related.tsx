@@ -8,7 +8,6 @@ import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
-import { reasonOf } from './ended.ts';
 
 const ALERT_LOOKS: Record<Alert['state'], Appearance> = {
   firing: { label: 'Firing', tone: 'bad' },
@@ -75,7 +74,7 @@ export function Followers({ incident: { followers, ending } }: { incident: Incid
                   />
                 )}
               </span>
-              {ending && <span class="said">{wholeWords(reasonOf(ending))}</span>}
+              {ending && <span class="said">{wholeWords(ending.reason)}</span>}
             </span>
             <Icon name="next" />
           </a>

@@ -1,12 +1,12 @@
 import type { Incident } from '../../shared/contract/incident.ts';
+import { isUnconfigured } from '../../shared/evidence/evidence.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
-import type { ActionEnd } from '../../shared/incident/records.ts';
-import { isFinal } from '../../shared/incident/records.ts';
+import { type ActionEnd, isFinal } from '../../shared/incident/records.ts';
+import { isWaiting } from '../../shared/incident/terms.ts';
 import { plural } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
 import { inWords } from '../format.ts';
-import type { Appearance } from '../parts/badge.tsx';
-import { isWaiting, lookOf, STATUS_APPEARANCES, WAITING } from '../parts/badge.tsx';
+import { type Appearance, lookOf, STATUS_APPEARANCES, WAITING } from '../parts/badge.tsx';
 
 export interface Stage extends Appearance {
   readonly detail?: string;
@@ -62,7 +62,7 @@ export function stagesOf(incident: Incident): Stage[] {
 }
 
 function diagnosisStage({ diagnosis, evidence, status }: Incident): Stage | undefined {
-  const checks = plural(evidence.length, 'check');
+  const checks = plural(evidence.filter((item) => !isUnconfigured(item)).length, 'check');
   if (diagnosis) return { label: 'Diagnosed', detail: `${nameOfCause(diagnosis.cause)}, from ${checks}`, ...DONE };
   return isFinal(status) ? undefined : { label: 'Gathering evidence', detail: `${checks} so far`, ...WORKING };
 }

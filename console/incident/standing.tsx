@@ -9,7 +9,6 @@ import { Icon } from '../parts/icon.tsx';
 import { LastKnown } from '../parts/states.tsx';
 import { Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
-import { reasonOf } from './ended.ts';
 import { Holds } from './holds.tsx';
 import { Leader } from './leader.tsx';
 import { PlanView, RunbookNotes } from './plan.tsx';
@@ -18,7 +17,7 @@ import type { ChangeProps } from './props.ts';
 import { ACTION_LOOKS, decidersOf, reasonToRun } from './stages.ts';
 
 function whereItStands({ ending, status, follows, action, diagnosis, proposal }: Incident): string {
-  if (ending) return reasonOf(ending);
+  if (ending) return ending.reason;
   if (status === 'verifying') return 'Finished is not fixed: the checks must pass several times in a row.';
   if (follows)
     return 'This waits for the fix of another incident on the same resource. Once that has run, this service is checked too.';
@@ -81,7 +80,7 @@ export function DecidedProposal({ incident, proposal }: { incident: Incident; pr
             <span class="said prose">
               {outcome ? `Proposal ${outcome.result}` : 'Proposed'}
               {outcome?.by && ` by ${decidersOf(outcome, approvals)}`}
-              {outcome?.reason && outcome.reason !== ending?.reason && `: ${wholeWords(outcome.reason)}`}
+              {outcome?.reason && !ending?.reason.includes(outcome.reason) && wholeWords(`: ${outcome.reason}`)}
             </span>
           </span>
         }

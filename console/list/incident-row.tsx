@@ -1,13 +1,15 @@
 import type { IncidentSummary } from '../../shared/contract/incident.ts';
+import { isWaiting } from '../../shared/incident/terms.ts';
+import { printable } from '../../shared/text.ts';
 import { summaryWithAuthor } from '../../shared/views/model-words.ts';
 import { headlineOf } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
 import { AfterwardsBadges } from '../incident/afterwards.tsx';
 import { nameOfStep } from '../incident/chain.tsx';
 import { Confidence } from '../incident/confidence.tsx';
-import { reasonOf, standingHolds } from '../incident/ended.ts';
+import { standingHolds } from '../incident/ended.ts';
 import { TakeOver } from '../incident/take-over.tsx';
-import { Badge, isWaiting, lookOf } from '../parts/badge.tsx';
+import { Badge, lookOf } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Time, TimeAndAge, TimeLeft } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
@@ -38,7 +40,7 @@ export function StoryRow({ story: { newest, earlier }, leader, reload }: StoryRo
           {earlier.map((incident) => (
             <li key={incident.id}>
               <a href={links.incident(incident.id)}>{stepOf(incident)}</a>
-              <span class="muted one-line grow">{incident.ending && reasonOf(incident.ending)}</span>
+              <span class="muted one-line grow">{printable(incident.ending?.reason ?? '')}</span>
             </li>
           ))}
         </ol>
@@ -49,7 +51,7 @@ export function StoryRow({ story: { newest, earlier }, leader, reload }: StoryRo
 }
 
 function gistOf({ status, proposal, ending, diagnosis, follows }: IncidentSummary, leader?: IncidentSummary): string {
-  if (ending) return reasonOf(ending);
+  if (ending) return ending.reason;
   if (status === 'awaiting-approval') return `Proposed: ${proposal?.summary}`;
   if (isWaiting({ status, follows }))
     return `Waiting for the fix in ${leader ? `the incident of ${leader.service}` : 'another incident'}.`;

@@ -1,5 +1,6 @@
-import type { ChainStep, IncidentSummary } from '../../shared/contract/incident.ts';
+import type { IncidentSummary } from '../../shared/contract/incident.ts';
 import { isFinal, isHealthy, type Status } from '../../shared/incident/records.ts';
+import { isWaiting } from '../../shared/incident/terms.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'model' | 'plain';
@@ -24,11 +25,6 @@ export const STATUS_APPEARANCES: Record<Status, Required<Appearance>> = {
 };
 
 export const WAITING = { label: 'Waiting for a fix', tone: 'busy', icon: 'link' } as const;
-
-/** An incident that follows another keeps the status `investigating`, though it only waits for the other's fix. */
-export function isWaiting({ status, follows }: Pick<ChainStep, 'status' | 'follows'>): boolean {
-  return status === 'investigating' && Boolean(follows);
-}
 
 export function lookOf({ status, follows, ending, needsPerson }: IncidentSummary): Required<Appearance> {
   if (isWaiting({ status, follows })) return WAITING;

@@ -123,5 +123,5 @@ const isActing = (state: IncidentState) => statusOf(state) === 'remediating';
 
 function whyItEnds({ by, purpose }: Omit<Ask, 'service'>, next: string): string {
   const what = purpose.kind === 'undo' ? 'asked to undo' : 'picked';
-  return `${by} ${'action' in purpose ? `${what} ${purpose.action}` : 'looked again'}, so it goes on in incident ${next}.`;
+  return `${by} ${'action' in purpose ? `${what} ${purpose.action}` : 'looked again'}, so it went on in incident ${next}.`;
 }

@@ -2,6 +2,7 @@ import { commandLine, forShell } from '../../shared/commands.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { type Chosen, isChosen, type Purpose } from '../../shared/incident/follow-up.ts';
+import { dateAndTime } from '../../shared/rules/wording.ts';
 import { storedHoldsOn } from '../resources/holds.ts';
 import { type Resource, resourceOf } from '../resources/identity.ts';
 import { lockedBy, targetsOf } from '../resources/of-incident.ts';
@@ -17,7 +18,7 @@ export async function refuseIfHeld(runtime: Runtime, service: Service, by: strin
   const release = commandLine(`release ${hold.incident ?? 'ID'}${holder}`, runtime.deployment);
   throw new Refusal(
     409,
-    `${hold.by} is handling this until ${hold.until}, and Pizarra changes nothing that a person holds. ` +
+    `${hold.by} is handling this until ${dateAndTime(hold.until)}, and Pizarra changes nothing that a person holds. ` +
       `Release ${holder ? 'that' : 'your'} hold and ask again: ${release}`,
   );
 }

@@ -4,10 +4,10 @@ import { button, describeInBrowser, expectAccessible, postsOf, press, region, re
 import { useSite } from './site.ts';
 
 const LONG = 'checkout-payments-reconciliation-worker';
-const SAYS_IT_GOES_ON = /is down|Firing|is handling|needs a person|thinks so/;
+const SAYS_IT_GOES_ON = /is down|is failing|Firing|is handling|needs a person|thinks so/;
 
 describeInBrowser('the console after an incident has ended', (open) => {
-  const site = useSite({ mended: {}, lapsed: {}, [LONG]: {}, other: {}, waiting: {}, judged: {} });
+  const site = useSite({ mended: {}, lapsed: {}, reasoned: {}, [LONG]: {}, other: {}, waiting: {}, judged: {} });
   const openIncident = (id) => open(site.server.consoleLink(id));
 
   async function rejected(service) {
@@ -74,8 +74,16 @@ describeInBrowser('the console after an incident has ended', (open) => {
     await sees(region(page, 'Alarms'), 'Cleared later');
     await sees(page, 'still stands');
     expect(await page.locator('main').innerText()).not.toMatch(SAYS_IT_GOES_ON);
+    await page.getByText('in its words at the time').click();
+    await sees(page, 'The dependency payments is failing');
     await expect.poll(() => page.title()).toBe('Dependency payments was down · Pizarra');
     await expectAccessible(page);
+  });
+
+  it("shows an approver's reason as it was written", async () => {
+    const { id, proposal } = await site.propose('reasoned');
+    await site.api.decide(id, { decision: 'approve', digest: proposal.digest, reason: 'As in INC-42, see ops/notes' });
+    await sees(await openIncident(id), /Proposal approved by .*: As in INC-42, see ops\/notes$/);
   });
 
   it('offers one again whose hold has run out', async () => {
