@@ -4,7 +4,8 @@ import { NO_WAY_THROUGH } from '../../shared/rules/causes/logs.ts';
 import { cite } from '../../shared/rules/citations.ts';
 import { type Facts, hintOf, isDuring } from '../../shared/rules/facts.ts';
 import type { Finding } from '../../shared/rules/finding.ts';
-import { clockTime, list, told } from '../../shared/rules/wording.ts';
+import { asNetworkBlocked, lookAtTheWay } from '../../shared/rules/network-blocked.ts';
+import { clockTime } from '../../shared/rules/wording.ts';
 import { showsWork } from './events.ts';
 
 type State = EvidenceOf<'rds'>;
@@ -21,7 +22,7 @@ function revocationFor({ data: { securityGroups = [] } }: State, facts: Facts) {
     );
 }
 
-function asBlocked(found: Finding, rds: State, facts: Facts): Finding {
+function ifBlocked(found: Finding, rds: State, facts: Facts): Finding {
   const { subject, data } = rds;
   const check = databaseChecks(facts.evidence).find((one) => one.subject === subject);
   const hint = hintOf(facts, 'database-down', subject);
@@ -30,28 +31,26 @@ function asBlocked(found: Finding, rds: State, facts: Facts): Finding {
   // A server that answers, if only to refuse, is not behind a closed port.
   const mayBeClosed = !check || check.ok || check.data.result === 'timeout';
   if (!(revoked ? mayBeClosed : unanswered)) return found;
-  const groups = data.securityGroups?.length ? ` (${list(data.securityGroups)})` : '';
-  const sentences = [
-    `${facts.service.name} cannot connect to ${subject}, though RDS says that it is ${data.status}${hint ? `: ${told(hint)}` : ''}.`,
-    revoked
+  return asNetworkBlocked(found, facts, {
+    says: `RDS says that it is ${data.status}`,
+    hint,
+    advice: revoked
       ? `A rule of its security group was revoked at ${clockTime(revoked.at)}${revoked.by ? ` by ${revoked.by}` : ''}: ${revoked.description}.`
-      : `Look at its security groups${groups}, and at the routes to it.`,
-  ];
-  const citations = [
-    ...(revoked ? cite(revoked.record, `data.changes.${revoked.index}.description`, 'what was changed') : []),
-    ...cite(rds, 'data.status', 'its status in RDS'),
-    ...found.citations,
-  ];
-  return { ...found, cause: 'network-blocked', confirmed: false, summary: sentences.join(' '), citations };
+      : lookAtTheWay(data.securityGroups),
+    citations: [
+      ...(revoked ? cite(revoked.record, `data.changes.${revoked.index}.description`, 'what was changed') : []),
+      ...cite(rds, 'data.status', 'its status in RDS'),
+    ],
+  });
 }
 
 /** A closed port looks like a dead database, and a reboot would not open it. */
-export function blameTheNetwork(findings: readonly Finding[], facts: Facts): Finding[] {
+export function blameClosedPort(findings: readonly Finding[], facts: Facts): Finding[] {
   const well = ofKind(facts.evidence, 'rds').filter(
     ({ ok, data }) => ok && !data.events.some((event) => isDuring(facts, event.at) && showsWork(event)),
   );
   return findings.map((found) => {
     const rds = well.find(({ subject }) => subject === found.subject);
-    return rds && ['database-down', 'network-blocked'].includes(found.cause) ? asBlocked(found, rds, facts) : found;
+    return rds && ['database-down', 'network-blocked'].includes(found.cause) ? ifBlocked(found, rds, facts) : found;
   });
 }

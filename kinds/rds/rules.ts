@@ -4,11 +4,10 @@ import type { Finding, Rule } from '../../shared/rules/finding.ts';
 import type { KindRules } from '../../shared/rules/kind-rules.ts';
 import { clockTime, quote } from '../../shared/rules/wording.ts';
 import { leftOnOldPrimary } from '../database/stale-connections.ts';
+import { justRestarted, wasDown, whyNoRestart } from './downtime.ts';
 import { connections, cpu, lag, slowDisk } from './load.ts';
-import { blameTheNetwork } from './network.ts';
-import { outage, whyNoRestart } from './outage.ts';
+import { blameClosedPort } from './network.ts';
 import { databaseOf, type RdsSign } from './readings.ts';
-import { restarted, whyNotAgain } from './restarted.ts';
 import { storage } from './storage.ts';
 
 const DOWN = /^(?:stopped|stopping|starting|rebooting|failed|deleting|inaccessible-|incompatible-(?:network|restore))/;
@@ -55,19 +54,28 @@ const findings: Rule = (facts) =>
     // With no status to go by, a failover has ended if no other has begun since.
     const isSettled = rds?.data.status === undefined ? event('failover')?.at === event('failoverEnded')?.at : rds.ok;
     const ended = isSettled ? event('failoverEnded') : undefined;
-    const signs = [status, outage, restarted, storage, failover, interruption, connections, cpu, lag, slowDisk].flatMap(
-      (sign): Finding[] => {
-        const finding = sign(database);
-        if (!finding) return [];
-        const harmless = !finding.confirmed && facts.answering && facts.firing.length === 0;
-        return [{ ...finding, subject, ...(harmless && { role: 'aside' }) }];
-      },
-    );
+    const signs = [
+      status,
+      wasDown,
+      justRestarted,
+      storage,
+      failover,
+      interruption,
+      connections,
+      cpu,
+      lag,
+      slowDisk,
+    ].flatMap((sign): Finding[] => {
+      const finding = sign(database);
+      if (!finding) return [];
+      const harmless = !finding.confirmed && facts.answering && facts.firing.length === 0;
+      return [{ ...finding, subject, ...(harmless && { role: 'aside' }) }];
+    });
     return [...signs, ...(ended ? leftOnOldPrimary(subject, ended, facts) : [])];
   });
 
 export const rules: KindRules = {
   findings,
-  revise: blameTheNetwork,
-  objection: (candidate) => whyNoRestart(candidate) ?? whyNotAgain(candidate),
+  revise: blameClosedPort,
+  objection: whyNoRestart,
 };
