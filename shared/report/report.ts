@@ -6,9 +6,10 @@ import type { Plan } from '../incident/proposal.ts';
 import { aftermathOf, isWaiting, noteWords, purposeWords, termsOf } from '../incident/terms.ts';
 import { span } from '../text.ts';
 import { confidenceWithAuthor, summaryWithAuthor } from '../views/model-words.ts';
+import { actionEndWords, fixOf, moment } from './events.ts';
 import { causeSection, checksTable, evidenceSection } from './findings.ts';
 import { blocks, code, joined, list, type Markdown, md, type Optional, quotation, section, table } from './markdown.ts';
-import { actionEndWords, fixOf, moment, timelineOf } from './timeline.ts';
+import { timelineOf } from './timeline.ts';
 
 const VERDICTS = { right: 'The diagnosis was right', wrong: 'The diagnosis was wrong', 'false-alarm': 'False alarm' };
 
