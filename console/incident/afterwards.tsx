@@ -13,11 +13,11 @@ interface Sequel extends Required<Appearance> {
 function sequelOf({ verdict, realCause, by, at }: Judgement): Sequel | undefined {
   const cause = realCause && nameOfCause(realCause);
   if (verdict === 'right') return undefined;
-  const look = { tone: 'warn', icon: 'info', at } as const;
-  if (verdict === 'false-alarm') return { ...look, label: 'False alarm', sentence: `It was a false alarm, said ${by}` };
+  const mark = { tone: 'warn', icon: 'info', at } as const;
+  if (verdict === 'false-alarm') return { ...mark, label: 'False alarm', sentence: `It was a false alarm, said ${by}` };
   return cause
-    ? { ...look, label: `Real cause: ${cause}`, sentence: `The real cause was ${cause}, said ${by}` }
-    : { ...look, label: 'Judged wrong', sentence: `The diagnosis was wrong, said ${by}` };
+    ? { ...mark, label: `Real cause: ${cause}`, sentence: `The real cause was ${cause}, said ${by}` }
+    : { ...mark, label: 'Judged wrong', sentence: `The diagnosis was wrong, said ${by}` };
 }
 
 /** What was learnt later, and changes how the rest of the incident reads. */

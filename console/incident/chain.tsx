@@ -1,7 +1,7 @@
 import type { ChainStep, Incident } from '../../shared/contract/incident.ts';
 import { isFinal } from '../../shared/incident/records.ts';
 import { isWaiting } from '../../shared/incident/terms.ts';
-import { Badge, pastLookOf, WAITING } from '../parts/badge.tsx';
+import { Badge, pastAppearanceOf, WAITING } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Time } from '../parts/time.tsx';
@@ -24,7 +24,7 @@ export function nameOfStep({ purpose, action }: Pick<ChainStep, 'purpose' | 'act
   }
 }
 
-const lookOfStep = (step: ChainStep) => (isWaiting(step) ? WAITING : pastLookOf(step.status));
+const appearanceOfStep = (step: ChainStep) => (isWaiting(step) ? WAITING : pastAppearanceOf(step.status));
 
 /** Leads to the chain's newest incident. The page never goes there by itself, as a person may be about to press something. */
 export function GoesOn({ incident: { id, next, chain, replacedBy } }: { incident: Incident }) {
@@ -48,7 +48,7 @@ export function GoesOn({ incident: { id, next, chain, replacedBy } }: { incident
         <h2>{hasEnded ? 'This went on in a follow-up' : 'This goes on in a follow-up'}</h2>
         {newest && (
           <p class="line">
-            {nameOfStep(newest)} <Badge {...lookOfStep(newest)} />
+            {nameOfStep(newest)} <Badge {...appearanceOfStep(newest)} />
           </p>
         )}
       </div>
@@ -91,7 +91,7 @@ function Step({ step, number, isShown }: { step: ChainStep; number: number; isSh
       <span class="grow">
         <span class="line">
           <strong>{nameOfStep(step)}</strong>
-          <Badge {...lookOfStep(step)} />
+          <Badge {...appearanceOfStep(step)} />
         </span>
         {step.ending && !isShown && <span class="said clamp">{wholeWords(step.ending.reason)}</span>}
         <span class="muted small dotted">

@@ -8,7 +8,7 @@ import { download } from '../data/download.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
 import { useRequest } from '../data/use-request.ts';
-import { Badge, lookOf } from '../parts/badge.tsx';
+import { appearanceOf, Badge } from '../parts/badge.tsx';
 import { Refused } from '../parts/callout.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { LastKnown, Loaded, useTitle } from '../parts/states.tsx';
@@ -79,7 +79,7 @@ function Heading({ incident }: { incident: Incident }) {
       <p class="line">
         <span role="status">
           {!ending && <LastKnown />}
-          <Badge {...lookOf(incident)} />
+          <Badge {...appearanceOf(incident)} />
         </span>
         {diagnosis && !isOverruled && purpose?.kind !== 'undo' && <Confidence of={diagnosis} />}
         {diagnosis && diagnosis.gaps.length > 0 && (

@@ -1,7 +1,7 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import { useSignedIn } from '../data/signed-in.ts';
 import { useLive } from '../data/use-live.ts';
-import { Badge, lookOf } from '../parts/badge.tsx';
+import { appearanceOf, Badge } from '../parts/badge.tsx';
 import { links } from '../routes.ts';
 
 /** The incident whose fix a follower waits for, and how far that fix has come. */
@@ -21,7 +21,7 @@ export function Leader({ incident: { ending }, id }: { incident: Incident; id: s
             The incident of <strong>{leader.service}</strong>
             {leader.proposal && `, with the fix ${leader.proposal.action}`}
           </span>
-          <Badge {...lookOf(leader)} />
+          <Badge {...appearanceOf(leader)} />
         </p>
       )}
       <a class={toDecide ? 'button primary' : 'button'} href={links.incident(id)}>

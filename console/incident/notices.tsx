@@ -13,7 +13,7 @@ const KINDS: Record<NoticeKind, string> = {
   closed: 'Ending',
 };
 
-const STATE_LOOKS: Record<NoticeRecord['state'], Appearance> = {
+const STATE_APPEARANCES: Record<NoticeRecord['state'], Appearance> = {
   sent: { label: 'Delivered', tone: 'good' },
   failed: { label: 'Not delivered', tone: 'bad' },
   withheld: { label: 'Not sent', tone: 'plain' },
@@ -41,7 +41,7 @@ export function Notices({ notices }: Pick<Incident, 'notices'>) {
           <div key={kind} class="row">
             <p class="line spread">
               <strong>{KINDS[kind]}</strong>
-              <Badge {...STATE_LOOKS[state]} />
+              <Badge {...STATE_APPEARANCES[state]} />
             </p>
             {detail && <p class="said">{wholeWords(detail)}</p>}
             <p class="muted small">

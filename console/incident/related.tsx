@@ -9,15 +9,15 @@ import { Time } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
 import { links } from '../routes.ts';
 
-const ALERT_LOOKS: Record<Alert['state'], Appearance> = {
+const ALERT_APPEARANCES: Record<Alert['state'], Appearance> = {
   firing: { label: 'Firing', tone: 'bad' },
   resolved: { label: 'Cleared', tone: 'good' },
   'insufficient-data': { label: 'No data', tone: 'warn' },
 };
 
 /** An incident stops recording its alarms when it ends, and learns only that all of them have cleared. */
-function lookOfAlert({ state }: Alert, { ending, clearedAt }: Incident): Appearance {
-  if (!ending || state === 'resolved') return ALERT_LOOKS[state];
+function appearanceOfAlert({ state }: Alert, { ending, clearedAt }: Incident): Appearance {
+  if (!ending || state === 'resolved') return ALERT_APPEARANCES[state];
   if (state === 'insufficient-data') return { label: 'Had no data', tone: 'plain' };
   return clearedAt ? { label: 'Cleared later', tone: 'good' } : { label: 'Had not cleared', tone: 'plain' };
 }
@@ -35,7 +35,7 @@ export function Alarms({ incident }: { incident: Incident }) {
           <div key={alert.key} class="row">
             <p class="line spread">
               <strong>{wholeWords(alert.name)}</strong>
-              <Badge {...lookOfAlert(alert, incident)} />
+              <Badge {...appearanceOfAlert(alert, incident)} />
             </p>
             {alert.reason && <p class="said">{wholeWords(alert.reason)}</p>}
             {alert.outlived && (

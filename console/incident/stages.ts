@@ -6,7 +6,7 @@ import { isWaiting } from '../../shared/incident/terms.ts';
 import { plural } from '../../shared/text.ts';
 import { nameOfCause } from '../causes.ts';
 import { inWords } from '../format.ts';
-import { type Appearance, lookOf, STATUS_APPEARANCES, WAITING } from '../parts/badge.tsx';
+import { type Appearance, appearanceOf, STATUS_APPEARANCES, WAITING } from '../parts/badge.tsx';
 
 export interface Stage extends Appearance {
   readonly detail?: string;
@@ -18,7 +18,7 @@ export interface Stage extends Appearance {
 const DONE = { tone: 'good', icon: 'check' } as const;
 const WORKING = { tone: 'busy', icon: 'working' } as const;
 
-export const ACTION_LOOKS: Record<ActionEnd['result'], Required<Appearance>> = {
+export const ACTION_APPEARANCES: Record<ActionEnd['result'], Required<Appearance>> = {
   succeeded: { label: 'Action finished', ...DONE },
   failed: { label: 'Action failed', tone: 'bad', icon: 'cross' },
   refused: { label: 'Action not run', tone: 'warn', icon: 'unseen' },
@@ -58,7 +58,7 @@ export function stagesOf(incident: Incident): Stage[] {
     ...(clearedAt ? [{ label: 'Alarms cleared', at: clearedAt, ...DONE }] : []),
     ...(markedFixed ? [{ label: 'Marked fixed', detail: `by ${markedFixed.by}`, at: markedFixed.at, ...DONE }] : []),
   ].sort((a, b) => a.at.localeCompare(b.at));
-  return [...stages, { ...lookOf(incident), at: ending.at }, ...later];
+  return [...stages, { ...appearanceOf(incident), at: ending.at }, ...later];
 }
 
 function diagnosisStage({ diagnosis, evidence, status }: Incident): Stage | undefined {
@@ -76,14 +76,14 @@ function decisionStage({ outcome, status, follows, ending, approvals }: Incident
   if (isWaiting({ status, follows })) return { ...WAITING, label: "Waiting for another incident's fix" };
   if (follows) return { label: `${ending ? 'Followed' : 'Follows'} another incident`, tone: 'busy', icon: 'link' };
   if (!outcome) return status === 'awaiting-approval' ? STATUS_APPEARANCES[status] : undefined;
-  const look = outcome.result === 'approved' ? DONE : ({ tone: 'plain', icon: 'cross' } as const);
+  const mark = outcome.result === 'approved' ? DONE : ({ tone: 'plain', icon: 'cross' } as const);
   const by = decidersOf(outcome, approvals);
-  return { label: `Proposal ${outcome.result}`, detail: by && `by ${by}`, at: outcome.at, ...look };
+  return { label: `Proposal ${outcome.result}`, detail: by && `by ${by}`, at: outcome.at, ...mark };
 }
 
 function actionStage({ action, status, proposal }: Incident): Stage | undefined {
-  if (action?.end) return { ...ACTION_LOOKS[action.end.result], at: action.end.at };
-  if (action && isFinal(status)) return { ...ACTION_LOOKS.unknown, at: action.startedAt };
+  if (action?.end) return { ...ACTION_APPEARANCES[action.end.result], at: action.end.at };
+  if (action && isFinal(status)) return { ...ACTION_APPEARANCES.unknown, at: action.startedAt };
   if (action) return { label: 'Running the action', at: action.startedAt, ...WORKING };
   return status === 'remediating' ? { label: `Checking that ${reasonToRun(proposal)}`, ...WORKING } : undefined;
 }

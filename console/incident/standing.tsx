@@ -1,7 +1,7 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import type { Ending, Verification } from '../../shared/incident/records.ts';
-import { lookOf } from '../parts/badge.tsx';
+import { appearanceOf } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Code } from '../parts/data.tsx';
 import { Disclosure } from '../parts/disclosure.tsx';
@@ -14,7 +14,7 @@ import { Leader } from './leader.tsx';
 import { PlanView, RunbookNotes } from './plan.tsx';
 import { ProposalView } from './proposal.tsx';
 import type { ChangeProps } from './props.ts';
-import { ACTION_LOOKS, decidersOf, reasonToRun } from './stages.ts';
+import { ACTION_APPEARANCES, decidersOf, reasonToRun } from './stages.ts';
 
 function whereItStands({ ending, status, follows, action, diagnosis, proposal }: Incident): string {
   if (ending) return ending.reason;
@@ -29,7 +29,7 @@ function whereItStands({ ending, status, follows, action, diagnosis, proposal }:
 /** Where an incident stands when there is nothing to decide. */
 export function Standing({ incident, change }: ChangeProps) {
   const { action, runbook, follows, ending, needsPerson, holds } = incident;
-  const { label, tone, icon } = lookOf(incident);
+  const { label, tone, icon } = appearanceOf(incident);
   const round = incident.verification.at(-1);
 
   return (
@@ -52,7 +52,7 @@ export function Standing({ incident, change }: ChangeProps) {
         <Holds incident={incident} change={change} />
         {round && <Passes round={round} ending={ending} />}
         {action?.end && action.end.result !== 'succeeded' && !ending?.reason.includes(action.end.detail) && (
-          <Callout {...ACTION_LOOKS[action.end.result]} title={ACTION_LOOKS[action.end.result].label}>
+          <Callout {...ACTION_APPEARANCES[action.end.result]} title={ACTION_APPEARANCES[action.end.result].label}>
             <p class="prose">{wholeWords(action.end.detail)}</p>
           </Callout>
         )}

@@ -9,7 +9,7 @@ import { nameOfStep } from '../incident/chain.tsx';
 import { Confidence } from '../incident/confidence.tsx';
 import { standingHolds } from '../incident/ended.ts';
 import { TakeOver } from '../incident/take-over.tsx';
-import { Badge, lookOf } from '../parts/badge.tsx';
+import { appearanceOf, Badge } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Time, TimeAndAge, TimeLeft } from '../parts/time.tsx';
 import { wholeWords } from '../parts/words.tsx';
@@ -64,7 +64,9 @@ function IncidentRow({ incident, leader }: { incident: IncidentSummary; leader?:
   const gist = gistOf(incident, leader);
   return (
     <a class="row linked incident-row" href={links.incident(id)}>
-      <span class="state">{pending ? <TimeLeft until={proposal.expiresAt} /> : <Badge {...lookOf(incident)} />}</span>
+      <span class="state">
+        {pending ? <TimeLeft until={proposal.expiresAt} /> : <Badge {...appearanceOf(incident)} />}
+      </span>
       <span class="what">
         <span class="line">
           <strong>{wholeWords(headlineOf(incident))}</strong>

@@ -26,13 +26,13 @@ export const STATUS_APPEARANCES: Record<Status, Required<Appearance>> = {
 
 export const WAITING = { label: 'Waiting for a fix', tone: 'busy', icon: 'link' } as const;
 
-export function lookOf({ status, follows, ending, needsPerson }: IncidentSummary): Required<Appearance> {
+export function appearanceOf({ status, follows, ending, needsPerson }: IncidentSummary): Required<Appearance> {
   if (isWaiting({ status, follows })) return WAITING;
-  return ending && !needsPerson ? pastLookOf(status) : STATUS_APPEARANCES[status];
+  return ending && !needsPerson ? pastAppearanceOf(status) : STATUS_APPEARANCES[status];
 }
 
 /** A bad ending that asks nothing of the reader loses its colour. */
-export function pastLookOf(status: Status): Required<Appearance> {
+export function pastAppearanceOf(status: Status): Required<Appearance> {
   const look = STATUS_APPEARANCES[status];
   return isFinal(status) && !isHealthy(status) ? { ...look, tone: 'plain' } : look;
 }

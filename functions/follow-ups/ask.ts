@@ -83,8 +83,8 @@ async function lastOf(runtime: Runtime, board: Board | undefined): Promise<Board
 }
 
 /**
- * Whether this incident already does what is asked, so that a double press opens one follow-up. Any open incident does
- * for looking again. One with the same purpose does until it is decided, or if it ended while this request was on its way.
+ * Whether this incident already does what is asked, so that a double press opens one follow-up. To look again, any open
+ * incident is enough. Otherwise it must have the same purpose, and be undecided or have ended during this request.
  */
 function doesAlready({ opened, outcome, ending }: IncidentState, { purpose }: Ask, askedAt: Date): boolean {
   if (purpose.kind === 'look-again' && !ending) return true;

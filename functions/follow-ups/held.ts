@@ -23,10 +23,10 @@ export async function refuseIfHeld(runtime: Runtime, service: Service, by: strin
   );
 }
 
-/** Those that do not depend on the diagnosis, which the follow-up has yet to make. */
+/** The resources that it will lock whatever its diagnosis is, since that has yet to be made. */
 async function resourcesNeeded(runtime: Runtime, service: Service, purpose: Chosen): Promise<Resource[]> {
   if (purpose.kind === 'undo') return targetsOf(runtime, service, (await runtime.boards.open(purpose.of)).state);
-  // The rules of every kind come with it, and most requests never get this far.
+  // Loaded late: it brings every kind's rules, which most requests do not need.
   const { subjectsOfPick } = await import('../../shared/rules/runbook.ts');
   const subjects = subjectsOfPick(service, purpose.action, { subject: service.name });
   return lockedBy(runtime, service, { proposal: { action: purpose.action, subjects } });

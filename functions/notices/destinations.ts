@@ -15,7 +15,7 @@ export interface Destination {
 const addressOf = (channel: Channel) => canonicalJson({ ...channel, services: undefined });
 
 /** Switching Slack's buttons on or off leaves the channel the same one, whose messages are then updated. */
-function lookOf(channel: Channel, config: Config): string {
+function addressWithoutSecrets(channel: Channel, config: Config): string {
   const buttons = { signingSecret: undefined, team: undefined, decideWithoutMfa: undefined };
   return addressOf(createRedactor(config).value(channel.type === 'slack' ? { ...channel, ...buttons } : channel));
 }
@@ -39,11 +39,11 @@ function destinationsIn(config: Config): Map<string, Destination> {
   }
   // An id is stored, so it is made without the secrets. Channels that differ only in those are told apart by their
   // order, and all get new ids when one of them comes or goes: a notice is then sent twice, and never lost.
-  const alike = groupBy(places, ([, { channel }]) => lookOf(channel, config));
-  const destinations = [...alike].flatMap(([look, group]) =>
+  const alike = groupBy(places, ([, { channel }]) => addressWithoutSecrets(channel, config));
+  const destinations = [...alike].flatMap(([shared, group]) =>
     group.map(([address, place], index): [string, Destination] => [
       address,
-      { ...place, id: hashOf([look, index, group.length]).slice(0, 12) },
+      { ...place, id: hashOf([shared, index, group.length]).slice(0, 12) },
     ]),
   );
   named.set(config, new Map(destinations));

@@ -17,7 +17,7 @@ const MOST_REMEMBERED = 100;
 
 const topicOf = (board: Board) => hashOf({ flaps: openingOf(board).service, cause: board.state.diagnosis?.cause });
 // By name, as an alert gets a new key whenever one of its labels, such as a pod's name, changes.
-// A follow-up was opened by no alarm.
+// No alarm opens a follow-up, so it is not a flap.
 const alarmsOf = (board: Board) =>
   board.state.opened?.after ? [] : alarmNames(board).map((name) => hashOf(name).slice(0, 8));
 

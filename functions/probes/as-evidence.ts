@@ -16,10 +16,10 @@ export function asEvidence(
 }
 
 const UNCONFIGURED: Partial<Record<Tool, string>> = {
-  check_service: 'No endpoint is configured.',
+  check_service: 'No endpoint is checked.',
   read_logs: 'No log is configured.',
   get_system_metrics: 'No metric is configured.',
-  check_dependency: 'No dependency is configured.',
+  check_dependency: 'No dependency is checked directly.',
   list_changes: 'No record of changes is configured.',
 };
 

@@ -34,7 +34,7 @@ export async function reasonToHoldBack(runtime: Runtime, service: Service, actio
 
 export async function countRun(runtime: Runtime, incident: string, on: readonly Resource[], proposal: Proposal) {
   const now = runtime.now();
-  // An undo uses up none of its action's runs. There is at most one for each of them.
+  // An undo does not count towards its action's limit. It needs none, as each run can be undone only once.
   const definition = proposal.undoes ? `undo ${proposal.definition}` : proposal.definition;
   for (const { id: resource } of on) {
     await actionRuns(runtime.control).update(keyOf(resource), (runs = []) => {

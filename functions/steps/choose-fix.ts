@@ -26,7 +26,7 @@ export function chooseFix(context: StepContext, diagnosis: Diagnosis, evidence: 
   return fromRunbook(context, diagnosis, evidence);
 }
 
-/** The first entry that has not just failed or been rejected. With none left, a person who asks gets one that has. */
+/** The first entry that has not just failed or been rejected. If all have, only an incident opened by hand gets one again. */
 async function fromRunbook(context: StepContext, diagnosis: Diagnosis, evidence: readonly Evidence[]): Promise<Choice> {
   const { board, service, runtime } = context;
   const tried = actionsTriedIn(await earlierAttempts(runtime, board));

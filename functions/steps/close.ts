@@ -45,7 +45,7 @@ export async function closeIncident(runtime: Runtime, board: Board, failure: str
   const { control } = runtime;
   const { service } = openingOf(board);
   await board.writeIf(WRITER, (state) => interruptionFields(state, runtime.now(), 'failed', failure) ?? {});
-  // First: its followers go on to follow the follow-up, which also speaks for it.
+  // The follow-up must exist first: this incident's followers move to it, and it sends the notice of this ending.
   await handOver(runtime, board);
   await Promise.all(board.all('follower').map((follower) => wake(runtime, follower.id)));
   // Marked before the claim is freed, so that a repeat of one of them cannot open the next incident.

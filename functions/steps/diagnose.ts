@@ -34,7 +34,7 @@ export async function diagnoseIncident(context: StepContext): Promise<Route> {
     if (state.runbook) return {};
     const byRules = withCommandsFor(applyRules(context, newestLooks(investigationEvidence(board))), runtime.deployment);
     const confirmed = byRules.confidence === 'confirmed';
-    // Whoever has named the action waits for its plan, and no model would change that.
+    // For a pick or an undo, the action is settled already, so asking a model would only delay its plan.
     const isOpenQuestion = state.opened?.question !== undefined || (!confirmed && !isChosen(state.opened?.purpose));
     const wanted = runtime.config.model !== undefined && isOpenQuestion;
     const ended = state.investigation ? undefined : endOfInvestigation(context, wanted);

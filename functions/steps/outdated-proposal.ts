@@ -23,9 +23,9 @@ export async function reasonOutdated(runtime: Runtime, board: Board, proposal: P
     !(await isAsProposed({ runtime, board, service }, proposal, proposal.subjects?.[0] ?? diagnosis.subject))
   )
     return 'its configuration has changed since it was proposed';
-  // Its reason is the person's choice. Recheck sees to the runbook's objections.
+  // A pick or an undo does not depend on the runbook naming it. Recheck looks for the runbook's objections.
   if (proposal.chosenBy) return undefined;
-  // The rules of every kind come with it, and most callers never get this far.
+  // Loaded late: it brings every kind's rules, which most callers do not need.
   const { consultRunbook } = await import('../../shared/rules/runbook.ts');
   const runbook = service.runbook.filter(({ action }) => action === proposal.action);
   return consultRunbook({ ...service, runbook }, diagnosis, newestLooks(investigationEvidence(board))).entry

@@ -32,7 +32,7 @@ export type Advice = Pick<IncidentState, 'proposal' | 'follows'> & {
   readonly wouldPropose?: Plan & { action: string };
 };
 
-/** Takes a fix past the holds, the locks and the limits, and plans it. Whoever chose it, this is the only way. */
+/** Checks a fix against the holds, locks and limits, and plans it. Picks and undos come through here too. */
 export async function propose(
   context: StepContext,
   choice: Choice,

@@ -55,7 +55,7 @@ async function obstacleIn(
   // A follow-up takes the lock over from its own chain. A new incident that arrives in the gap follows that chain.
   const isOwnChain = chainIdOf(other) === chainIdOf(board);
   const passesOn = !mine.after && (await isBeingHandedOver(runtime, other));
-  // What a person chose is not traded for another incident's fix.
+  // A pick or an undo never follows another incident: the person asked for this action, not for that one's.
   const mayFollow = !isChosen(mine.purpose) && !isOwnChain;
 
   if ((overlaps || passesOn) && mayFollow && lock.cause === cause) return { leader: other };

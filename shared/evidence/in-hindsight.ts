@@ -6,7 +6,7 @@ import { asGap, mayBeOwnFault } from './own-fault.ts';
 /** How an earlier version counted a log's errors after a fix. */
 const MISDATED = /^(No errors|[\d,]+ errors?) during the incident, in [\d,]+ lines? read/;
 
-/** What verification counts from, to follow "since". */
+/** Completes "No errors since …" during verification. */
 export function startOfVerifying({ watching }: IncidentState): string {
   return watching && !watching.fixedBy ? 'the fault went away' : 'the fix';
 }
@@ -26,7 +26,7 @@ function isOwnFault(item: Evidence, state: IncidentState): boolean {
   if (first.ok === true) return false;
   if (!mayBeOwnFault(first)) return suggestsOwnFault(item);
   const isIts = (id = '') => id === item.probe || id.endsWith(`/${item.probe}`);
-  // A fix for this very failure must be seen to mend it.
+  // If the fix was proposed for this very failure, verification must see it pass, so it stays a failure.
   if (proposal && isIts(diagnosis.citations[0]?.evidence)) return false;
   return diagnosis.gaps.some(({ evidence }) => isIts(evidence));
 }

@@ -3,14 +3,14 @@
 import { suggestsOwnFault } from './across-kinds.ts';
 import type { Evidence } from './evidence.ts';
 
-type Look = Pick<Evidence, 'status' | 'ok' | 'data'>;
+type Checked = Pick<Evidence, 'status' | 'ok' | 'data'>;
 
 /** A process that is gone may only be a pid file that is out of date. */
-export function mayBeOwnFault(look: Look): boolean {
+export function mayBeOwnFault(look: Checked): boolean {
   return suggestsOwnFault(look) || (look.data?.kind === 'process' && look.data.state !== 'running');
 }
 
-export function asGap<Seen extends Look>({ ok, ...look }: Seen) {
+export function asGap<Seen extends Checked>({ ok, ...look }: Seen) {
   return { ...look, status: 'failed' as const };
 }
 

@@ -6,7 +6,7 @@ import { FIRST_ROUND } from './rounds.ts';
 /** The id of its chain's first incident, which is its own where it follows up none. */
 export const chainIdOf = ({ id, state }: IncidentLog): string => state.opened?.chain ?? id;
 
-/** The follow-up that has the trouble which this incident did not end. */
+/** The follow-up that took over this incident's trouble. There is none if this one ended well. */
 export function heirOf({ ending, next }: IncidentState): string | undefined {
   return ending && !isHealthy(ending.status) ? next?.incident : undefined;
 }

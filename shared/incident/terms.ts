@@ -23,7 +23,7 @@ export function termsOf(proposal: Proposal, now?: Date): string[] {
   ]);
 }
 
-/** Follows "opened": "to look again". */
+/** Completes "It was opened …", as in "to look again". */
 export function purposeWords(purpose: Purpose): string {
   switch (purpose.kind) {
     case 'next-fix':
@@ -37,7 +37,7 @@ export function purposeWords(purpose: Purpose): string {
   }
 }
 
-/** What has become known since the incident ended, and where it goes on. `time` words a moment. */
+/** What has become known since the incident ended, and where it goes on. `time` formats a stored time. */
 export function aftermathOf(incident: IncidentSummary, time = (at: string) => at): string[] {
   const { clearedAt, markedFixed, judgement, next, replacedBy, needsPerson } = incident;
   const verdicts = {

@@ -3,7 +3,7 @@ import type { Service } from '../config/service.ts';
 import type { Evidence } from '../evidence/evidence.ts';
 import { list } from './wording.ts';
 
-type Look = Pick<Evidence, 'probe' | 'subject' | 'summary' | 'partial' | 'status'>;
+type Checked = Pick<Evidence, 'probe' | 'subject' | 'summary' | 'partial' | 'status'>;
 
 /** The part of a service's configuration that a probe comes from, by how the probe's key begins. */
 const KEYS: Record<string, string> = {
@@ -18,7 +18,7 @@ const KEYS: Record<string, string> = {
 };
 
 /** Where in the configuration a probe is set: `services.checkout.dependencies.db`. */
-export function settingOf({ probe, subject }: Pick<Look, 'probe' | 'subject'>, service: Service): string {
+export function settingOf({ probe, subject }: Pick<Checked, 'probe' | 'subject'>, service: Service): string {
   const [kind = '', name = ''] = probe.split(/[:#]/);
   const within = (key: string) => `services.${service.name}.${key}`;
   if (subject !== service.name)
@@ -84,7 +84,7 @@ export function trustAdvice(setting: string): string {
 }
 
 /** What to change so that a probe sees all that it should. Nothing where it only met a limit of size or time. */
-export function remedyFor(look: Look, service: Service): string | undefined {
+export function remedyFor(look: Checked, service: Service): string | undefined {
   const setting = settingOf(look, service);
   const isBlind = look.status === 'failed';
   const reason = isBlind ? look.summary : (look.partial ?? '');

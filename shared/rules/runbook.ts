@@ -70,7 +70,7 @@ export function subjectsOfPick(service: Service, action: string, { subject }: Pi
   return [...new Set([...subjects.filter((one) => one === subject), ...subjects])];
 }
 
-/** With no entry to go by, an action is for what it names. A command names nothing, so it may be for what is blamed. */
+/** What an action with no runbook entry changes: the resource that it names or, for a command, the one that is blamed. */
 function subjectsOfUnlisted(service: Service, name: string, blamed: string): string[] {
   const action = service.actions[name];
   if (action && 'dependency' in action) return [action.dependency];
