@@ -47,7 +47,8 @@ export function toolStep(tool: Tool, probesOf: ProbesOf): Handle {
     const trials = looks.map((seen) => {
       // With no incident to bear it out, a refusal of the probe's login is taken for the probe's own fault.
       const look = { ...(suggestsOwnFault(seen) ? asGap(seen) : seen), tool };
-      return { ...look, remedy: configured && remedyFor(look, configured) };
+      const summary = look.summary.replace('during the incident', `in the last ${TRIAL_WINDOW_MS / 60_000} min`);
+      return { ...look, summary, remedy: configured && remedyFor(look, configured) };
     });
     return runtime.redactor.value(trials);
   }

@@ -31,7 +31,10 @@ function gapIn(item: Evidence, { service, past }: Facts): Gap[] {
     return [{ evidence: id, reason: `${probe} was ${seen}`, nextCheck }];
   }
   if (status !== 'empty' || tool !== 'get_system_metrics') return [];
-  const nextCheck = `Check that the metric exists, with the names and dimensions under ${settingOf(item, service)}.`;
+  const nextCheck =
+    service.metrics.length > 0
+      ? `Check that the metric exists, with the names and dimensions under ${settingOf(item, service)}.`
+      : `AWS publishes few metrics of an idle resource. If it has traffic, check its name under services.${service.name}.`;
   return [{ evidence: id, reason: `${probe} has no data: ${sentence(summary)}`, nextCheck }];
 }
 

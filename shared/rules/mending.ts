@@ -54,11 +54,11 @@ const REMEDIES: readonly (readonly [RegExp, (setting: string, reason: string) =>
   ],
   [/ answered 40[13] in /, (setting) => `Give ${setting} a url that needs no login, or set its expect.status`],
   [
-    /does not exist|ENOENT|No log file matches|not a (?:regular )?file|was not found|no such|has no database/i,
+    /does not exist|ENOENT|No log file matches|not a (?:regular )?file|not found|no such|has no database/i,
     (setting) => `Correct the path or name under ${setting}`,
   ],
   [
-    /EACCES|EPERM|may not be read|permission denied/i,
+    /EACCES|EPERM|may not be (?:read|run)|permission denied/i,
     (setting) => `Give the user that runs Pizarra access to what ${setting} names`,
   ],
   [/\bsecret\b/i, (setting) => `Correct the secret of ${setting}, or what it holds`],

@@ -1,7 +1,5 @@
 import type { CauseTraits } from '../cause-traits.ts';
 
-const LOOK_AT_THE_DATABASE = 'Look at it directly. Listed with a url or a secret, a database is checked each time.';
-
 /** Causes that lie in something that the service calls, or on the way to it. */
 export const DEPENDENCY_CAUSES = {
   'dns-failure': {
@@ -26,7 +24,7 @@ export const DEPENDENCY_CAUSES = {
     place: 'dependency',
     depth: 160,
     headline: (name, is) => `Dependency ${name} ${is} down`,
-    nextCheck: 'Connect to it from where the service runs. Listed with its address, it is checked directly.',
+    nextCheck: 'Connect to it from where the service runs, or list it under dependencies for Pizarra to check.',
   },
   'dependency-slow': {
     place: 'dependency',
@@ -39,7 +37,7 @@ export const DEPENDENCY_CAUSES = {
     place: 'dependency',
     depth: 260,
     headline: (name, is) => `Database ${name} ${is} down`,
-    nextCheck: LOOK_AT_THE_DATABASE,
+    nextCheck: 'Connect to it from where the service runs, or give its url or secret for Pizarra to check.',
   },
   'database-slow': {
     place: 'dependency',
@@ -51,13 +49,13 @@ export const DEPENDENCY_CAUSES = {
     place: 'dependency',
     depth: 240,
     headline: (name, is) => `Database ${name} ${is} out of connections`,
-    nextCheck: LOOK_AT_THE_DATABASE,
+    nextCheck: 'Count its sessions by user, and compare that with its limit.',
   },
   'database-lock-contention': {
     place: 'dependency',
     depth: 250,
     headline: (name, is) => `Database ${name} ${is} blocked by locks`,
-    nextCheck: LOOK_AT_THE_DATABASE,
+    nextCheck: 'Find the session that the others wait for.',
   },
   'database-auth-failure': {
     place: 'dependency',
@@ -69,7 +67,7 @@ export const DEPENDENCY_CAUSES = {
     place: 'dependency',
     depth: 210,
     headline: (name, is) => `Database ${name} ${is} read-only`,
-    nextCheck: LOOK_AT_THE_DATABASE,
+    nextCheck: 'See whether a new connection can write, and whether it leads to a replica.',
   },
   'database-storage-full': {
     place: 'dependency',
@@ -87,12 +85,12 @@ export const DEPENDENCY_CAUSES = {
     place: 'dependency',
     depth: 230,
     headline: (name, is) => `Database ${name} ${is} out of CPU`,
-    nextCheck: LOOK_AT_THE_DATABASE,
+    nextCheck: 'Look at its CPU, and at the queries that are running.',
   },
   'database-failover': {
     place: 'dependency',
     depth: 270,
     headline: (name, is) => `Database ${name} ${is} disrupted by a failover`,
-    nextCheck: LOOK_AT_THE_DATABASE,
+    nextCheck: 'Look at its recent events, and at which server is now the primary.',
   },
 } satisfies Record<string, CauseTraits>;
