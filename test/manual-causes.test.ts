@@ -1,32 +1,27 @@
 // Rules name their causes as they go, so no list exists to write the manual's tables from. These hold them to the source.
 import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
 import { KINDS } from '../kinds/list.ts';
 import { CAUSES } from '../shared/incident/causes.ts';
 import { SIGNATURES } from '../shared/logs/signatures.ts';
 
-const REACHABILITY = 'shared/rules/reachability.ts';
-const SQL = ['kinds/rds/*.ts', REACHABILITY];
-const STALE = 'kinds/database/stale-connections.ts';
-const BUSY = ['kinds/ec2/cpu-rule.ts', 'shared/rules/causes/surge.ts'];
+const SURGE = 'shared/rules/causes/surge.ts';
 
-/** Rules outside a kind's folder that judge its evidence. */
-const BORROWED = {
-  'auto-scaling': BUSY,
-  ec2: BUSY,
-  elasticache: [STALE],
-  mysql: SQL,
-  postgres: SQL,
-  rds: [STALE],
-  tcp: [REACHABILITY],
-};
+/** Rules that judge a kind's evidence, although the kind does not import them. */
+const ALSO = { 'auto-scaling': [SURGE], ec2: [SURGE], mysql: ['kinds/rds/*.ts'], postgres: ['kinds/rds/*.ts'] };
 
 const read = (path) => readFileSync(path, 'utf8');
 const sourceOf = (globs) =>
   globSync(globs, { ignore: ['**/discover*'] })
     .map(read)
     .join('\n');
+/** The shared rules, and those of other kinds, that these files import. */
+const importedBy = (globs) =>
+  globSync(globs)
+    .flatMap((file) => [...read(file).matchAll(/from '(\.\.\/[^']+)'/g)].map(([, path]) => join(dirname(file), path)))
+    .filter((path) => /^(?:kinds|shared\/rules)\//.test(path));
 const missing = (wanted, given) => [...new Set(wanted)].filter((one) => !given.includes(one));
 const quotedIn = (text, quote) => CAUSES.filter((cause) => text.includes(quote + cause + quote));
 const sectionOf = (page, heading) =>
@@ -46,7 +41,7 @@ describe.each(KINDS)('the page of %s', (kind) => {
   });
 
   it('gives no cause that its rules do not know', () => {
-    const known = quotedIn(sourceOf([...own, ...(BORROWED[kind] ?? [])]), "'");
+    const known = quotedIn(sourceOf([...own, ...importedBy(own), ...(ALSO[kind] ?? [])]), "'");
     const rows = [...section.matchAll(/^(?:\||-) `([a-z-]+)`/gm)].map(([, cause]) => cause);
     expect(missing([...rows, ...quotedIn(section, '`')], known)).toEqual([]);
   });
