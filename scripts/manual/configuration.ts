@@ -1,5 +1,6 @@
 import { DEPLOYMENT_KEYS } from '../../config-file/deployment.ts';
 import { fileSchema } from '../../config-file/schema.ts';
+import { actionSchema } from '../../shared/config/actions.ts';
 import { alarmPatternSchema } from '../../shared/config/alarms.ts';
 import { logSourceSchema } from '../../shared/config/log-source.ts';
 import { metricSchema } from '../../shared/config/metric.ts';
@@ -12,6 +13,7 @@ import type { Tables } from './table.ts';
 const forDeploying = Object.keys(DEPLOYMENT_KEYS).filter((key) => key !== 'region' && key !== 'account');
 const general = Object.keys(fileSchema.shape).filter((key) => !forDeploying.includes(key));
 
+const [commandAction] = actionSchema.options;
 const [logFile, logGroup] = logSourceSchema.options;
 const [cloudWatchMetric, prometheusMetric] = metricSchema.options;
 
@@ -48,6 +50,7 @@ export const CONFIGURATION_TABLES: Tables = {
   'deployment keys': () => keysTable(fileSchema, { omit: general, links }),
   'service keys': () => keysTable(serviceSchema, { expand: ['approval', 'verify'], links }),
   'runbook keys': () => keysTable(serviceSchema.shape.runbook, { links: { cause: 'diagnosis.md#causes' } }),
+  'command keys': () => keysTable(commandAction, { omit: ['type'] }),
   'person keys': () => keysTable(peopleSchema.valueType, { links: { slack: 'slack.md' } }),
   'alarm keys': () => keysTable(alarmPatternSchema),
   'log keys': () => keysTable(logGroup.extend(logFile.shape).partial()),

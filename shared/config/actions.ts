@@ -5,12 +5,10 @@ import { duration, text } from './values.ts';
 
 const commandSchema = z.strictObject({
   type: z.literal('command'),
-  command: z.array(z.string()).min(1),
-  /** The command that reverses it. It has the same `cwd` and `timeout`. */
-  undo: z.array(z.string()).min(1).optional(),
-  /** Where it runs; the configuration file's folder unless given. */
-  cwd: text.optional(),
-  timeout: duration.prefault('5m'),
+  command: z.array(z.string()).min(1).describe('The program and its arguments, run with no shell.'),
+  undo: z.array(z.string()).min(1).optional().describe('The command that reverses it.'),
+  cwd: text.optional().describe("Where both commands run. Default: the configuration's folder."),
+  timeout: duration.prefault('5m').describe('When its process group gets SIGTERM, then SIGKILL.'),
 });
 
 export const actionSchema = z.discriminatedUnion('type', [commandSchema, ...collect(KIND_CONFIG, 'actions').flat()]);
