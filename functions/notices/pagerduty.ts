@@ -14,25 +14,18 @@ export const sendPagerDuty: Send<'pagerduty'> = async ({ url, routingKey, secret
   if (notice.urgency === 'info') return postJson(changeUrlOf(url), { routing_key, ...contentOf(notice) }, signal);
 
   // Pizarra's own key, with nothing of the alarm in it, so that it can never resolve the team's page for that alarm.
+  // Each incident has its own, since an alert that was acknowledged for one fix would not ring for the next.
   const post = (thread: string, event: object) =>
     postJson(url, { routing_key, dedup_key: `pizarra-${hashOf(thread).slice(0, 32)}`, ...event }, signal);
   // Resolving a key that is not open does nothing, so a false alarm pages nobody, and a repeat is harmless.
   const resolve = (thread: string) => post(thread, { event_action: 'resolve' });
 
-  // An alert that someone has acknowledged never rings again. So each incident has its own, and a second one for the
-  // news that its fix did not help.
-  const { thread, kind, urgency, incident, replaces = [] } = notice;
-  const hasFailed = kind === 'closed' && incident?.proposal && ['escalated', 'failed'].includes(incident.status);
-  const [current, outdated] = hasFailed ? [failureOf(thread), [thread]] : [thread, []];
-
   // A test has to be seen, so it is raised and then resolved.
-  if (urgency === 'page' || kind === 'test') await post(current, trigger(notice));
-  if (urgency === 'settled') await resolve(current);
+  if (notice.urgency === 'page' || notice.kind === 'test') await post(notice.thread, trigger(notice));
+  if (notice.urgency === 'settled') await resolve(notice.thread);
   // Last, so that an outage is never without an open alert. Every later notice of the chain repeats these.
-  await Promise.all([...outdated, ...replaces, ...replaces.map(failureOf)].map(resolve));
+  await Promise.all((notice.replaces ?? []).map(resolve));
 };
-
-const failureOf = (thread: string) => `${thread}/failure`;
 
 /** `/v2/enqueue` becomes `/v2/change/enqueue`. Any other address is a relay's, which gets every event. */
 const changeUrlOf = (url: string) => url.replace(/\/enqueue(?=\/?(\?|$))/, '/change/enqueue');
