@@ -1,6 +1,7 @@
 import type { ChainStep, Incident } from '../../shared/contract/incident.ts';
 import { isFinal } from '../../shared/incident/records.ts';
 import { isWaiting } from '../../shared/incident/terms.ts';
+import { whyItEnded } from '../../shared/views/as-of-then.ts';
 import { Badge, pastAppearanceOf, WAITING } from '../parts/badge.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
@@ -93,7 +94,7 @@ function Step({ step, number, isShown }: { step: ChainStep; number: number; isSh
           <strong>{nameOfStep(step)}</strong>
           <Badge {...appearanceOfStep(step)} />
         </span>
-        {step.ending && !isShown && <span class="said clamp">{wholeWords(step.ending.reason)}</span>}
+        {step.ending && !isShown && <span class="said clamp">{wholeWords(whyItEnded(step.ending))}</span>}
         <span class="muted small dotted">
           <Time at={step.openedAt} />
           {step.openedBy && <span>asked for by {step.openedBy}</span>}

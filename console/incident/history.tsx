@@ -1,5 +1,6 @@
 import { type History, type PastIncident, tellOf } from '../../shared/incident/history.ts';
 import { plural } from '../../shared/text.ts';
+import { asOfThen } from '../../shared/views/as-of-then.ts';
 import { nameOfCause } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
 import { clockTime } from '../format.ts';
@@ -60,7 +61,13 @@ function PastIncidents({ past, now }: { past: readonly PastIncident[]; now: numb
     <ul class="bullets">
       {past.map((one) => (
         <li key={one.incident} class="prose">
-          {wholeWords(tellOf(one, new Date(now), clockTime(one.at, now, 'short')))}{' '}
+          {wholeWords(
+            tellOf(
+              one.result === 'not-run' ? { ...one, reason: one.reason && asOfThen(one.reason) } : one,
+              new Date(now),
+              clockTime(one.at, now, 'short'),
+            ),
+          )}{' '}
           <a href={links.incident(one.incident)}>See the incident</a>
           {one.falseAlarm && <p>It was a false alarm.</p>}
           {one.wrong && !one.realCause && <p>The diagnosis was wrong.</p>}

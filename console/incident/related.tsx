@@ -1,6 +1,7 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import type { Incident } from '../../shared/contract/incident.ts';
 import { plural } from '../../shared/text.ts';
+import { whyItEnded } from '../../shared/views/as-of-then.ts';
 import { type Appearance, Badge, STATUS_APPEARANCES, WAITING } from '../parts/badge.tsx';
 import { useFirst } from '../parts/disclosure.tsx';
 import { Icon } from '../parts/icon.tsx';
@@ -74,7 +75,7 @@ export function Followers({ incident: { followers, ending } }: { incident: Incid
                   />
                 )}
               </span>
-              {ending && <span class="said">{wholeWords(ending.reason)}</span>}
+              {ending && <span class="said">{wholeWords(whyItEnded(ending))}</span>}
             </span>
             <Icon name="next" />
           </a>

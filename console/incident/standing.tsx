@@ -1,6 +1,7 @@
 import type { Incident } from '../../shared/contract/incident.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
 import type { Ending, Verification } from '../../shared/incident/records.ts';
+import { whyItEnded } from '../../shared/views/as-of-then.ts';
 import { appearanceOf } from '../parts/badge.tsx';
 import { Callout } from '../parts/callout.tsx';
 import { Code } from '../parts/data.tsx';
@@ -17,7 +18,7 @@ import type { ChangeProps } from './props.ts';
 import { ACTION_APPEARANCES, decidersOf, reasonToRun } from './stages.ts';
 
 function whereItStands({ ending, status, follows, action, diagnosis, proposal }: Incident): string {
-  if (ending) return ending.reason;
+  if (ending) return whyItEnded(ending);
   if (status === 'verifying') return 'Finished is not fixed: the checks must pass several times in a row.';
   if (follows)
     return 'This waits for the fix of another incident on the same resource. Once that has run, this service is checked too.';

@@ -1,6 +1,6 @@
 import type { IncidentSummary } from '../../shared/contract/incident.ts';
 import { isWaiting } from '../../shared/incident/terms.ts';
-import { printable } from '../../shared/text.ts';
+import { whyItEnded } from '../../shared/views/as-of-then.ts';
 import { summaryWithAuthor } from '../../shared/views/model-words.ts';
 import { headlineOf } from '../causes.ts';
 import { useNow } from '../data/clock.ts';
@@ -40,7 +40,7 @@ export function StoryRow({ story: { newest, earlier }, leader, reload }: StoryRo
           {earlier.map((incident) => (
             <li key={incident.id}>
               <a href={links.incident(incident.id)}>{stepOf(incident)}</a>
-              <span class="muted one-line grow">{printable(incident.ending?.reason ?? '')}</span>
+              <span class="muted one-line grow">{incident.ending && whyItEnded(incident.ending)}</span>
             </li>
           ))}
         </ol>
@@ -51,7 +51,7 @@ export function StoryRow({ story: { newest, earlier }, leader, reload }: StoryRo
 }
 
 function gistOf({ status, proposal, ending, diagnosis, follows }: IncidentSummary, leader?: IncidentSummary): string {
-  if (ending) return ending.reason;
+  if (ending) return whyItEnded(ending);
   if (status === 'awaiting-approval') return `Proposed: ${proposal?.summary}`;
   if (isWaiting({ status, follows }))
     return `Waiting for the fix in ${leader ? `the incident of ${leader.service}` : 'another incident'}.`;

@@ -50,7 +50,7 @@ export async function takeOver(runtime: Runtime, board: Board, by: string, holdF
 }
 
 function takenOver(state: IncidentState, now: Date, by: string, hold: Hold, ...remarks: string[]): IncidentState {
-  const reason = [`${by} took this over.`, ...remarks].join(' ');
+  const reason = [`${by} is handling this.`, ...remarks].join(' ');
   // An action that has started cannot be called back, so it is still followed and verified.
   const ending = state.actionStarted ? undefined : endingFields(state, now, 'escalated', reason);
   return { takenOver: hold, ...ending, outcome: ending?.outcome && { ...ending.outcome, by } };

@@ -2,7 +2,6 @@ import { isRecent } from '../../shared/clock.ts';
 import { type ApprovalGiven, ruleText, tally } from '../../shared/incident/approval.ts';
 import { digestOf } from '../../shared/incident/digest.ts';
 import type { Proposal } from '../../shared/incident/proposal.ts';
-import { dateAndTime } from '../../shared/rules/wording.ts';
 import { span } from '../../shared/text.ts';
 import { ruleInForce } from '../approvers/rule.ts';
 import { holdsOn } from '../resources/holds.ts';
@@ -32,7 +31,7 @@ export async function reasonNotToAct(context: StepContext, proposal: Proposal): 
   ]);
   const unapproved = reasonUnapproved(context, proposal, rows);
   if (unapproved) return unapproved;
-  if (hold) return `${hold.by} had taken this over until ${dateAndTime(hold.until)}`;
+  if (hold) return `${hold.by} is handling this until ${hold.until}`;
   const outdated = await reasonOutdated(runtime, board, proposal);
   if (outdated) return outdated;
   const isLocked = locks.every((row) => row.some(({ incident }) => incident === board.id));

@@ -50,8 +50,8 @@ async function fromRunbook(context: StepContext, diagnosis: Diagnosis, evidence:
 
 function noEntry({ cause }: Diagnosis): string {
   return cause === 'inconclusive'
-    ? 'The evidence named no cause, so it was left to a person.'
-    : `The runbook has no action for ${cause}, so it was left to a person.`;
+    ? 'The evidence does not name a cause, so a person must look.'
+    : `The runbook has no action for ${cause}, so a person must act.`;
 }
 
 async function pick(context: StepContext, action: string, diagnosis: Diagnosis, evidence: readonly Evidence[]) {

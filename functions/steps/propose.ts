@@ -7,7 +7,6 @@ import { nameOfFix, sentenceAbout } from '../../shared/incident/follow-up.ts';
 import { type Plan, planSchema } from '../../shared/incident/proposal.ts';
 import { onlyObserves } from '../../shared/incident/urgency.ts';
 import { openingOf } from '../../shared/incident/view.ts';
-import { dateAndTime } from '../../shared/rules/wording.ts';
 import { type Action, type PlanContext, timeoutOf } from '../actions/action.ts';
 import { ruleFor } from '../approvers/rule.ts';
 import { recall } from '../filing/recall.ts';
@@ -48,7 +47,7 @@ export async function propose(
   const cause = wanted?.undoes ? 'undo' : diagnosis.cause;
   const whoHolds = async () => {
     const [hold] = await holdsOn(runtime, [...resources, ...resourcesOf(runtime, board)]);
-    return hold && `${hold.by} had taken this over until ${dateAndTime(hold.until)}, so nothing was proposed.`;
+    return hold && `${hold.by} is handling this, so nothing is proposed until ${hold.until}.`;
   };
   const [held, locks, heldBack] = await Promise.all([
     whoHolds(),

@@ -56,7 +56,6 @@ export const verificationSchema = z.object({
   waitingFor: z.array(z.string()),
 });
 
-/** `reason` is shown for good, so write it to stay true: "ana took this over", not "ana is handling this". */
 export const endingSchema = z.object({ status: z.enum(FINAL_STATUSES), reason: z.string(), at: z.string() });
 
 export const noteSchema = z.object({

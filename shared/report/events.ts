@@ -4,6 +4,7 @@ import type { Entry } from '../blackboard/entry.ts';
 import { incidentFields } from '../incident/board.ts';
 import type { Proposal } from '../incident/proposal.ts';
 import type { ActionEnd, NoticeKind } from '../incident/records.ts';
+import { whyItEnded } from '../views/as-of-then.ts';
 import { confidenceWithAuthor } from '../views/model-words.ts';
 import { code, type Inline, joined, md, type Optional } from './markdown.ts';
 
@@ -67,7 +68,7 @@ const EVENTS: { readonly [Key in keyof Shape]?: Telling<Key> } = {
   actionEnded: actionEndWords,
   'verification:*': ({ passed, streak, needed, waitingFor }) =>
     passed ? md`Checks passed, ${streak} of ${needed} in a row` : md`Checks did not pass: ${waitingFor.join('; ')}`,
-  ending: ({ status, reason }) => md`Ended as **${status}**: ${reason}`,
+  ending: (ending) => md`Ended as **${ending.status}**: ${whyItEnded(ending)}`,
   next: ({ incident }) => md`Went on in incident ${code(incident)}`,
   cleared: () => 'The last of its alarms cleared',
   'notice:*': ({ state, detail }, name) =>

@@ -5,6 +5,7 @@ import type { Diagnosis } from '../incident/diagnosis.ts';
 import type { Plan } from '../incident/proposal.ts';
 import { aftermathOf, isWaiting, noteWords, purposeWords, termsOf } from '../incident/terms.ts';
 import { span } from '../text.ts';
+import { whyItEnded } from '../views/as-of-then.ts';
 import { confidenceWithAuthor, summaryWithAuthor } from '../views/model-words.ts';
 import { actionEndWords, fixOf, moment } from './events.ts';
 import { causeSection, checksTable, evidenceSection } from './findings.ts';
@@ -61,7 +62,7 @@ function chainSection({ id, chain }: Incident): Optional<Markdown> {
     joined([code(step.id), step.id === id && '(this report)']),
     moment(step.openedAt),
     step.action ? joined([step.purpose?.kind === 'undo' && 'The undo of', code(step.action)]) : 'Nothing',
-    joined([md`**${step.status}**`, step.ending?.reason], ': '),
+    joined([md`**${step.status}**`, step.ending && whyItEnded(step.ending)], ': '),
   ]);
   return section(md`## The whole story`, table(['Incident', 'Opened (UTC)', 'Proposed', 'Result'], rows));
 }
@@ -116,7 +117,7 @@ function resultSection({ action, verification, latestChecks, ending }: Incident)
   const noAction = ending ? 'Pizarra ran no action for this incident.' : 'No action has run yet.';
   return section(
     md`## Result`,
-    ending && md`The incident ended as **${ending.status}**. ${ending.reason}`,
+    ending && md`The incident ended as **${ending.status}**. ${whyItEnded(ending)}`,
     list([
       action ? md`The action started at ${moment(action.startedAt)} UTC.` : noAction,
       action?.end && actionEndWords(action.end),

@@ -17,7 +17,9 @@ it('with no serve, retries a notice at the next command, and takes and releases 
   town.hook.status = 200;
   expect((await run('show', id)).stdout).toContain('approval-requested: delivered');
 
-  expect((await run('take-over', id, '--for', '2h')).stdout).toMatch(/escalated\n.*took this over.*\n.*holds it until/);
+  expect((await run('take-over', id, '--for', '2h')).stdout).toMatch(
+    /escalated\n.*is handling this.*\n.*holds it until/,
+  );
   expect(await run('release', id, '--holder', 'nobody')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('held by'),

@@ -94,7 +94,7 @@ it('withdraws the proposal for a person who takes over, and holds new ones for t
   await expect(shop.approve(incident)).rejects.toMatchObject(refused(409, 'taken over'));
 
   const held = await shop.closed((await shop.raise()).incident);
-  expect([held.proposal, held.ending.reason]).toEqual([null, expect.stringContaining('had taken this over')]);
+  expect([held.proposal, held.ending.reason]).toEqual([null, expect.stringContaining('is handling this')]);
   clock.skip(21);
   expect((await shop.propose()).proposal.action).toBe('restart');
 });

@@ -31,11 +31,7 @@ it('does not start an approved action once its resource is held', async () => {
   const run = await runOutage(['a'], undefined, { taps: { aroundFunction } });
   const incident = await run.raise('a');
   const { ending, action } = await run.approve(incident);
-  expect([ending.reason, action, run.town.runs()]).toEqual([
-    expect.stringContaining('ana had taken this over'),
-    null,
-    0,
-  ]);
+  expect([ending.reason, action, run.town.runs()]).toEqual([expect.stringContaining('ana is handling'), null, 0]);
 });
 
 it('says so when the action on the resource has already started', async () => {
