@@ -1,8 +1,8 @@
 import { type Alarm, alarmsIn, UNKNOWN_STATE } from '../../functions/aws/alarm.ts';
-import { groupBy } from '../../functions/intake/batches.ts';
 import { eventOf } from '../../functions/probes/alarm-event.ts';
 import { readAlarms } from '../../shared/alarms/read.ts';
 import { type Routed, routeAlerts } from '../../shared/alarms/route.ts';
+import { groupBy } from '../../shared/batches.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Transition } from './history.ts';
 

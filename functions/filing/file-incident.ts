@@ -1,6 +1,6 @@
+import { allFinished } from '../../shared/batches.ts';
 import type { IncidentState } from '../../shared/incident/board.ts';
 import { openingOf, summaryOf } from '../../shared/incident/view.ts';
-import { allFinished } from '../intake/batches.ts';
 import { SeenAlerts } from '../intake/seen-alerts.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';

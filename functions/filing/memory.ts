@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { allFinished } from '../../shared/batches.ts';
 import { findService } from '../../shared/config/config.ts';
 import { hashOf } from '../../shared/hash.ts';
 import { judgementOf } from '../../shared/incident/aftermath.ts';
@@ -8,7 +9,6 @@ import { type PastIncident, pastIncidentSchema } from '../../shared/incident/his
 import { openingOf } from '../../shared/incident/view.ts';
 import { keyOf } from '../../shared/resources/resource-name.ts';
 import { clip, oneLine } from '../../shared/text.ts';
-import { allFinished } from '../intake/batches.ts';
 import { resourceOf } from '../resources/identity.ts';
 import type { Runtime } from '../runtime.ts';
 import { Partition } from '../storage/control.ts';

@@ -1,13 +1,13 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import { dataFaultOf } from '../../shared/alarms/no-data.ts';
 import type { Routed } from '../../shared/alarms/route.ts';
+import { allFinished, groupBy } from '../../shared/batches.ts';
 import { isRecent } from '../../shared/clock.ts';
 import { hashOf } from '../../shared/hash.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Partition } from '../storage/control.ts';
 import { type CountedAlarm, mutedAlarms, unmatchedAlarms, unreadPayloads } from '../storage/partitions.ts';
-import { allFinished, groupBy } from './batches.ts';
 
 // What opens no incident is listed instead, so that no alarm goes without a trace.
 

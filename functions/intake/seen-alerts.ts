@@ -1,12 +1,12 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import { isNews, isResent, isSameTransition } from '../../shared/alarms/news.ts';
+import { allFinished, groupBy } from '../../shared/batches.ts';
 import { isRecent } from '../../shared/clock.ts';
 import { firstThatFit } from '../../shared/shrink.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Table } from '../storage/insert-only.ts';
 import { type SeenAlert, seenAlerts, singleSeenAlerts } from '../storage/partitions.ts';
-import { allFinished, groupBy } from './batches.ts';
 
 export type Seen = ReadonlyMap<string, SeenAlert>;
 

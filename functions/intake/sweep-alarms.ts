@@ -1,12 +1,12 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import { serviceFor } from '../../shared/alarms/route.ts';
+import { allFinished } from '../../shared/batches.ts';
 import { isRecent } from '../../shared/clock.ts';
 import { servicesOf } from '../../shared/config/config.ts';
 import type { Service } from '../../shared/config/service.ts';
 import { hasRelapsed } from '../probes/alarm-relapse.ts';
 import { firingAlarms } from '../probes/alarms.ts';
 import type { Runtime } from '../runtime.ts';
-import { allFinished } from './batches.ts';
 import { cleanSince } from './grace.ts';
 import { type Seen, SeenAlerts } from './seen-alerts.ts';
 import { takeAlarms } from './take-alarms.ts';

@@ -1,10 +1,10 @@
 import type { AlarmReading, Alert } from '../../shared/alarms/alert.ts';
 import { isNews } from '../../shared/alarms/news.ts';
 import { deliveryOf, type Routed, routeAlerts } from '../../shared/alarms/route.ts';
+import { allFinished, groupBy } from '../../shared/batches.ts';
 import type { Delivery } from '../../shared/contract/routes.ts';
 import { startExecution } from '../executions.ts';
 import type { Runtime } from '../runtime.ts';
-import { allFinished, groupBy } from './batches.ts';
 import { markPlaced } from './mark-placed.ts';
 import { needsStart } from './open-incident.ts';
 import { listMuted, listPassedOver, listUnread } from './passed-over.ts';

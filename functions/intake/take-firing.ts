@@ -1,5 +1,6 @@
 import type { Alert } from '../../shared/alarms/alert.ts';
 import { isNews, isResent, isRestarted } from '../../shared/alarms/news.ts';
+import { groupBy } from '../../shared/batches.ts';
 import { isHealthy } from '../../shared/incident/records.ts';
 import { verifyingSince } from '../../shared/incident/rounds.ts';
 import { lastNotice } from '../../shared/incident/told.ts';
@@ -8,7 +9,6 @@ import { hasAnyChannel } from '../notices/destinations.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Board } from '../storage/boards.ts';
 import { looseEnds, type SeenAlert } from '../storage/partitions.ts';
-import { groupBy } from './batches.ts';
 import { graceOf } from './grace.ts';
 import { openOrJoin } from './open-incident.ts';
 import { isHeardAgain, type SeenAlerts } from './seen-alerts.ts';

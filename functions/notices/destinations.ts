@@ -1,8 +1,8 @@
+import { groupBy } from '../../shared/batches.ts';
 import type { Channel } from '../../shared/config/channels.ts';
 import { type Config, findService, servicesOf } from '../../shared/config/config.ts';
 import { canonicalJson, hashOf } from '../../shared/hash.ts';
 import { createRedactor } from '../../shared/redaction/redactor.ts';
-import { groupBy } from '../intake/batches.ts';
 
 export interface Destination {
   /** The channel's type and its first place in the configuration, never its address. */

@@ -1,5 +1,5 @@
+import { allFinished } from '../../shared/batches.ts';
 import { attemptsIn, lastNotice, undelivered } from '../../shared/incident/told.ts';
-import { allFinished } from '../intake/batches.ts';
 import type { Runtime } from '../runtime.ts';
 import { announce } from '../steps/announce.ts';
 import type { Board } from '../storage/boards.ts';

@@ -1,3 +1,4 @@
+import { allFinished } from '../../shared/batches.ts';
 import { interruptionFields } from '../../shared/incident/endings.ts';
 import { stepInputSchema } from '../../shared/incident/routing.ts';
 import { attemptsIn } from '../../shared/incident/told.ts';
@@ -6,7 +7,6 @@ import { clip } from '../../shared/text.ts';
 import { wake } from '../executions.ts';
 import { fileIncident } from '../filing/file-incident.ts';
 import { handOver } from '../follow-ups/hand-over.ts';
-import { allFinished } from '../intake/batches.ts';
 import { graceOf } from '../intake/grace.ts';
 import { listedIn } from '../intake/left-alarms.ts';
 import { SeenAlerts } from '../intake/seen-alerts.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { allFinished, groupBy } from '../../shared/batches.ts';
 import { fileIncident } from '../filing/file-incident.ts';
-import { allFinished, groupBy } from '../intake/batches.ts';
 import type { Runtime } from '../runtime.ts';
 import { Partition } from '../storage/control.ts';
 import { countIncident, markChanged } from './count-incident.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../intake/batches.ts';
+import { groupBy } from '../../shared/batches.ts';
 import type { Facts } from './facts.ts';
 import { Tally } from './tally.ts';
 

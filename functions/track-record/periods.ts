@@ -1,4 +1,4 @@
-import { allFinished } from '../intake/batches.ts';
+import { allFinished } from '../../shared/batches.ts';
 import type { Table } from '../storage/insert-only.ts';
 import { tallyOf } from './outages.ts';
 import { changedMinutes, countedIncidents, keyOfMinute, MINUTE_MS, periods } from './partitions.ts';

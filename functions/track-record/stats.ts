@@ -1,5 +1,5 @@
+import { groupBy } from '../../shared/batches.ts';
 import type { Figures, Stats } from '../../shared/contract/stats.ts';
-import { groupBy } from '../intake/batches.ts';
 import type { Runtime } from '../runtime.ts';
 import { openIncidents } from '../storage/partitions.ts';
 import { catchUpTrackRecord } from './catch-up.ts';
