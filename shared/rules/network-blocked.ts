@@ -5,7 +5,7 @@ import type { Hint } from './hints.ts';
 import { list, told } from './wording.ts';
 
 interface WellInAws {
-  /** "RDS says that it is available". */
+  /** What AWS reports of it, as a clause that can follow "though". */
   readonly says: string;
   /** What the service logged of its connections. */
   readonly hint: Hint | undefined;
