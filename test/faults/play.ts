@@ -23,7 +23,11 @@ export async function play(story, world) {
   }
   async function ended(id) {
     const board = engine.runtime.boards.lastSeen(id);
-    for (let polls = 0; polls < 100 && !(await board.refresh()).state.ending; polls++) await sleep(200);
+    for (let polls = 1; polls < 300 && !(await board.refresh()).state.ending; polls++) {
+      // A workflow whose callback was lost sleeps for minutes, and the outage would not be in the past.
+      if (polls % 25 === 0) await wake(engine.runtime, id);
+      await sleep(200);
+    }
   }
   async function earlierOutage(ahead, endIt) {
     await sender.raise(alarms[0], { ahead });
