@@ -10,6 +10,7 @@ import { openingOf } from '../../shared/incident/view.ts';
 import { keyOf } from '../../shared/resources/resource-name.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { resourceOf } from '../resources/identity.ts';
+import { targetsOf } from '../resources/of-incident.ts';
 import type { Runtime } from '../runtime.ts';
 import { Partition } from '../storage/control.ts';
 
@@ -20,8 +21,11 @@ const NOTES_KEPT = 2;
 const memorySchema = pastIncidentSchema.extend({
   cause: z.string(),
   blamed: z.string(),
-  /** What was proposed, in terms that hold for every service that has the same action. */
-  fix: z.object({ type: z.string(), definition: z.string(), resource: z.string() }).optional(),
+  /**
+   * What was proposed, in terms that hold for every service that has the same action. A command that a person picked
+   * has several resources, as no diagnosis said which of them it would change.
+   */
+  fix: z.object({ type: z.string(), definition: z.string(), resources: z.array(z.string()) }).optional(),
 });
 
 export type Memory = z.infer<typeof memorySchema>;
@@ -38,7 +42,8 @@ export async function remember(runtime: Runtime, log: IncidentLog): Promise<void
   const memory = memoryOf(runtime, log);
   if (!memory) return;
   const { blamed, cause, fix } = memory;
-  const lists = [causeMemories(runtime, blamed, cause), ...(fix ? [fixMemories(runtime, fix.resource)] : [])];
+  const changed = fix?.resources ?? [];
+  const lists = [causeMemories(runtime, blamed, cause), ...changed.map((resource) => fixMemories(runtime, resource))];
   await allFinished(lists.map((list) => list.put(log.id, memory)));
 }
 
@@ -56,6 +61,7 @@ export function memoryOf(runtime: Runtime, log: IncidentLog): Memory | undefined
   if (!tried && !judgement && notes.length === 0) return undefined;
 
   const { reason, ...result } = tried ? resultOf(log.state) : ({ result: 'not-run' } as const);
+  const targets = targetsOf(runtime, service, log.state).map(({ id }) => runtime.redactor.text(id));
   return {
     incident: log.id,
     at: ending.at,
@@ -68,7 +74,11 @@ export function memoryOf(runtime: Runtime, log: IncidentLog): Memory | undefined
     notes: notes.slice(-NOTES_KEPT),
     cause: diagnosis.cause,
     blamed: runtime.redactor.text(resourceOf(runtime, service, diagnosis.subject).id),
-    fix: tried && { type: tried.type, definition: tried.definition, resource: tried.resource },
+    fix: tried && {
+      type: tried.type,
+      definition: tried.definition,
+      resources: [...new Set([tried.resource, ...targets])],
+    },
   };
 }
 

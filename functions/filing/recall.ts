@@ -2,7 +2,8 @@ import { isRecent } from '../../shared/clock.ts';
 import type { Diagnosis } from '../../shared/incident/diagnosis.ts';
 import { type History, type PastIncident, pastIncidentSchema, tellOf } from '../../shared/incident/history.ts';
 import { isSameResource } from '../../shared/resources/resource-name.ts';
-import { resourceOf, targetOf } from '../resources/identity.ts';
+import { type Resource, resourceOf } from '../resources/identity.ts';
+import { targetsOf } from '../resources/of-incident.ts';
 import { definitionOf } from '../steps/definition.ts';
 import { holdersOf, locksOn } from '../steps/resource-lock.ts';
 import type { StepContext } from '../steps/step.ts';
@@ -28,25 +29,25 @@ export async function recall(
   context: StepContext,
   action: string,
   diagnosis: Diagnosis,
-  aimedAt = diagnosis.subject,
+  subjects = [diagnosis.subject],
 ): Promise<Recalled> {
   const { runtime, service } = context;
   const { cause, subject } = diagnosis;
   const configured = service.actions[action];
-  const target = targetOf(runtime, service, configured, aimedAt);
-  const [blamed, changed] = runtime.redactor.value([resourceOf(runtime, service, subject).id, target.id] as const);
+  const targets = targetsOf(runtime, service, { proposal: { action, subjects } });
+  const blamed = runtime.redactor.text(resourceOf(runtime, service, subject).id);
+  const changed = targets.map(({ id }) => runtime.redactor.text(id));
   const definition = definitionOf(runtime, service, action);
   // Two services can give one dependency different names, and their actions on it then differ in that alone.
   const isSameFix = ({ fix }: Memory) =>
-    fix !== undefined &&
-    isSameResource(fix.resource, changed) &&
+    fix?.resources.some((resource) => changed.some((one) => isSameResource(resource, one))) &&
     (fix.definition === definition || (fix.type === configured?.type && 'dependency' in configured));
   const isSameCause = (memory: Memory) => memory.cause === cause && isSameResource(memory.blamed, blamed);
 
   const lists = await Promise.all([
     causeMemories(runtime, blamed, cause).list({ limit: MOST_READ }),
-    fixMemories(runtime, changed).list({ limit: MOST_READ }),
-    notYetFiled(context, target.names),
+    ...changed.map((resource) => fixMemories(runtime, resource).list({ limit: MOST_READ })),
+    notYetFiled(context, targets),
   ]);
   const byIncident = new Map(lists.flat().map((memory) => [memory.incident, memory]));
   const memories = [...byIncident.values()].sort((a, b) => (a.at < b.at ? 1 : -1));
@@ -70,7 +71,8 @@ export async function recall(
 }
 
 /** The next alarm can come before Close has filed the last incidents, so those are read from their blackboards. */
-async function notYetFiled({ board, runtime }: StepContext, names: readonly string[]): Promise<Memory[]> {
+async function notYetFiled({ board, runtime }: StepContext, targets: readonly Resource[]): Promise<Memory[]> {
+  const names = targets.flatMap((target) => target.names);
   const locks = await locksOn(runtime, names);
   const ids = new Set([...holdersOf(locks), board.state.opened?.after ?? board.id]);
   ids.delete(board.id);

@@ -66,7 +66,7 @@ async function pick(context: StepContext, action: string, diagnosis: Diagnosis, 
     entry: entries.find(({ allowMigrations }) => allowMigrations) ?? entries[0],
     chosenBy: openingOf(board).by,
     subjects,
-    history: (await recall(context, action, diagnosis, subjects[0])).history,
+    history: (await recall(context, action, diagnosis, subjects)).history,
   };
 }
 

@@ -33,6 +33,25 @@ it('does not propose a rejected fix again, to any service, and says who rejected
   }
 });
 
+it('counts a rejection whether the command was picked with no cause known, or proposed for a dependency', async () => {
+  const run = await runOutage(['a']);
+  const pick = async () => {
+    run.town.mend();
+    return run.proposed((await run.api.investigate({ service: 'a', action: 'restart' })).id);
+  };
+  const picked = await pick();
+  expect(picked.proposal.subjects).toEqual(['a', 'backend']);
+  await reject(run, picked, 'not during the sale');
+  expect(await nextAlarm(run, 1)).toMatchObject({
+    proposal: null,
+    ending: { reason: expect.stringContaining('not during the sale') },
+  });
+
+  await reject(run, await nextAlarm(run, 61), 'the disk is full');
+  await run.raise('a', 'OK');
+  expect((await pick()).proposal.history.recent[0]).toMatchObject({ result: 'rejected', reason: 'the disk is full' });
+});
+
 it('knows of a rejection that Close has yet to file', async () => {
   const { promise: mayClose, resolve } = Promise.withResolvers();
   let first;
