@@ -63,4 +63,5 @@ export const measureStats = () =>
     ...(await compare(folder, 1, ['30d', '12h'])),
     ...(await compare(folder, 30, ['30d', '7d'])),
     ...(await compare(folder, 90, ['30d', '90d'])),
+    ...(await compare(folder, 365, ['30d', '365d'])),
   ]);
