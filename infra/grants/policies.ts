@@ -1,6 +1,7 @@
 import { Validations } from 'aws-cdk-lib';
 import { ManagedPolicy, Policy, PolicyStatement, type Role } from 'aws-cdk-lib/aws-iam';
 import type { Right } from '../../shared/aws/needs.ts';
+import { groupBy } from '../../shared/batches.ts';
 import { InputError } from '../../shared/errors.ts';
 import { canonicalJson } from '../../shared/hash.ts';
 import { deployedSize, packInto } from '../size.ts';
@@ -57,13 +58,8 @@ function onePerResource(grants: readonly Grant[]): Grant[] {
   return groupByKind([...merged.values()]).flat();
 }
 
-function groupByKind(grants: readonly Grant[]): [Grant, ...Grant[]][] {
-  const groups = new Map<string, [Grant, ...Grant[]]>();
-  for (const grant of grants) {
-    const kind = kindOf(grant);
-    if (!groups.get(kind)?.push(grant)) groups.set(kind, [grant]);
-  }
-  return [...groups.values()];
+function groupByKind(grants: readonly Grant[]) {
+  return [...groupBy(grants, kindOf).values()];
 }
 
 function documentOf(grants: readonly Grant[]) {
