@@ -17,6 +17,20 @@ async function nextAlarm(run, minutes, name = 'a') {
   return run.raise(name);
 }
 
+/** The first proposal of `a` has been rejected with "not now", and its Close waits for `letClose`. */
+async function rejectedButNotFiled(names, serviceOf) {
+  const { promise: mayClose, resolve: letClose } = Promise.withResolvers();
+  let first;
+  const aroundFunction = async (name, event, call) => {
+    if (name === 'close' && event.incident === first.id) await mayClose;
+    return call();
+  };
+  const run = await runOutage(names, serviceOf, { taps: { aroundFunction } });
+  first = await run.raise('a');
+  await run.api.decide(first.id, { decision: 'reject', digest: first.proposal.digest, reason: 'not now' });
+  return { run, letClose };
+}
+
 it('shows nothing on the first proposal for a resource', async () => {
   const run = await runOutage(['a']);
   expect((await run.raise('a')).proposal.history).toBeUndefined();
@@ -53,36 +67,20 @@ it('counts a rejection whether the command was picked with no cause known, or pr
 });
 
 it('knows of a rejection that Close has yet to file', async () => {
-  const { promise: mayClose, resolve } = Promise.withResolvers();
-  let first;
-  const aroundFunction = async (name, event, call) => {
-    if (name === 'close' && event.incident === first.id) await mayClose;
-    return call();
-  };
-  const run = await runOutage(['a'], undefined, { taps: { aroundFunction } });
-  first = await run.raise('a');
-  await run.api.decide(first.id, { decision: 'reject', digest: first.proposal.digest, reason: 'not now' });
+  const { run, letClose } = await rejectedButNotFiled(['a']);
   const [{ incident: id }] = (await run.api.deliverAlarm(alarmEvent('a-latency'))).alerts;
-  const second = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(resolve);
+  const second = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(letClose);
   expect(second.ending.reason).toContain('not now');
 });
 
 it('knows of a rejection that is not yet filed, although another incident has had the lock since', async () => {
-  const { promise: mayClose, resolve } = Promise.withResolvers();
-  let first;
-  const aroundFunction = async (name, event, call) => {
-    if (name === 'close' && event.incident === first.id) await mayClose;
-    return call();
-  };
   const withSpare = (town) => ({
     actions: { ...town.service().actions, spare: { type: 'command', command: ['true'] } },
   });
-  const run = await runOutage(['a', 'b'], withSpare, { taps: { aroundFunction } });
-  first = await run.raise('a');
-  await run.api.decide(first.id, { decision: 'reject', digest: first.proposal.digest, reason: 'not now' });
+  const { run, letClose } = await rejectedButNotFiled(['a', 'b'], withSpare);
   await reject(run, await run.proposed((await run.api.investigate({ service: 'b', action: 'spare' })).id));
   const [{ incident: id }] = (await run.api.deliverAlarm(alarmEvent('b'))).alerts;
-  const third = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(resolve);
+  const third = await run.until(id, ({ ending, proposal }) => ending || proposal).finally(letClose);
   expect(third).toMatchObject({ proposal: null, ending: { reason: expect.stringContaining('not now') } });
 });
 
